@@ -1,0 +1,24 @@
+// The count of CPUs is read once, so that no thread wakes up to check it.
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
+
+// Libferry is the runtime that compiled programs link, built with
+// -buildmode=c-shared or c-archive.
+//
+// It holds only the entry points: a C shim for each (see shim.h) and the Go
+// function that passes its arguments on to the package that does the work.
+package main
+
+/*
+#cgo LDFLAGS: -lm
+#include <stdlib.h>
+*/
+import "C"
+
+import "ferry/runtime/halt"
+
+func init() {
+	halt.Terminate = func(status int) { C.exit(C.int(status)) }
+}
+
+func main() {}
