@@ -1,0 +1,180 @@
+package ir
+
+// The parallel operations that OpenACC, OpenMP and DO CONCURRENT share. Privatization has no
+// node: a private variable is a Declare in the body, which the body uses in place of the original.
+
+// Level is a set of levels of parallelism.
+type Level uint8
+
+// The levels.
+const (
+	AcrossTeams   Level = 1 << iota // OpenMP teams and OpenACC gangs
+	AcrossThreads                   // the threads of the innermost Parallel
+	AcrossLanes                     // workers, vector lanes and SIMD lanes, which on a CPU are one thread's
+)
+
+// Schedule says how threads share a loop's iterations.
+type Schedule uint8
+
+// The schedules.
+const (
+	Static Schedule = iota
+	Dynamic
+	Guided
+	FromEnvironment
+)
+
+type (
+	// Loop is a rectangular nest of counted loops, outermost first. With Levels, those who reach it share
+	// its iterations, and nobody waits at its end. Code generation sees no level but AcrossLanes.
+	Loop struct {
+		Where
+		Ranges []Range
+		Body   []Stmt
+		// Independent promises that no iteration touches what another writes, apart from
+		// scalars, and arrays that are declared in Body or are Synthetic.
+		Independent bool
+		// Concurrent marks DO CONCURRENT. Its locality has become declarations in Body, and its mask an If.
+		Concurrent bool
+		Levels     Level
+		Schedule   Schedule
+		Chunk      Expr // may be nil
+		Ordered    bool // Body may hold an Exclusive of kind InOrder
+		// Last, if not nil, is a logical variable that is set to true for whoever runs the last iteration.
+		Last Expr
+	}
+	// Teams runs Body once for each team. Teams cannot wait for each other.
+	Teams struct {
+		Where
+		// Count is the number of teams. If it is nil there is one for each core if Spread is set
+		// and the work is worth it, and otherwise one.
+		Count  Expr
+		Spread bool
+		Body   []Stmt
+	}
+	// Parallel runs Body on each thread of a new team of threads, and waits for them all.
+	Parallel struct {
+		Where
+		Threads, If Expr // may be nil
+		// Elastic lets a small amount of work stay on the calling thread.
+		Elastic bool
+		Body    []Stmt
+	}
+	// Reduce declares each item's Private and sets it to the operator's identity, runs Body, and then
+	// combines it into Shared. Across is AcrossTeams (the Reduce is then met once by each team of the Teams around it),
+	// AcrossThreads, or AcrossLanes if only one thread is involved. Lowering leaves an Exclusive of kind InTurn.
+	Reduce struct {
+		Where
+		Across Level
+		Items  []Reduction
+		Body   []Stmt
+	}
+	// Workshare asks that the array assignments and array reductions directly in Body be spread over
+	// teams of their own. Body itself is run by one thread. Array level only.
+	Workshare struct {
+		Where
+		Body []Stmt
+	}
+	// Exclusive runs Body on one thread at a time, or on one thread only. Nobody waits at its end.
+	Exclusive struct {
+		Where
+		Kind   Exclusion
+		Across Level  // for InTurn
+		Name   string // of a Critical
+		Filter Expr   // of a Chosen; nil is thread 0
+		Body   []Stmt
+	}
+	// Barrier waits for the threads of the innermost Parallel.
+	Barrier struct{ Where }
+	// Fence orders this thread's memory accesses for all others.
+	Fence struct{ Where }
+	// Atomic, in one step, loads Target into the variable Old and stores Value, which may use Old and has no side
+	// effects. Either may be nil. All three have one type.
+	Atomic struct {
+		Where
+		Target, Old, Value Expr
+		Sequential         bool // sequentially consistent, not relaxed
+	}
+)
+
+// Reduction is one item of a Reduce. Private has the shape of Shared.
+type Reduction struct {
+	Op      Op // Add, Mul, Min, Max, And, Or, Xor or Eqv
+	Shared  Expr
+	Private *Var
+}
+
+// Exclusion is a kind of Exclusive.
+type Exclusion uint8
+
+// The kinds of Exclusive.
+const (
+	InTurn   Exclusion = iota // every team or thread, in the order of their numbers
+	InOrder                   // in the order of the iterations of an Ordered loop
+	Critical                  // in any order
+	Single                    // the first to arrive
+	Chosen                    // the thread that Filter numbers
+)
+
+// Outline runs Body as a function of its own, which receives the outer variables that Body uses.
+// No Goto leaves it. Loop level only.
+type Outline struct {
+	Where
+	Body []Stmt
+	// Fork, if not nil, has a team of libomp's threads run the function.
+	Fork *Fork
+	// Captures are filled in by package outline.
+	Captures []Capture
+	// Inline asks that the function be merged back into its caller before it is optimized.
+	Inline bool
+}
+
+// Fork is how an Outline is given to threads.
+type Fork struct {
+	// If may be nil. When it is false, the calling thread runs the function without telling libomp.
+	If Expr
+	// Thread and Threads are Int32 variables that the Outline owns: the thread's number, and how many there are.
+	Thread, Threads *Var
+}
+
+// Capture says how an Outline receives a variable.
+type Capture struct {
+	Var *Var
+	// Copy passes a scalar's value, or the contents of a pointer's or allocatable's cell, since nothing changes it.
+	Copy bool
+	// NoAlias promises that while Body runs, the data is read-only or is reached by no other way.
+	NoAlias bool
+	// TryUnitStride asks for a second version of the function, used when the first dimension of all such arrays is contiguous.
+	TryUnitStride bool
+}
+
+func (s *Loop) parts(v Visitor) {
+	v.ranges(s.Ranges)
+	v.exprs(&s.Chunk, &s.Last)
+	v.lists(&s.Body)
+}
+
+func (s *Reduce) parts(v Visitor) {
+	for i := range s.Items {
+		v.exprs(&s.Items[i].Shared)
+		v.declares(s.Items[i].Private)
+	}
+	v.lists(&s.Body)
+}
+
+func (s *Outline) parts(v Visitor) {
+	if s.Fork != nil {
+		v.exprs(&s.Fork.If)
+		v.declares(s.Fork.Thread)
+		v.declares(s.Fork.Threads)
+	}
+	v.lists(&s.Body)
+}
+
+func (s *Teams) parts(v Visitor)     { v.exprs(&s.Count); v.lists(&s.Body) }
+func (s *Parallel) parts(v Visitor)  { v.exprs(&s.Threads, &s.If); v.lists(&s.Body) }
+func (s *Workshare) parts(v Visitor) { v.lists(&s.Body) }
+func (s *Exclusive) parts(v Visitor) { v.exprs(&s.Filter); v.lists(&s.Body) }
+func (s *Atomic) parts(v Visitor)    { v.exprs(&s.Target, &s.Old, &s.Value) }
+func (*Barrier) parts(Visitor)       {}
+func (*Fence) parts(Visitor)         {}

@@ -1,0 +1,183 @@
+package ir
+
+import (
+	"fmt"
+
+	"ferry/internal/source"
+)
+
+// Category is the family of a type.
+type Category uint8
+
+// The categories.
+const (
+	NoType Category = iota // a subroutine's result, or an expression that had an error
+	Integer
+	Real
+	Complex
+	Logical
+	Character
+	Record
+	Unlimited // class(*), or type(*) without Class
+	Procedure
+	Address // a bare machine address, as inside c_ptr
+)
+
+// Unknown stands for an extent or a length that is not a constant.
+const Unknown int64 = -1
+
+// Type is the type of a scalar or of an array's elements.
+type Type struct {
+	Category Category
+	Kind     uint8
+	Class    bool        // polymorphic
+	Len      int64       // of a Character: its length, or Unknown
+	Record   *RecordType // of a Record
+	Iface    *Proc       // of a Procedure; never nil
+}
+
+// Types that passes often need.
+var (
+	Int8    = Type{Category: Integer, Kind: 1}
+	Int32   = Type{Category: Integer, Kind: 4}
+	Int64   = Type{Category: Integer, Kind: 8}
+	Real32  = Type{Category: Real, Kind: 4}
+	Real64  = Type{Category: Real, Kind: 8}
+	Bool    = Type{Category: Logical, Kind: 4}
+	Pointer = Type{Category: Address, Kind: 8}
+)
+
+// Text returns a character type.
+func Text(kind uint8, length int64) Type { return Type{Category: Character, Kind: kind, Len: length} }
+
+// RecordOf returns type(r).
+func RecordOf(r *RecordType) Type { return Type{Category: Record, Record: r} }
+
+// Same reports whether the declared types and kinds agree, whatever the length or polymorphism.
+func (t Type) Same(u Type) bool {
+	return t.Category == u.Category && t.Kind == u.Kind && (t.Category != Record || t.Record.Same(u.Record))
+}
+
+// IsNumeric reports whether t is integer, real or complex.
+func (t Type) IsNumeric() bool {
+	return t.Category == Integer || t.Category == Real || t.Category == Complex
+}
+
+// IsValue reports whether a scalar of type t fits in registers, and so can be computed at the loop level.
+func (t Type) IsValue() bool {
+	return t.IsNumeric() || t.Category == Logical || t.Category == Address || t.Category == Procedure
+}
+
+// Part returns the type of a complex type's real part.
+func (t Type) Part() Type { return Type{Category: Real, Kind: t.Kind} }
+
+// String spells the type as a user would.
+func (t Type) String() string {
+	word := "type"
+	if t.Class {
+		word = "class"
+	}
+	switch t.Category {
+	case Integer:
+		return fmt.Sprintf("integer(%d)", t.Kind)
+	case Real:
+		return fmt.Sprintf("real(%d)", t.Kind)
+	case Complex:
+		return fmt.Sprintf("complex(%d)", t.Kind)
+	case Logical:
+		return fmt.Sprintf("logical(%d)", t.Kind)
+	case Character:
+		return t.characterString()
+	case Record:
+		return word + "(" + t.Record.Name + ")"
+	case Unlimited:
+		return word + "(*)"
+	case Procedure:
+		return "procedure"
+	case Address:
+		return "address"
+	case NoType:
+	}
+	return "no type"
+}
+
+func (t Type) characterString() string {
+	length := "*"
+	if t.Len != Unknown {
+		length = fmt.Sprint(t.Len)
+	}
+	if t.Kind != 1 {
+		return fmt.Sprintf("character(%s, kind=%d)", length, t.Kind)
+	}
+	return "character(" + length + ")"
+}
+
+// RecordType is a derived type.
+type RecordType struct {
+	Name string
+	// ID is unique in a program and the same in every file that sees the type,
+	// such as "grid.cell" for type cell of module grid. It names the type's table.
+	ID     string
+	At     source.Span
+	Parent *RecordType
+	// Fields are the type's own components. If it has a parent, the first is the
+	// parent component, and inherited components are reached through that.
+	Fields []*Var
+	// Bindings are the specific bindings, inherited ones first and in the parent's order.
+	Bindings []*Binding
+	Finals   []*Proc // its own final subroutines
+	// Assigner is the binding for assignment(=) between scalars of this type, or nil.
+	// Intrinsic assignment of a record calls it for components of this type.
+	Assigner *Binding
+
+	Sequence, BindC, Abstract bool
+}
+
+// Binding is a specific type-bound procedure.
+type Binding struct {
+	Name     string
+	Proc     *Proc // if Deferred, only its interface
+	Deferred bool
+}
+
+// Same reports whether r and s are one type. SEQUENCE and BIND(C) types may be declared twice (F2018 7.5.2.4).
+func (r *RecordType) Same(s *RecordType) bool {
+	if r == s || r.ID == s.ID {
+		return true
+	}
+	if r.Name != s.Name || len(r.Fields) != len(s.Fields) || !(r.Sequence && s.Sequence || r.BindC && s.BindC) {
+		return false
+	}
+	for i, f := range r.Fields {
+		g := s.Fields[i]
+		if f.Name != g.Name || f.Type.Category != g.Type.Category || f.Type.Kind != g.Type.Kind || f.Rank() != g.Rank() {
+			return false
+		}
+	}
+	return true
+}
+
+// Extends reports whether r is ancestor or one of its extensions.
+func (r *RecordType) Extends(ancestor *RecordType) bool {
+	for ; r != nil; r = r.Parent {
+		if r.Same(ancestor) {
+			return true
+		}
+	}
+	return false
+}
+
+// Contains reports whether test holds for a component of r, or of a record embedded in r at any depth.
+func (r *RecordType) Contains(test func(*Var) bool) bool {
+	for _, f := range r.Fields {
+		if test(f) || f.Type.Category == Record && !f.IsIndirect() && f.Type.Record.Contains(test) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasAllocatables reports whether an object of type t owns other storage, or may through its dynamic type.
+func (t Type) HasAllocatables() bool {
+	return t.Class || t.Category == Record && t.Record.Contains(func(f *Var) bool { return f.Is(Allocatable) })
+}
