@@ -21,7 +21,18 @@ import (
 //
 // Sites, names and type tables must be static. Items and their Data
 // descriptors are read during the call only; ferry_region_exit acts on what
-// ferry_region_enter recorded. The rules M1 to M34 are in docs/mapping.md.
+// ferry_region_enter recorded. docs/mapping.md has the rules.
+//
+// ferry_declare is called from a global constructor. With MapTo the device
+// copies start with the value that the variable has then.
+//
+// For OpenACC's directives, on any device:
+//
+//	void ferry_acc_set_device_num(const Site*, int32 number, ACCDeviceType);
+//	void ferry_acc_set_device_type(const Site*, ACCDeviceType);
+//	void ferry_acc_init(const Site*, ACCDeviceType);
+//	void ferry_acc_shutdown(const Site*, ACCDeviceType);
+//	void ferry_acc_set_default_async(int32 queue);
 
 // MaxSpaces is the number of address spaces: the host's, which is 0, and one
 // for each device.
@@ -35,6 +46,21 @@ const (
 	DefaultOMPDevice int32 = math.MinInt32 + 1
 	// InitialDevice is the host, as omp_initial_device or a false if clause ask.
 	InitialDevice int32 = -1
+)
+
+// An ACCDeviceType is a value of acc_device_kind.
+type ACCDeviceType int32
+
+// The device types. A directive without a device_type clause passes ACCCurrent.
+const (
+	ACCCurrent ACCDeviceType = -1
+	ACCNone    ACCDeviceType = 0
+	ACCDefault ACCDeviceType = 1
+	ACCHost    ACCDeviceType = 2
+	ACCNotHost ACCDeviceType = 4
+	ACCNvidia  ACCDeviceType = 5
+	ACCRadeon  ACCDeviceType = 8
+	ACCSim     ACCDeviceType = 16
 )
 
 // MapFlags say what a directive does with an Item. The call picks OpenACC's
@@ -67,8 +93,9 @@ const (
 	MapDeep
 	// MapOpenMP counts and attaches by OpenMP's rules, not OpenACC's.
 	MapOpenMP
-	// MapMember marks a part of a record's own bytes in an OpenMP clause. The
-	// members of one directive that have the same Origin form one block.
+	// MapMember marks a part of a record's own bytes in an OpenMP clause, or
+	// one of several sections of an array on a compute construct. The members
+	// of one directive that have the same Origin form one block.
 	MapMember
 	// MapDescriptor says that the bytes named are themselves the descriptor of
 	// a pointer or allocatable: a declared variable, or a member whose target
@@ -86,13 +113,19 @@ const (
 	MapMapper
 	// MapNamedMapper is MapMapper for the objects of the next item alone.
 	MapNamedMapper
+	// MapAllocation marks the enter and exit that ALLOCATE and DEALLOCATE of a
+	// declare create allocatable become. Only such an exit removes the data,
+	// and it does so whatever the counts are. Nullify the variable before the
+	// exit, and pass a copy of its former descriptor as Data.
+	MapAllocation
 )
 
 // An Item is one list item of a data clause.
 type Item struct {
-	// Data is a CFI_cdesc_t for the bytes named, with the lower bounds that
-	// the user wrote. A null base address or a zero size maps nothing.
-	Data unsafe.Pointer
+	// Data describes the bytes named, with the lower bounds that the user
+	// wrote. A null base address maps nothing. Neither does a zero or assumed
+	// size, but Origin is still translated if the base address is present.
+	Data *Descriptor
 	// Origin is the host address to translate, or 0: the start of the variable
 	// that the region uses. It may lie outside the bytes named.
 	Origin uintptr
