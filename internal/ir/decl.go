@@ -36,6 +36,12 @@ const (
 	MirrorsAllocation
 	// Synthetic marks a variable that the compiler made.
 	Synthetic
+
+	// The rest matter only to the checker.
+
+	Protected // only its own module may change it
+	Private   // a component that only its type's module may name
+	Unchecked // a dummy that accepts any type, kind and rank (NO_ARG_CHECK)
 )
 
 // Storage says where a variable lives.
@@ -85,6 +91,9 @@ type Var struct {
 	Init   Expr
 	Area   *Area // of a variable InArea
 	Offset int64 // in bytes, within Area
+
+	Codims []Dim // of a coarray; only the checker uses them
+	Pass   int   // of a procedure component: which dummy gets the object, counted from 1, or 0
 }
 
 // Area is storage that variables share: a common block, or a set of equivalenced variables.

@@ -131,6 +131,17 @@ type RecordType struct {
 	Assigner *Binding
 
 	Sequence, BindC, Abstract bool
+
+	Module   string            // whose code may name its private parts
+	Generics []*GenericBinding // its own and those it inherits
+	Kinds    []*Var            // its kind parameters, as named constants, inherited ones first
+}
+
+// GenericBinding is a generic type-bound procedure, such as "add", "operator(+)" or "write(formatted)".
+type GenericBinding struct {
+	Name    string
+	Slots   []int // its specifics, as indices of Bindings
+	Private bool
 }
 
 // Binding is a specific type-bound procedure.
@@ -138,6 +149,9 @@ type Binding struct {
 	Name     string
 	Proc     *Proc // if Deferred, only its interface
 	Deferred bool
+
+	Pass                    int // which dummy gets the object, counted from 1, or 0
+	Private, NonOverridable bool
 }
 
 // Same reports whether r and s are one type. SEQUENCE and BIND(C) types may be declared twice (F2018 7.5.2.4).

@@ -1,0 +1,99 @@
+// Package modfile keeps the interfaces of modules, in memory and in files.
+//
+// A file holds what its own module defines. It refers to the entities of other
+// modules instead of copying them, so each type, variable and procedure has one
+// identity in a compilation. Entities are decoded when they are first named.
+package modfile
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ferry/internal/ast"
+	"ferry/internal/ir"
+)
+
+// Entity is what a name means. One name may be both a generic and a type or a specific procedure.
+type Entity struct {
+	Name      string // as declared
+	Var       *ir.Var
+	Proc      *ir.Proc
+	Record    *ir.RecordType
+	Template  *Template
+	Namelist  *ir.Namelist
+	Intrinsic string     // the intrinsic procedure that the name stands for
+	Specifics []*ir.Proc // of a generic
+	Pointee   *ir.Var    // of a Cray pointee, whose pointer is Var
+	Extra     []*Entity  // what a directive declares under this name
+
+	Generic  bool
+	Abstract bool // Proc is an abstract interface
+	Separate bool // Proc is a separate module procedure
+	Untyped  bool // Proc is external, and may be a subroutine or a function
+}
+
+// Template is a type with kind parameters, from which the checker makes a record for each set of values.
+type Template struct {
+	ID, Module string
+	Def        *ast.TypeDef
+	Uses       []Export // what the names in Def mean
+}
+
+// Export is a name that a module makes accessible.
+type Export struct {
+	Name   string
+	Entity *Entity
+}
+
+// Reexport passes on every name of another module except the Hidden ones.
+type Reexport struct {
+	Module    string
+	Intrinsic bool
+	Hidden    []string
+}
+
+// Module is the interface of a module, or all that a module or submodule shows its submodules.
+type Module struct {
+	// Name is "m" for a module, "m@" for its view from its submodules, and "m@s" for a submodule.
+	Name      string
+	Intrinsic bool
+
+	header  header
+	data    []byte // the whole file
+	records []byte // the part of data that holds the objects
+	objects []any  // those decoded so far
+	found   map[string][]*Entity
+}
+
+// FileName returns the name of m's file.
+func (m *Module) FileName() string { return fileName(m.Name) }
+
+func fileName(module string) string {
+	if strings.Contains(module, "@") {
+		return strings.TrimSuffix(module, "@") + ".smod"
+	}
+	return module + ".mod"
+}
+
+// Write puts m's file in dir. It leaves a file that would not change alone, so that builds skip its users.
+func Write(dir string, m *Module) error {
+	path := filepath.Join(dir, m.FileName())
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, m.data) {
+		return nil
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), m.FileName()+".*")
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(m.data)
+	if err = errors.Join(err, temp.Chmod(0o644), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temp.Name()))
+	}
+	return nil
+}
