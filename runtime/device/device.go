@@ -1,0 +1,148 @@
+// Package device holds the devices of a process and picks one for each
+// directive and routine of OpenACC and OpenMP.
+//
+// The environment decides which devices exist. Both models share them, with one
+// mapping.Table each. The host has no table: on it, data actions do nothing and
+// every address is its own translation.
+package device
+
+import (
+	"errors"
+	"fmt"
+
+	"ferry/runtime/abi"
+	"ferry/runtime/device/mapping"
+	"ferry/runtime/device/sim"
+)
+
+// A Runtime is the set of devices. It is safe for concurrent use.
+type Runtime struct {
+	config
+	tables []*mapping.Table // by device number
+}
+
+// New makes the devices that the environment asks for.
+func New(getenv func(string) string, callMapper mapping.MapperCall) (*Runtime, error) {
+	c, err := readConfig(getenv)
+	if err != nil {
+		return nil, err
+	}
+	r := &Runtime{config: c}
+	for range c.devices {
+		r.tables = append(r.tables, mapping.NewTable(sim.New(sim.HostMemory()), callMapper))
+	}
+	return r, nil
+}
+
+// A Thread is the calling thread's choice of device. The library keeps it in C.
+type Thread struct {
+	Space     int32             // ferry_space
+	OMPDevice int32             // default-device-var, or abi.DefaultOMPDevice without libomp
+	ACCType   abi.ACCDeviceType // abi.ACCNone until the program sets it
+	ACCNumber int32             // negative until the program sets it
+}
+
+// host is the number that pick and its like return for the host.
+const host = -1
+
+// pick returns the number of the device that a directive acts on.
+func (r *Runtime) pick(th *Thread, device int32) (int, error) {
+	switch {
+	case th.Space != 0:
+		return host, nil // Device code already has device addresses.
+	case device == abi.DefaultACCDevice:
+		return r.accDevice(th), nil
+	case r.offload == offloadDisabled:
+		return host, nil
+	case device != abi.DefaultOMPDevice:
+	case r.offload == offloadMandatory && r.devices == 0:
+		return host, errors.New("OMP_TARGET_OFFLOAD is mandatory, but there is no device; " + howToGetOne)
+	case th.OMPDevice == abi.DefaultOMPDevice:
+		device = int32(r.ompDevice)
+	default:
+		device = th.OMPDevice
+	}
+	return r.ompNumber(device)
+}
+
+// NumOMPDevices is omp_get_num_devices, which is also the host's device number.
+func (r *Runtime) NumOMPDevices() int {
+	if r.offload == offloadDisabled {
+		return 0
+	}
+	return r.devices
+}
+
+func (r *Runtime) ompNumber(device int32) (int, error) {
+	switch n := int(device); {
+	case device == abi.InitialDevice || n == r.NumOMPDevices():
+		return host, nil
+	case n < 0 || n > r.NumOMPDevices():
+		return host, fmt.Errorf("there is no device %d; omp_get_num_devices() is %d", n, r.NumOMPDevices())
+	default:
+		return n, nil
+	}
+}
+
+// table returns nil for the host.
+func (r *Runtime) table(number int) *mapping.Table {
+	if number == host {
+		return nil
+	}
+	return r.tables[number]
+}
+
+func stayOnHost(items []abi.Item) {
+	for i := range items {
+		items[i].Device = items[i].Origin
+	}
+}
+
+// EnterRegion starts a data or compute construct.
+func (r *Runtime) EnterRegion(th *Thread, site *abi.Site, device int32, items []abi.Item) (abi.Region, error) {
+	number, err := r.pick(th, device)
+	if number == host {
+		stayOnHost(items)
+		return abi.Region{Space: th.Space, Device: abi.InitialDevice}, err
+	}
+	handle, err := r.tables[number].EnterRegion(site, items)
+	return abi.Region{Space: int32(number + 1), Device: int32(number), Handle: handle}, err
+}
+
+// ExitRegion ends what EnterRegion started.
+func (r *Runtime) ExitRegion(region *abi.Region) {
+	if region.Device != abi.InitialDevice {
+		r.tables[region.Device].ExitRegion(region.Handle)
+	}
+}
+
+// An Action is a stand-alone data directive: Table.Enter, Exit, Update or Lookup.
+type Action func(*mapping.Table, *abi.Site, []abi.Item) error
+
+// Do carries out a stand-alone data directive.
+func (r *Runtime) Do(action Action, th *Thread, site *abi.Site, device int32, items []abi.Item) error {
+	number, err := r.pick(th, device)
+	if number == host {
+		stayOnHost(items)
+		return err
+	}
+	return action(r.tables[number], site, items)
+}
+
+// Declare makes a variable present on every device and stores its addresses by space.
+func (r *Runtime) Declare(v *mapping.Variable, copies *[abi.MaxSpaces]uintptr) (err error) {
+	for number, table := range r.tables {
+		if copies[number+1], err = table.Declare(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Stats returns the counters of a device, which are zero for the host.
+func (r *Runtime) Stats(device int) mapping.Stats {
+	if device < 0 || device >= len(r.tables) {
+		return mapping.Stats{}
+	}
+	return r.tables[device].Stats()
+}

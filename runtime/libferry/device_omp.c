@@ -1,0 +1,105 @@
+// The OpenMP routines that concern devices and teams. The others are libomp's.
+//
+// libomp has versions of some of these that know nothing of Ferry's devices, so
+// omp_lib calls them by names of their own. The plain Fortran names serve programs
+// that declare them external, provided that libferry is linked before libomp.
+#include <stdbool.h>
+
+#include "_cgo_export.h"
+#include "device.h"
+#include "shim.h"
+
+enum { success, failure, max_rect_rank = 15 };
+
+int32_t ferry_omp_get_num_devices_(void) {
+  if (!ferry_separate_memory) return 0;
+  FERRY_KEEP_FP;
+  return ferry_go_omp_get_num_devices();
+}
+
+int32_t ferry_omp_get_device_num_(void) { return ferry_space ? ferry_space - 1 : ferry_omp_get_num_devices_(); }
+int32_t ferry_omp_is_initial_device_(void) { return ferry_space == 0; }
+int32_t ferry_omp_get_team_num_(void) { return ferry_team; }
+int32_t ferry_omp_get_num_teams_(void) { return ferry_teams ? ferry_teams : 1; }
+
+ALIAS(ferry_omp_get_initial_device_, ferry_omp_get_num_devices_);
+ALIAS(omp_get_num_devices_, ferry_omp_get_num_devices_);
+ALIAS(omp_get_initial_device_, ferry_omp_get_num_devices_);
+ALIAS(omp_get_device_num_, ferry_omp_get_device_num_);
+ALIAS(omp_is_initial_device_, ferry_omp_is_initial_device_);
+ALIAS(omp_get_team_num_, ferry_omp_get_team_num_);
+ALIAS(omp_get_num_teams_, ferry_omp_get_num_teams_);
+
+uintptr_t ferry_omp_target_alloc(size_t bytes, int32_t device) {
+  FERRY_KEEP_FP;
+  return ferry_go_omp_target_alloc(bytes, device);
+}
+
+void ferry_omp_target_free(uintptr_t address, int32_t device) {
+  FERRY_KEEP_FP;
+  ferry_go_omp_target_free(address, device);
+}
+
+uintptr_t ferry_omp_get_mapped_ptr(uintptr_t data, int32_t device) {
+  FERRY_KEEP_FP;
+  return ferry_go_omp_get_mapped_ptr(data, device);
+}
+
+int32_t ferry_omp_target_is_present(uintptr_t data, int32_t device) {
+  return ferry_omp_get_mapped_ptr(data, device) != 0;
+}
+
+int32_t ferry_omp_target_is_accessible(uintptr_t data, size_t bytes, int32_t device) {
+  (void)data, (void)bytes;  // No device shares any of the host's memory.
+  FERRY_KEEP_FP;
+  return ferry_go_omp_is_host(device);
+}
+
+int32_t ferry_omp_target_associate_ptr(uintptr_t data, uintptr_t address, size_t bytes, size_t offset, int32_t device) {
+  FERRY_KEEP_FP;
+  return address && ferry_go_omp_associate(data, address + offset, bytes, device) ? success : failure;
+}
+
+int32_t ferry_omp_target_disassociate_ptr(uintptr_t data, int32_t device) {
+  FERRY_KEEP_FP;
+  return ferry_go_omp_disassociate(data, device) ? success : failure;
+}
+
+int32_t ferry_omp_target_memcpy(uintptr_t to, uintptr_t from, size_t bytes, size_t to_offset, size_t from_offset,
+                                int32_t to_device, int32_t from_device) {
+  FERRY_KEEP_FP;
+  return ferry_go_omp_memcpy(to, from, bytes, to_offset, from_offset, to_device, from_device) ? success : failure;
+}
+
+int32_t ferry_omp_target_memcpy_rect(uintptr_t to, uintptr_t from, size_t elem_bytes, int32_t rank, size_t *volume,
+                                     size_t *to_offsets, size_t *from_offsets, size_t *to_dimensions,
+                                     size_t *from_dimensions, int32_t to_device, int32_t from_device) {
+  if (!to && !from) return max_rect_rank;  // The standard's way to ask for the limit.
+  FERRY_KEEP_FP;
+  bool copied = ferry_go_omp_memcpy_rect(to, from, elem_bytes, rank, volume, to_offsets, from_offsets, to_dimensions,
+                                         from_dimensions, to_device, from_device);
+  return copied ? success : failure;
+}
+
+extern int32_t __kmpc_global_thread_num(void *location) __attribute__((weak));
+extern int32_t __kmpc_omp_taskwait(void *location, int32_t thread) __attribute__((weak));
+
+// An asynchronous copy runs at once. It can depend only on sibling tasks, so it waits for them all.
+static void await_dependences(int32_t count) {
+  if (count > 0 && __kmpc_omp_taskwait) __kmpc_omp_taskwait(NULL, __kmpc_global_thread_num(NULL));
+}
+
+int32_t ferry_omp_target_memcpy_async(uintptr_t to, uintptr_t from, size_t bytes, size_t to_offset, size_t from_offset,
+                                      int32_t to_device, int32_t from_device, int32_t dependences) {
+  await_dependences(dependences);
+  return ferry_omp_target_memcpy(to, from, bytes, to_offset, from_offset, to_device, from_device);
+}
+
+int32_t ferry_omp_target_memcpy_rect_async(uintptr_t to, uintptr_t from, size_t elem_bytes, int32_t rank,
+                                           size_t *volume, size_t *to_offsets, size_t *from_offsets,
+                                           size_t *to_dimensions, size_t *from_dimensions, int32_t to_device,
+                                           int32_t from_device, int32_t dependences) {
+  await_dependences(dependences);
+  return ferry_omp_target_memcpy_rect(to, from, elem_bytes, rank, volume, to_offsets, from_offsets, to_dimensions,
+                                      from_dimensions, to_device, from_device);
+}
