@@ -1,0 +1,28 @@
+// Package state names the variables through which generated code and the runtime know where code is running.
+package state
+
+import (
+	"ferry/internal/ir"
+	"ferry/internal/source"
+)
+
+// SeparateMemory tests whether devices have memories of their own.
+func SeparateMemory(at source.Span) ir.Expr {
+	return ir.Binary(ir.NotEqual, global(at, "ferry_separate_memory", 0), ir.Int(ir.Int32, 0))
+}
+
+// Space is the address space of the code that this thread runs; 0 is the host's.
+func Space(at source.Span) ir.Expr { return global(at, "ferry_space", ir.ThreadLocal) }
+
+// Team is the number of this thread's team or gang.
+func Team(at source.Span) ir.Expr { return global(at, "ferry_team", ir.ThreadLocal) }
+
+// Teams is how many teams or gangs there are, or 0 outside them.
+func Teams(at source.Span) ir.Expr { return global(at, "ferry_teams", ir.ThreadLocal) }
+
+// Owns reports whether v is one of this package's variables.
+func Owns(v *ir.Var) bool { return v.Storage == ir.Global && v.Is(ir.Synthetic) }
+
+func global(at source.Span, name string, attrs ir.Attr) ir.Expr {
+	return ir.Ref(at, &ir.Var{Name: name, LinkName: name, Type: ir.Int32, Storage: ir.Global, Attrs: attrs | ir.Synthetic})
+}
