@@ -11,14 +11,30 @@ package main
 
 /*
 #cgo LDFLAGS: -lm
+#include <stdint.h>
 #include <stdlib.h>
+
+void ferry_watch_streams(uintptr_t streams);
 */
 import "C"
 
-import "ferry/runtime/halt"
+import (
+	"runtime"
+
+	"ferry/runtime/fio"
+	"ferry/runtime/halt"
+)
+
+// maxProcessors bounds the threads of Go's collector. The program's own threads do the computing.
+const maxProcessors = 4
 
 func init() {
+	halt.Flush = fio.Flush
 	halt.Terminate = func(status int) { C.exit(C.int(status)) }
+	C.ferry_watch_streams(C.uintptr_t(fio.Streams()))
+	if runtime.GOMAXPROCS(0) > maxProcessors {
+		runtime.GOMAXPROCS(maxProcessors)
+	}
 }
 
 func main() {}

@@ -1,0 +1,105 @@
+package iolower
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+func (l *lowering) impliedDo(do *ir.ImpliedDo) {
+	var defined []ir.Expr
+	if l.reading {
+		defined = l.definedBy(do)
+	}
+	if section := asSection(do); section != nil && !l.addressUses(section, defined) {
+		l.item(section)
+		l.endImpliedDo(do)
+		return
+	}
+	variable := l.ref(do.Var)
+	l.await(variable, do.From, do.To, do.Step)
+	l.loop(loopOf(do, variable), defined, func() {
+		for _, item := range do.Items {
+			l.item(item)
+		}
+	})
+}
+
+func loopOf(do *ir.ImpliedDo, variable ir.Expr) *ir.Do {
+	loop := &ir.Do{Where: ir.At(do.At), Var: variable, From: ir.As(do.Var.Type, do.From), To: ir.As(do.Var.Type, do.To)}
+	if do.Step != nil {
+		loop.Step = ir.As(do.Var.Type, do.Step)
+	}
+	return loop
+}
+
+// endImpliedDo leaves the variables of loops that became a section as the loops would have.
+func (l *lowering) endImpliedDo(do *ir.ImpliedDo) {
+	var variables, bounds []ir.Expr
+	for inner, ok := do, true; ok; inner, ok = inner.Items[0].(*ir.ImpliedDo) {
+		variables, bounds = append(variables, l.ref(inner.Var)), append(bounds, inner.From, inner.To, inner.Step)
+	}
+	if !slices.ContainsFunc(append(bounds, variables...), func(e ir.Expr) bool { return l.valueUses(e, l.unread) }) {
+		l.emit(l.finalValues(do)...)
+		return
+	}
+	// Sending the section now keeps a later item from changing the bounds first.
+	l.after = append(l.after, l.finalValues(do)...)
+	l.sealed = true
+	l.unread = append(l.unread, variables...)
+}
+
+func (l *lowering) finalValues(do *ir.ImpliedDo) []ir.Stmt {
+	trips := ir.TripCount(do.From, do.To, do.Step)
+	final := ir.Plus(wide(do.From, nil), ir.Times(trips, wide(do.Step, ir.I64(1))))
+	list := []ir.Stmt{ir.Set(l.at, l.ref(do.Var), ir.As(do.Var.Type, final))}
+	if inner, ok := do.Items[0].(*ir.ImpliedDo); ok {
+		ran := &ir.If{Where: ir.At(l.at), Cond: ir.Binary(ir.Greater, trips, ir.I64(0)), Then: l.finalValues(inner)}
+		return append([]ir.Stmt{ran}, list...)
+	}
+	return list
+}
+
+// asSection returns the array section that a nest of implied DOs runs through, or nil.
+func asSection(do *ir.ImpliedDo) ir.Expr {
+	if len(do.Items) != 1 || hasCall(do.From) || hasCall(do.To) || hasCall(do.Step) {
+		return nil
+	}
+	item := do.Items[0]
+	if inner, ok := item.(*ir.ImpliedDo); ok {
+		if item = asSection(inner); item == nil || ir.Uses(inner.From, inner.Var) || ir.Uses(inner.To, inner.Var) || ir.Uses(inner.Step, inner.Var) {
+			return nil
+		}
+	}
+	if !ir.IsDesignator(item) || hasCall(item) || ir.HasVectorSubscript(item) || item.Type().Category == ir.Record {
+		return nil
+	}
+	index, d := subscriptOf(item, do.Var)
+	if index == nil {
+		return nil
+	}
+	// The loop must be the outermost dimension, and its variable must have no other use.
+	if ranked, last := lastDimension(item); item.Rank() > 0 && (ranked != index || last > d) {
+		return nil
+	}
+	if ir.Uses(withSubscript(item, index, d, ir.Subscript{Index: ir.I64(1)}), do.Var) {
+		return nil
+	}
+	return withSubscript(item, index, d, ir.Subscript{From: do.From, To: do.To, Step: do.Step})
+}
+
+// subscriptOf finds a subscript that is just v, in a part of a designator that may become a section.
+func subscriptOf(e ir.Expr, v *ir.Var) (*ir.Index, int) {
+	for ; e != nil && !ir.IsCell(e); e = ir.Parent(e) {
+		index, ok := e.(*ir.Index)
+		if !ok {
+			continue
+		}
+		for d, sub := range index.Subs {
+			if ref, ok := withoutConversion(sub.Index).(*ir.VarRef); ok && ref.Var == v {
+				return index, d
+			}
+		}
+	}
+	return nil, 0
+}

@@ -1,0 +1,156 @@
+// Package iolower turns I/O statements into calls of the runtime.
+//
+// It takes IR at the array level. Afterwards no IO statement remains: each has
+// become a block that fills an array of words and calls ferry_io with a
+// constant plan (see package abi), once if it can and never once per element
+// of an array. Constant formats have been checked.
+package iolower
+
+import (
+	"ferry/internal/alias"
+	"ferry/internal/diag"
+	"ferry/internal/ir"
+	"ferry/internal/source"
+	"ferry/runtime/abi"
+	"ferry/runtime/format"
+)
+
+// Run replaces the I/O statements of p.
+func Run(p *ir.Proc, log *diag.Log) {
+	aliases, found := new(alias.Scope), false
+	ir.Inspect(p.Body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Associate:
+			aliases.Bind(s.Var, s.Selector)
+		case *ir.IO:
+			found = true
+		}
+		return true
+	})
+	if !found {
+		return
+	}
+	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
+		io, ok := s.(*ir.IO)
+		switch {
+		case !ok:
+			return s
+		case io.Spec("iolength") != nil:
+			return lowerLength(io, log)
+		}
+		return lower(io, log, aliases)
+	})
+}
+
+var statements = map[string]abi.Statement{
+	"read": abi.StmtRead, "write": abi.StmtWrite, "open": abi.StmtOpen, "close": abi.StmtClose,
+	"inquire": abi.StmtInquire, "rewind": abi.StmtRewind, "backspace": abi.StmtBackspace,
+	"endfile": abi.StmtEndfile, "flush": abi.StmtFlush, "wait": abi.StmtWait,
+}
+
+func lower(io *ir.IO, log *diag.Log, aliases *alias.Scope) ir.Stmt {
+	stmt := statements[io.Verb]
+	l := newLowering(io.At, log, aliases, stmt, flagsOf(io))
+	l.specifiers(io, stmt)
+	if io.Namelist != nil {
+		l.namelist(io.Namelist)
+	}
+	for _, item := range io.Items {
+		l.item(item)
+	}
+	return &ir.Block{Where: io.Where, Body: append(l.finish(), l.branches(io)...)}
+}
+
+func flagsOf(io *ir.IO) abi.Flags {
+	var flags abi.Flags
+	if io.ListDirected {
+		flags |= abi.ListDirected
+	}
+	// Overrunning an internal file has the status of an end, but is an error of a WRITE.
+	if io.Spec("iostat") != nil || io.Err != nil && io.Verb != "read" {
+		flags |= handlesAll
+	}
+	if io.Err != nil {
+		flags |= abi.HandlesError
+	}
+	if io.End != nil {
+		flags |= abi.HandlesEnd
+	}
+	if io.Eor != nil {
+		flags |= abi.HandlesEOR
+	}
+	return flags
+}
+
+const handlesAll = abi.HandlesError | abi.HandlesEnd | abi.HandlesEOR
+
+// branches acts on the status of the statement.
+func (l *lowering) branches(io *ir.IO) []ir.Stmt {
+	var list []ir.Stmt
+	if variable := io.Spec("iostat"); variable != nil {
+		list = append(list, ir.Set(l.at, variable, ir.As(variable.Type(), l.ref(l.status))))
+	}
+	failed := ir.NotEqual
+	if l.reading {
+		failed = ir.Greater
+	}
+	for _, branch := range []struct {
+		to     *ir.Label
+		op     ir.Op
+		status int64
+	}{{io.End, ir.Equal, abi.StatusEnd}, {io.Eor, ir.Equal, abi.StatusEOR}, {io.Err, failed, 0}} {
+		if branch.to != nil {
+			list = append(list, l.jumpIf(branch.op, branch.status, branch.to))
+		}
+	}
+	return list
+}
+
+func (l *lowering) specifiers(io *ir.IO, stmt abi.Statement) {
+	switch unit := io.Spec("unit"); {
+	case unit != nil:
+		l.plan = l.plan.Specifier(abi.SpecUnit)
+		l.datum(unit, stmt == abi.StmtWrite && unit.Type().Category == ir.Character)
+	case stmt == abi.StmtRead:
+		l.plan = l.plan.Specifier(abi.SpecUnit).Integer(4, abi.InputUnit)
+	case stmt == abi.StmtWrite:
+		l.plan = l.plan.Specifier(abi.SpecUnit).Integer(4, abi.OutputUnit)
+	}
+	for _, spec := range io.Specs {
+		key, known := abi.SpecifierNamed(spec.Name)
+		switch {
+		case spec.Name == "iostat" || spec.Name == "unit":
+		case !known:
+			l.log.Unsupported(l.spanOf(spec.Value), "the specifier %s=", spec.Name)
+		default:
+			l.plan = l.plan.Specifier(key)
+			if key == abi.SpecFmt {
+				spec.Value = l.format(spec.Value)
+			}
+			l.datum(spec.Value, key.IsResult(stmt))
+		}
+	}
+}
+
+// format checks a format if it is a constant, and returns it in the default kind.
+func (l *lowering) format(e ir.Expr) ir.Expr {
+	if t := e.Type(); t.Category == ir.Character && t.Kind != 1 {
+		return ir.As(ir.Text(1, t.Len), e)
+	}
+	if text, ok := e.(*ir.CharConst); ok {
+		if _, bad := format.Parse(text.Value); bad != nil {
+			const shown = 20
+			from := max(bad.Offset-shown, 0)
+			l.log.Error(l.spanOf(e), "bad format: %s", bad.Reason).
+				Note(l.spanOf(e), "the mistake comes after %q", text.Value[from:bad.Offset])
+		}
+	}
+	return e
+}
+
+func (l *lowering) spanOf(e ir.Expr) source.Span {
+	if e.Span() == (source.Span{}) {
+		return l.at
+	}
+	return e.Span()
+}

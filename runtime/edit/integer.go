@@ -1,0 +1,218 @@
+package edit
+
+import (
+	"encoding/binary"
+	"math/big"
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"ferry/runtime/format"
+)
+
+// Int returns the value of an integer, or the low half of one of kind 16.
+func Int(value []byte) int64 {
+	switch len(value) {
+	case 1:
+		return int64(int8(value[0]))
+	case 2:
+		return int64(int16(binary.LittleEndian.Uint16(value)))
+	case 4:
+		return int64(int32(binary.LittleEndian.Uint32(value)))
+	}
+	return int64(binary.LittleEndian.Uint64(value))
+}
+
+// SetInt stores n in an integer or logical variable of any kind.
+func SetInt(value []byte, n int64) { setWords(value, uint64(n>>63), uint64(n)) }
+
+func setWords(value []byte, high, low uint64) {
+	switch len(value) {
+	case 1:
+		value[0] = byte(low)
+	case 2:
+		binary.LittleEndian.PutUint16(value, uint16(low))
+	case 4:
+		binary.LittleEndian.PutUint32(value, uint32(low))
+	case 8:
+		binary.LittleEndian.PutUint64(value, low)
+	default:
+		binary.LittleEndian.PutUint64(value, low)
+		binary.LittleEndian.PutUint64(value[8:], high)
+	}
+}
+
+// unsigned returns the bits of a value as a number.
+func unsigned(value []byte) *big.Int {
+	reversed := slices.Clone(value)
+	slices.Reverse(reversed)
+	return new(big.Int).SetBytes(reversed)
+}
+
+// setUnsigned is the inverse of unsigned. The number must fit.
+func setUnsigned(value []byte, n *big.Int) { slices.Reverse(n.FillBytes(value)) }
+
+// IntegerWidth returns the width of the most negative integer of a size in bytes.
+func IntegerWidth(size int) int {
+	return [...]int{4, 6, 11, 20, 40}[min(bits.Len(uint(size))-1, 4)]
+}
+
+// Integer appends an integer under Iw.m editing.
+func (ed *Editor) Integer(dst, value []byte, width, minimum int) []byte {
+	digits, negative := ed.scratch[:0], int8(value[len(value)-1]) < 0
+	if len(value) <= 8 {
+		n := uint64(Int(value))
+		if negative {
+			n = -n
+		}
+		digits = strconv.AppendUint(digits, n, 10)
+	} else {
+		n := unsigned(value)
+		if negative {
+			n.Sub(new(big.Int).Lsh(big.NewInt(1), 128), n)
+		}
+		digits = n.Append(digits, 10)
+	}
+	ed.scratch = digits
+	return appendWhole(dst, ed.sign(negative), digits, width, minimum)
+}
+
+func appendWhole(dst []byte, sign string, digits []byte, width, minimum int) []byte {
+	if minimum == 0 && digits[0] == '0' {
+		return Repeat(dst, ' ', max(width, 1))
+	}
+	n := len(sign) + max(len(digits), minimum)
+	if width > 0 && n > width {
+		return Repeat(dst, '*', width)
+	}
+	dst = append(Repeat(dst, ' ', width-n), sign...)
+	return append(Repeat(dst, '0', minimum-len(digits)), digits...)
+}
+
+func radix(code format.Code) int {
+	if code == format.B {
+		return 2
+	}
+	if code == format.O {
+		return 8
+	}
+	return 16
+}
+
+// Bits appends the bits of any value under B, O or Z editing.
+func (ed *Editor) Bits(dst, value []byte, code format.Code, width, minimum int) []byte {
+	if len(value) <= 8 {
+		var word [8]byte
+		copy(word[:], value)
+		ed.scratch = strconv.AppendUint(ed.scratch[:0], binary.LittleEndian.Uint64(word[:]), radix(code))
+	} else {
+		ed.scratch = unsigned(value).Append(ed.scratch[:0], radix(code))
+	}
+	return appendWhole(dst, "", upperCase(ed.scratch), width, minimum)
+}
+
+func upperCase(digits []byte) []byte {
+	for i, c := range digits {
+		if c >= 'a' {
+			digits[i] = c - 'a' + 'A'
+		}
+	}
+	return digits
+}
+
+// ParseInteger reads a field under I editing. A blank field is zero.
+func (ed *Editor) ParseInteger(value, field []byte) error {
+	field = skipBlanks(field)
+	digits, negative := cutSign(field)
+	if len(digits) == 0 && len(field) > 0 {
+		return ErrSyntax
+	}
+	var high, low uint64
+	for _, c := range digits {
+		if !isDigit(c) {
+			if !isBlank(c) {
+				return ErrSyntax
+			}
+			if !ed.BlankZero {
+				continue
+			}
+			c = '0'
+		}
+		if high > (1<<63)/10 {
+			return ErrOverflow
+		}
+		over, product := bits.Mul64(low, 10)
+		var carry uint64
+		low, carry = bits.Add64(product, uint64(c-'0'), 0)
+		high = high*10 + over + carry
+	}
+	if negative && high|low != 0 {
+		// The magnitude less one has the range of a positive number, and is the complement of the result.
+		var borrow uint64
+		low, borrow = bits.Sub64(low, 1, 0)
+		high -= borrow
+	} else {
+		negative = false
+	}
+	if high>>63 != 0 || len(value) <= 8 && (high != 0 || low>>(8*len(value)-1) != 0) {
+		return ErrOverflow
+	}
+	if negative {
+		high, low = ^high, ^low
+	}
+	setWords(value, high, low)
+	return nil
+}
+
+// ParseBits reads a field under B, O or Z editing.
+func (ed *Editor) ParseBits(value, field []byte, code format.Code) error {
+	field, negative := cutSign(skipBlanks(field))
+	digits := append(ed.scratch[:0], '0')
+	for _, c := range field {
+		if !isBlank(c) {
+			digits = append(digits, c)
+		} else if ed.BlankZero {
+			digits = append(digits, '0')
+		}
+	}
+	ed.scratch = digits
+	n, ok := new(big.Int).SetString(string(digits), radix(code))
+	switch {
+	case !ok:
+		return ErrSyntax
+	case n.BitLen() > 8*len(value):
+		return ErrOverflow
+	case negative && n.Sign() != 0:
+		n.Sub(new(big.Int).Lsh(big.NewInt(1), uint(8*len(value))), n)
+	}
+	setUnsigned(value, n)
+	return nil
+}
+
+// Logical appends a logical value under Lw editing.
+func Logical(dst, value []byte, width int) []byte {
+	dst = Repeat(dst, ' ', width-1)
+	if Int(value) != 0 {
+		return append(dst, 'T')
+	}
+	return append(dst, 'F')
+}
+
+// ParseLogical reads a field under L editing.
+func ParseLogical(value, field []byte) error {
+	if field = skipBlanks(field); len(field) > 0 && field[0] == '.' {
+		field = field[1:]
+	}
+	if len(field) == 0 {
+		return ErrSyntax
+	}
+	switch field[0] {
+	case 'T', 't':
+		SetInt(value, 1)
+	case 'F', 'f':
+		SetInt(value, 0)
+	default:
+		return ErrSyntax
+	}
+	return nil
+}

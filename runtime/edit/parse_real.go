@@ -1,0 +1,179 @@
+package edit
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/big"
+	"strconv"
+	"unsafe"
+)
+
+// maxExponent bounds an exponent in input well beyond the range of any kind,
+// so that a huge one costs nothing.
+const maxExponent = 20000
+
+// exactPowers are the powers of ten that a float64 holds exactly.
+var exactPowers = [...]float64{
+	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
+	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+}
+
+// ParseReal reads a field under F editing. If the field has no decimal point,
+// its last digits are that many places after one. A blank field is zero.
+func (ed *Editor) ParseReal(value, field []byte, kind, places int) error {
+	k := realKinds[kind]
+	field, negative := cutSign(skipBlanks(field))
+	if !ed.BlankZero {
+		field = skipBlanks(field)
+	}
+	if len(field) > 2 {
+		switch first := field[0] | 0x20; {
+		case first == 'i' || first == 'n':
+			return k.parseSpecial(value, field, negative)
+		case first == '0' && field[1]|0x20 == 'x':
+			return ed.parseHexadecimal(value, field[2:], k, negative)
+		}
+	}
+	digits, point, field := ed.scanDigits(field)
+	if point >= 0 {
+		places = len(digits) - point
+	}
+	exponent := -ed.Scale
+	if len(field) > 0 {
+		if letter := field[0] | 0x20; letter == 'e' || letter == 'd' || letter == 'q' {
+			field = skipBlanks(field[1:])
+		} else if field[0] != '+' && field[0] != '-' {
+			return ErrSyntax
+		}
+		var err error
+		if exponent, err = ed.parseExponent(field); err != nil {
+			return err
+		}
+	}
+	ed.storeDecimal(value, k, negative, digits, exponent-places)
+	return nil
+}
+
+// scanDigits returns the digits that begin a field, how many of them precede
+// the point (or -1 if there is none), and the rest of the field.
+func (ed *Editor) scanDigits(field []byte) (digits []byte, point int, rest []byte) {
+	digits, point = ed.scratch[:0], -1
+	for len(field) > 0 {
+		n := 0
+		for n < len(field) && isDigit(field[n]) {
+			n++
+		}
+		if digits, field = append(digits, field[:n]...), field[n:]; len(field) == 0 {
+			break
+		}
+		if c := field[0]; c == ed.point() && point < 0 {
+			point = len(digits)
+		} else if !isBlank(c) {
+			break
+		} else if ed.BlankZero {
+			digits = append(digits, '0')
+		}
+		field = field[1:]
+	}
+	if cap(digits) > cap(ed.scratch) {
+		ed.scratch = digits
+	}
+	return digits, point, field
+}
+
+func (ed *Editor) parseExponent(field []byte) (int, error) {
+	field, negative := cutSign(field)
+	exponent, found := 0, false
+	for _, c := range field {
+		switch {
+		case isDigit(c):
+			exponent, found = min(exponent*10+int(c-'0'), math.MaxInt32), true
+		case !isBlank(c):
+			return 0, ErrSyntax
+		case ed.BlankZero:
+			exponent, found = min(exponent*10, math.MaxInt32), true
+		}
+	}
+	if !found {
+		return 0, ErrSyntax
+	}
+	if negative {
+		return -exponent, nil
+	}
+	return exponent, nil
+}
+
+// storeDecimal stores digits * 10**exponent.
+func (ed *Editor) storeDecimal(value []byte, k *realKind, negative bool, digits []byte, exponent int) {
+	if k.size > 8 || !ed.nearest() {
+		exponent = min(max(exponent, -maxExponent-len(digits)), maxExponent)
+		num, _ := new(big.Int).SetString("0"+string(digits), 10)
+		k.storeRatio(value, negative, num.Mul(num, power(5, max(exponent, 0))), power(5, max(-exponent, 0)), exponent, ed.Round)
+		return
+	}
+	x, ok := shortDecimal(digits, exponent, k)
+	if !ok {
+		text := strconv.AppendInt(append(digits, '0', 'e'), int64(exponent-1), 10)
+		ed.scratch = text
+		// The only possible error is an overflow, and its result is the infinity that we want.
+		x, _ = strconv.ParseFloat(unsafe.String(&text[0], len(text)), 8*k.size)
+	}
+	if negative {
+		x = -x
+	}
+	if k.size == 4 {
+		binary.LittleEndian.PutUint32(value, math.Float32bits(float32(x)))
+	} else {
+		binary.LittleEndian.PutUint64(value, math.Float64bits(x))
+	}
+}
+
+// shortDecimal converts a number whose digits and power of ten are both exact
+// in its kind, so that one rounded operation gives the right result.
+func shortDecimal(digits []byte, exponent int, k *realKind) (float64, bool) {
+	limit := len(exactPowers) - 1
+	if k.size == 4 {
+		limit = 10
+	}
+	if len(digits) > 19 || exponent < -limit || exponent > limit {
+		return 0, false
+	}
+	var mantissa uint64
+	for _, c := range digits {
+		mantissa = mantissa*10 + uint64(c-'0')
+	}
+	if mantissa>>k.precision != 0 {
+		return 0, false
+	}
+	if exponent < 0 {
+		return float64(int64(mantissa)) / exactPowers[-exponent], true
+	}
+	return float64(int64(mantissa)) * exactPowers[exponent], true
+}
+
+func (k *realKind) parseSpecial(value, field []byte, negative bool) error {
+	word := bytes.ToUpper(bytes.TrimRight(field, " \t"))
+	switch {
+	case string(word) == "INF" || string(word) == "INFINITY":
+		k.storeSpecial(value, negative, infinite)
+	case string(word) == "NAN" || bytes.HasPrefix(word, []byte("NAN(")) && word[len(word)-1] == ')':
+		k.storeSpecial(value, negative, notANumber)
+	default:
+		return ErrSyntax
+	}
+	return nil
+}
+
+func (ed *Editor) parseHexadecimal(value, field []byte, k *realKind, negative bool) error {
+	digits, scale, _ := bytes.Cut(bytes.ToUpper(field), []byte("P"))
+	whole, fraction, _ := bytes.Cut(digits, []byte{ed.point()})
+	mantissa, ok := new(big.Int).SetString("0"+string(whole)+string(fraction), 16)
+	exponent, err := ed.parseExponent(scale)
+	if !ok || err != nil {
+		return ErrSyntax
+	}
+	exponent = min(max(exponent-4*len(fraction), -maxExponent-mantissa.BitLen()), maxExponent)
+	k.storeRatio(value, negative, mantissa, big.NewInt(1), exponent, ed.Round)
+	return nil
+}

@@ -1,0 +1,171 @@
+package fio
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+
+	"ferry/runtime/abi"
+)
+
+// noLimit is the RECL of a file that was opened without one.
+const noLimit = 9223372034707292159
+
+// file is the connection of a unit to a file.
+type file struct {
+	stream
+	unit     *unit
+	path     string
+	identity identity
+
+	access       access
+	action       action
+	position     placement
+	formatted    bool
+	utf8         bool
+	swap         bool // numbers in the file are big-endian
+	asynchronous bool
+	scratch      bool
+	standard     bool // standard input, output or error, which is never closed or truncated
+	unbuffered   bool // flushed after each statement
+	recl         int64
+	modes        modes
+
+	afterEnd   bool // past the endfile record
+	nextRecord int64
+	record     record
+}
+
+func newFileRecord() *file {
+	return &file{formatted: true, recl: noLimit, modes: defaultModes, nextRecord: 1}
+}
+
+// files lists the connections to external files.
+var files struct {
+	sync.Mutex
+	open  []*file
+	first *stream // the same, chained for the handler of fatal signals
+}
+
+// Streams returns the address of the head of the chain of buffers.
+func Streams() uintptr { return uintptr(unsafe.Pointer(&files.first)) }
+
+func (u *unit) connect(f *file) {
+	u.file, f.unit = f, u
+	files.Lock()
+	defer files.Unlock()
+	files.open = append(files.open, f)
+	f.next, files.first = files.first, &f.stream
+}
+
+// disconnect ends the connection, even if its last output cannot be written.
+func (u *unit) disconnect() error {
+	f := u.file
+	err := f.complete()
+	files.Lock()
+	files.open = slices.DeleteFunc(files.open, func(g *file) bool { return g == f })
+	link := &files.first
+	for *link != &f.stream {
+		link = &(*link).next
+	}
+	*link = f.next
+	files.Unlock()
+	u.file = nil
+	if !f.standard {
+		if failed := syscall.Close(int(f.fd)); err == nil && failed != nil {
+			err = systemFailure(failed, "Cannot close file '%s'", f.path)
+		}
+	}
+	return err
+}
+
+// complete writes all that is left. A file, unlike a prompt, gets the end of its last record.
+func (f *file) complete() error {
+	if !f.standard {
+		if err := f.leaveRecord(); err != nil {
+			return err
+		}
+	}
+	return f.flush()
+}
+
+func openFiles() []*file {
+	files.Lock()
+	defer files.Unlock()
+	return slices.Clone(files.open)
+}
+
+var standardFiles = map[int64]struct {
+	fd     int
+	name   string
+	action action
+}{
+	abi.InputUnit:  {0, "stdin", readOnly},
+	abi.OutputUnit: {1, "stdout", writeOnly},
+	abi.ErrorUnit:  {2, "stderr", writeOnly},
+}
+
+func (u *unit) preconnect() {
+	standard, ok := standardFiles[u.number]
+	if !ok {
+		return
+	}
+	f := newFileRecord()
+	f.path, f.action, f.standard = standard.name, standard.action, true
+	_ = f.attach(standard.fd) // A closed descriptor fails when it is used.
+	switch u.number {
+	case abi.InputUnit:
+		f.waiting = FlushOutput
+	case abi.ErrorUnit:
+		f.unbuffered = true
+	}
+	u.connect(f)
+}
+
+// lostOutput records a write that failed with no statement to report it.
+var lostOutput atomic.Bool
+
+// tidy applies an operation to a file between the calls of statements.
+func (f *file) tidy(operation func(*file) error) {
+	u := f.unit
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	if u.file != f {
+		return
+	}
+	if err := operation(f); err != nil {
+		lostOutput.Store(true)
+		fmt.Fprintf(os.Stderr, "ferry: error: %v\n", u.describe(err))
+	}
+}
+
+func tidyAll(operation func(*file) error) {
+	for _, f := range openFiles() {
+		// A thread that waits for input holds its unit's lock for as long as that takes.
+		if f.action != readOnly {
+			f.tidy(operation)
+		}
+	}
+}
+
+// FlushOutput flushes standard output, so that what follows by another route comes after it.
+func FlushOutput() {
+	for _, f := range openFiles() {
+		if f.standard && f.fd == 1 {
+			f.tidy((*file).flush)
+		}
+	}
+}
+
+// Flush flushes every unit. It reports failures on standard error.
+func Flush() { tidyAll((*file).flush) }
+
+// Finish completes the files at the end of the program, and reports whether all output was written.
+func Finish() bool {
+	tidyAll((*file).complete)
+	return !lostOutput.Load()
+}

@@ -1,0 +1,40 @@
+package fio
+
+import (
+	"io"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// identity tells whether two names lead to one file.
+type identity struct{ device, inode uint64 }
+
+func identify(info *syscall.Stat_t) identity { return identity{info.Dev, info.Ino} }
+
+func isKind(info *syscall.Stat_t, kind uint32) bool { return info.Mode&syscall.S_IFMT == kind }
+
+// attach makes the file use a descriptor, from where that stands.
+func (f *file) attach(fd int) error {
+	f.fd = int32(fd)
+	var info syscall.Stat_t
+	if err := syscall.Fstat(fd, &info); err != nil {
+		return err
+	}
+	if isKind(&info, syscall.S_IFDIR) {
+		return syscall.EISDIR
+	}
+	f.identity, f.regular = identify(&info), isKind(&info, syscall.S_IFREG)
+	if offset, err := syscall.Seek(fd, 0, io.SeekCurrent); err == nil {
+		f.seekable, f.start, f.physical, f.known = true, offset, offset, info.Size
+	} else if _, err := unix.IoctlGetTermios(fd, unix.TCGETS); err == nil {
+		f.unbuffered = true
+	}
+	return nil
+}
+
+// awaitRoom waits for a descriptor that was inherited in non-blocking mode.
+func awaitRoom(fd int32) {
+	// The write that follows reports any error.
+	_, _ = unix.Poll([]unix.PollFd{{Fd: fd, Events: unix.POLLOUT}}, -1)
+}

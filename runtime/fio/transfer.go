@@ -1,0 +1,281 @@
+package fio
+
+import (
+	"errors"
+	"math"
+
+	"ferry/runtime/abi"
+	"ferry/runtime/edit"
+)
+
+// style says how a statement represents its items.
+type style uint8
+
+const (
+	unformatted style = iota
+	explicit
+	listDirected
+	namelist
+)
+
+// transfer is a READ or WRITE statement in progress. Each unit reuses one.
+type transfer struct {
+	file     *file
+	record   *record
+	internal *internalFile
+	flags    abi.Flags
+	style    style
+	reading  bool
+	advance  bool
+	begun    bool // the file has been positioned, so there is a record to finish
+	number   int  // of the current item, from 1
+	size     int  // for SIZE=
+	item     datum
+
+	binary    binaryRecord
+	modes     modes
+	editor    edit.Editor
+	formatter formatter
+	list      listState
+	objects   []object
+	specs     specifiers
+}
+
+var (
+	errReadOnly = failure(statusBadAction, "Cannot write to file opened for READ")
+	errNoRecord = failure(statusBadOption, "Non-existing record number")
+)
+
+func (t *transfer) begin(u *unit, reading bool, flags abi.Flags) error {
+	t.flags, t.reading, t.advance, t.begun, t.number, t.size = flags, reading, true, false, 0, 0
+	switch t.style = unformatted; {
+	case flags&abi.ListDirected != 0:
+		t.style = listDirected
+	case t.specs.has(abi.SpecFmt):
+		t.style = explicit
+	case t.specs.has(abi.SpecNml):
+		t.style = namelist
+	}
+	if u.file == nil {
+		if err := u.openImplicitly(t.style != unformatted); err != nil {
+			return err
+		}
+	}
+	t.file, t.record, t.internal = u.file, &u.file.record, u.internal
+	if err := t.check(); err != nil {
+		return err
+	}
+	if err := t.position(); err != nil {
+		return err
+	}
+	t.specs.setInteger(abi.SpecID, 1)
+	if t.style == unformatted {
+		return t.beginUnformatted()
+	}
+	return t.beginFormatted()
+}
+
+// check compares the statement with the connection.
+func (t *transfer) check() error {
+	switch f := t.file; {
+	case t.reading && f.action == writeOnly:
+		return failure(statusBadAction, "Cannot read from file opened for WRITE")
+	case !t.reading && f.action == readOnly:
+		return errReadOnly
+	case f.formatted && t.style == unformatted:
+		return failure(statusConflict, "Missing format for FORMATTED data transfer")
+	case !f.formatted && t.style != unformatted:
+		return failure(statusConflict, "Format present for UNFORMATTED data transfer")
+	case f.access == direct && !t.specs.has(abi.SpecRec):
+		return failure(statusMissingOption, "Direct access data transfer requires record number")
+	case f.access != direct && t.specs.has(abi.SpecRec):
+		return failure(statusConflict, "Record number not allowed for %s access data transfer",
+			pick(f.access == sequential, "sequential", "stream"))
+	case f.access != streamAccess && t.specs.has(abi.SpecPos):
+		return failure(statusBadOption, "POS= is only allowed for a file opened with ACCESS='STREAM'")
+	case f.afterEnd:
+		return failure(statusConflict, "Sequential READ or WRITE not allowed after EOF marker, possibly use REWIND or BACKSPACE")
+	}
+	return nil
+}
+
+// position applies REC= or POS=.
+func (t *transfer) position() error {
+	f := t.file
+	switch {
+	case f.access == direct:
+		number := t.specs.integer(abi.SpecRec)
+		if number < 1 || number > math.MaxInt64/f.recl {
+			return failure(statusBadOption, "Record number %d is out of range", number)
+		}
+		f.nextRecord = number
+		return f.seek((number - 1) * f.recl)
+	case t.specs.has(abi.SpecPos):
+		offset := t.specs.integer(abi.SpecPos) - 1
+		if offset < 0 {
+			return failure(statusBadOption, "POS= must be positive")
+		}
+		if err := f.leaveRecord(); err != nil {
+			return err
+		}
+		return f.seek(offset)
+	}
+	return nil
+}
+
+func (t *transfer) beginFormatted() (err error) {
+	if t.modes = t.file.modes; t.specs.present&(modeSpecifiers|1<<abi.SpecAdvance) != 0 {
+		c := chooser{specifiers: &t.specs}
+		c.modes(&t.modes)
+		if c.flag(abi.SpecAdvance, &t.advance); c.err != nil {
+			return c.err
+		}
+		if !t.advance && (t.style != explicit || t.internal != nil || t.file.access == direct) {
+			return failure(statusConflict, "ADVANCE='NO' needs an explicit format and a sequential or stream file")
+		}
+	}
+	t.editor.Modes = t.modes.Modes
+	if t.style == explicit {
+		if err := t.formatter.start(&t.specs.data[abi.SpecFmt]); err != nil {
+			return err
+		}
+	} else {
+		t.list.reset()
+		t.objects = t.objects[:0]
+	}
+	if t.reading {
+		err = t.enterForReading()
+	} else {
+		err = t.file.enterForWriting()
+	}
+	t.begun = err == nil
+	return err
+}
+
+// items runs steps up to an OpEnd or an OpPause, and returns that.
+func (t *transfer) items(in *decoder) (abi.Op, error) {
+	for {
+		var err error
+		switch op := abi.Op(in.byte()); op {
+		case abi.OpItem:
+			in.datum(&t.item)
+			err = t.move(&t.item)
+		case abi.OpCounted:
+			err = t.counted(in)
+		case abi.OpBatch:
+			err = t.batch(in)
+		case abi.OpObject:
+			t.objects = append(t.objects, in.object())
+		case abi.OpEnd, abi.OpPause, abi.OpSpecifier:
+			return op, nil
+		}
+		if err != nil {
+			return abi.OpEnd, err
+		}
+	}
+}
+
+// counted reads a section whose upper bound has been read by now.
+func (t *transfer) counted(in *decoder) error {
+	d := &t.item
+	in.datum(d)
+	last := d.integer()
+	in.datum(d)
+	lower := d.integer()
+	in.datum(d)
+	if upper := lower + int64(d.count) - 1; last > upper {
+		return failure(statusBadValue, "Subscript %d, which was just read, is above the array's upper bound of %d", last, upper)
+	}
+	d.count = int(max(last, lower-1) - lower + 1)
+	return t.move(d)
+}
+
+func (t *transfer) batch(in *decoder) error {
+	count := in.integer()
+	group := *in
+	in.nextWord += count
+	for group.nextWord < in.nextWord {
+		group.plan, group.nextByte = group.address(), 0
+		if _, err := t.items(&group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// move transfers a scalar or an array.
+func (t *transfer) move(d *datum) error {
+	if d.missing() {
+		return failure(statusBadValue, "Item %d is not allocated or not associated", t.number+1)
+	}
+	if t.style == unformatted {
+		t.number++
+		return t.moveUnformatted(d)
+	}
+	for i := range d.count {
+		t.number++
+		var err error
+		switch value := d.element(i); {
+		case t.style == explicit:
+			err = t.moveFormatted(d, value)
+		case t.reading:
+			err = t.readListItem(d, value)
+		default:
+			err = t.writeListItem(d, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish ends the statement, which has failed if err is not nil.
+func (t *transfer) finish(err error) error {
+	if t.begun {
+		if t.style == unformatted {
+			err = t.finishUnformatted(err)
+		} else {
+			err = t.finishFormatted(err)
+		}
+		if f := t.file; f.unbuffered {
+			if f.fd != 1 {
+				FlushOutput()
+			}
+			err = first(err, f.flush())
+		}
+	}
+	t.specs.setInteger(abi.SpecSize, int64(t.size))
+	if err != nil && errors.Is(err, errEnd) && t.internal == nil {
+		// More may yet come from a terminal or a pipe.
+		t.file.afterEnd = t.file.access == sequential && t.file.regular
+	}
+	return err
+}
+
+func first(err, later error) error { return pick(err != nil, err, later) }
+
+func (t *transfer) finishFormatted(err error) error {
+	switch {
+	case err != nil:
+	case t.style == explicit:
+		err = t.finishFormat()
+	case t.style == namelist && t.reading:
+		err = t.readNamelist()
+	case t.style == namelist:
+		err = t.writeNamelist()
+	}
+	switch {
+	case t.reading:
+		if t.advance || err != nil {
+			t.record.state = betweenRecords
+		}
+		return err
+	case err != nil && len(t.record.out) == 0:
+		t.record.state = pick(t.record.sent > 0, writingRecord, betweenRecords)
+		return err
+	case t.advance || t.internal != nil || t.file.access == direct:
+		return first(err, t.writeRecord())
+	}
+	return first(err, t.file.sendPart())
+}

@@ -1,0 +1,216 @@
+package fio
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+
+	"ferry/runtime/abi"
+)
+
+// A sequential record is one or more subrecords, each with its length before
+// and after it. The first marker is negative if another subrecord follows, and
+// the second if another came before.
+const markerSize = 4
+
+// maxSubrecord is a variable so that tests need no records of 2 GB.
+var maxSubrecord int64 = math.MaxInt32 - 2*markerSize
+
+var errCorrupt = failure(statusCorruptFile, "Unformatted file structure has been corrupted")
+
+// binaryRecord is the state of an unformatted transfer.
+type binaryRecord struct {
+	left    int64 // bytes that the subrecord still holds, or has room for
+	header  int64 // the offset of the first marker of the subrecord being written
+	chained bool  // reading: another subrecord follows; writing: one came before
+	allowed int64 // bytes that RECL= still allows after this subrecord
+	scratch []byte
+}
+
+func (t *transfer) beginUnformatted() (err error) {
+	f, b := t.file, &t.binary
+	b.chained, b.allowed = false, f.recl
+	switch {
+	case f.access == streamAccess:
+		b.left = math.MaxInt64
+	case f.access == direct:
+		b.left = f.recl
+		f.nextRecord++
+	case t.reading:
+		b.left, b.chained, err = f.readMarker()
+	default:
+		err = t.openSubrecord()
+	}
+	t.begun = err == nil
+	return err
+}
+
+func (f *file) readMarker() (length int64, negative bool, err error) {
+	marker, err := f.view(markerSize)
+	switch {
+	case err != nil:
+		return 0, false, err
+	case len(marker) == 0:
+		return 0, false, errEnd
+	case len(marker) < markerSize:
+		return 0, false, errCorrupt
+	}
+	length = int64(int32(f.ordered(binary.LittleEndian.Uint32(marker))))
+	return max(length, -length), length < 0, nil
+}
+
+func (f *file) ordered(word uint32) uint32 {
+	if f.swap {
+		return bits.ReverseBytes32(word)
+	}
+	return word
+}
+
+func (f *file) writeMarker(length int64, negative bool) error {
+	var marker [markerSize]byte
+	binary.LittleEndian.PutUint32(marker[:], f.ordered(uint32(pick(negative, -length, length))))
+	return f.write(marker[:])
+}
+
+func (t *transfer) openSubrecord() error {
+	b := &t.binary
+	b.header, b.left = t.file.tell(), min(maxSubrecord, b.allowed)
+	b.allowed -= b.left
+	return t.file.writeMarker(0, false)
+}
+
+func (t *transfer) closeSubrecord(more bool) error {
+	f, b := t.file, &t.binary
+	end := f.tell()
+	length := end - b.header - markerSize
+	if err := f.seek(b.header); err != nil {
+		return err
+	}
+	if err := first(f.writeMarker(length, more), f.seek(end)); err != nil {
+		return err
+	}
+	return f.writeMarker(length, b.chained)
+}
+
+// leaveSubrecord skips the rest of the subrecord being read, and enters the next if there is one.
+func (t *transfer) leaveSubrecord() (err error) {
+	f, b := t.file, &t.binary
+	if b.left > 0 {
+		if err := f.skip(b.left); err != nil {
+			return err
+		}
+	}
+	if _, _, err = f.readMarker(); err == nil && b.chained {
+		b.left, b.chained, err = f.readMarker()
+	}
+	if err != nil && errors.Is(err, errEnd) {
+		return errCorrupt
+	}
+	return err
+}
+
+// nextSubrecord goes on when the current subrecord is used up.
+func (t *transfer) nextSubrecord() error {
+	b := &t.binary
+	switch {
+	case t.reading && b.chained:
+		return t.leaveSubrecord()
+	case t.reading:
+		return failure(statusShortRecord, "I/O past end of record on unformatted file")
+	case t.file.access == direct:
+		return failure(statusDirectEOR, "Write exceeds length of DIRECT access record")
+	case b.allowed == 0:
+		return failure(statusShortRecord, "Write exceeds the RECL of the file")
+	}
+	err := t.closeSubrecord(true)
+	b.chained = true
+	return first(err, t.openSubrecord())
+}
+
+func (t *transfer) moveBytes(p []byte) error {
+	b := &t.binary
+	for int64(len(p)) > b.left {
+		n := b.left
+		if err := t.moveBytes(p[:n]); err != nil {
+			return err
+		}
+		if err := t.nextSubrecord(); err != nil {
+			return err
+		}
+		p = p[n:]
+	}
+	b.left -= int64(len(p))
+	if !t.reading {
+		return t.file.write(p)
+	}
+	err := t.file.read(p)
+	if err != nil && t.file.access != streamAccess && errors.Is(err, errEnd) {
+		return pick(t.file.access == direct, errNoRecord, errCorrupt)
+	}
+	return err
+}
+
+func (t *transfer) moveUnformatted(d *datum) error {
+	run := d.runLength()
+	for i := 0; i < d.count; i += run {
+		var err error
+		if p := d.elements(i, run); t.file.swap && d.kind > 1 {
+			err = t.moveSwapped(p, abi.StorageSize(abi.Real, d.kind))
+		} else {
+			err = t.moveBytes(p)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// moveSwapped transfers values of a size with their bytes reversed.
+func (t *transfer) moveSwapped(p []byte, size int) error {
+	for part := range slices.Chunk(p, bufferSize) {
+		if !t.reading {
+			t.binary.scratch = append(t.binary.scratch[:0], part...)
+			part = t.binary.scratch
+			reverseEach(part, size)
+		}
+		if err := t.moveBytes(part); err != nil {
+			return err
+		}
+		if t.reading {
+			reverseEach(part, size)
+		}
+	}
+	return nil
+}
+
+func reverseEach(p []byte, size int) {
+	for ; len(p) > 0; p = p[size:] {
+		slices.Reverse(p[:size])
+	}
+}
+
+func (t *transfer) finishUnformatted(err error) error {
+	f, b := t.file, &t.binary
+	switch {
+	case f.access == sequential && t.reading:
+		for last := false; !last; {
+			last = !b.chained
+			if failed := t.leaveSubrecord(); failed != nil {
+				return first(err, failed)
+			}
+		}
+	case f.access == sequential:
+		if err = first(err, t.closeSubrecord(false)); !f.standard {
+			err = first(err, f.truncate())
+		}
+	case f.access == direct && !t.reading:
+		var zeros [512]byte
+		for b.left > 0 && err == nil {
+			err = t.moveBytes(zeros[:min(b.left, int64(len(zeros)))])
+		}
+	}
+	return err
+}
