@@ -75,7 +75,7 @@ var warnings = [...]struct {
 	WCpp:                     {"cpp", byDefault},
 	WDeprecatedDeclarations:  {"deprecated-declarations", byDefault},
 	WDivByZero:               {"div-by-zero", byDefault},
-	WLineTruncation:          {"line-truncation", byDefault},
+	WLineTruncation:          {"line-truncation", underAll},
 	WOpenACC:                 {"openacc", byDefault},
 	WOpenMP:                  {"openmp", byDefault},
 	WOverflow:                {"overflow", byDefault},

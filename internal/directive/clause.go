@@ -65,3 +65,8 @@ func LookupClause(d *Directive, name string) (ClauseKind, bool) {
 	}
 	return 0, false
 }
+
+// ModifierTakesValue reports whether the modifier is followed by one expression in parentheses.
+func ModifierTakesValue(name string) bool {
+	return slices.Contains([]string{"mapper", "step", "allocator", "align", "memspace", "traits"}, name)
+}

@@ -5,10 +5,13 @@
 package syntax
 
 import (
+	"cmp"
 	"io"
 
 	"ferry/internal/ast"
+	"ferry/internal/cpp"
 	"ferry/internal/diag"
+	"ferry/internal/scan"
 	"ferry/internal/source"
 )
 
@@ -31,29 +34,59 @@ type Options struct {
 }
 
 // Macro is one -D or -U option.
-type Macro struct {
-	Text     string // what follows the option: "N", "N=4" or "F(x)=x"
-	Undefine bool
-}
+type Macro = cpp.Macro
 
 // DLines says what a D in column 1 of fixed form means.
-type DLines uint8
+type DLines = scan.DLines
 
 // The meanings of a D line.
 const (
-	DLinesRefused DLines = iota
-	DLinesAsCode
-	DLinesAsComments
+	DLinesRefused    = scan.DLinesRefused
+	DLinesAsCode     = scan.DLinesAsCode
+	DLinesAsComments = scan.DLinesAsComments
 )
+
+// The limits on input. Packages cpp and scan state those of includes, macros and statements.
+const (
+	MaxNesting    = 1000 // of constructs and expressions together
+	MaxNameLength = 63
+	MaxErrors     = 100 // after this many, the rest of the file is not read
+)
+
+const standardFixedLineLength = 72
 
 // ParseFile reads and parses the file at path. It never returns nil; failure to read is an error in log.
 func ParseFile(set *source.Set, path string, opts Options, log *diag.Log) *ast.File {
-	log.Unsupported(source.Span{}, "parsing")
-	return &ast.File{Path: path}
+	lines := opts.open(set, path, log)
+	p := &parser{
+		lines: lines, scanner: scan.New(lines, opts.form(), log), log: log,
+		fixed: opts.FixedForm, backslash: opts.Backslash, earlierErrors: log.ErrorCount(),
+	}
+	return &ast.File{Path: path, Units: p.units()}
 }
 
 // Preprocess writes the file at path as the preprocessor leaves it. The error is that of writing to w.
 func Preprocess(set *source.Set, path string, opts Options, log *diag.Log, w io.Writer) error {
-	log.Unsupported(source.Span{}, "preprocessing")
-	return nil
+	opts.Preprocess = true
+	lines := opts.open(set, path, log)
+	if opts.DumpMacros {
+		return lines.WriteMacros(w)
+	}
+	return lines.WriteText(w, !opts.NoLineMarkers)
+}
+
+func (o *Options) open(set *source.Set, path string, log *diag.Log) *cpp.Reader {
+	return cpp.Open(set, path, cpp.Options{
+		Preprocess: o.Preprocess, FixedForm: o.FixedForm, Macros: o.Macros, IncludeDirs: o.IncludeDirs,
+	}, log)
+}
+
+func (o *Options) form() scan.Options {
+	length := o.FreeLineLength
+	if o.FixedForm {
+		length = cmp.Or(o.FixedLineLength, standardFixedLineLength)
+	}
+	return scan.Options{
+		FixedForm: o.FixedForm, LineLength: max(length, 0), DLines: o.DLines, OpenACC: o.OpenACC, OpenMP: o.OpenMP,
+	}
 }
