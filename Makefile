@@ -1,0 +1,95 @@
+# make         builds bin/ferry and lib/ferry; OUT=DIR puts them in DIR
+# make setup   installs the system packages that are missing
+# make demo    sets up, builds, and runs an example on host and sim
+# make test    sets up, builds, and runs every test
+# make lint    runs the linters
+# make bench   times the benchmarks; PEERS="gfortran flang-22" adds other compilers
+
+OUT ?= .
+BIN := $(OUT)/bin
+LIB := $(OUT)/lib/ferry
+OBJ := $(OUT)/build
+FERRY := $(BIN)/ferry
+
+GO ?= $(shell scripts/setup --print-go)
+GO := $(GO)
+SONAME := -Wl,-soname,libferry.so
+STDLIB_FLAGS := --stdlib -O2 -fPIC -fwrapv -fopenmp -ffunction-sections
+
+MODULE_SOURCES := $(wildcard stdlib/*.f90 stdlib/*.F90)
+MODULE_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(MODULE_SOURCES))
+HEADERS := $(patsubst stdlib/%,$(LIB)/%,$(wildcard stdlib/include/*))
+
+# Go knows best whether its output is stale, so it is always asked. The target is replaced only if
+# it differs, and by renaming, since a running program may have the old one open.
+define go_build
+	@CGO_ENABLED=$(1) $(GO) build -buildvcs=false -o $(OBJ)/go/$(@F) $(2)
+	@cmp -s $(OBJ)/go/$(@F) $@ || { cp $(OBJ)/go/$(@F) $@.$$$$ && mv $@.$$$$ $@ && echo "built $@"; }
+endef
+
+.PHONY: all setup demo test lint bench clean llvm FORCE
+.DELETE_ON_ERROR:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+all: llvm $(FERRY) $(LIB)/libferry.so $(LIB)/libferry.a $(LIB)/libferry_support.a $(HEADERS)
+
+llvm:
+	@scripts/setup --check
+
+$(FERRY): FORCE | $(BIN)/ $(OBJ)/go/
+	$(call go_build,0,./cmd/ferry)
+
+ifneq ($(OUT),.)
+.PHONY: bin/ferry
+bin/ferry: $(FERRY)
+endif
+
+$(LIB)/libferry.so: FORCE | llvm $(LIB)/modules/ $(OBJ)/go/
+	$(call go_build,1,-buildmode=c-shared -ldflags=-extldflags=$(SONAME) ./runtime/libferry)
+
+# The two forms of the runtime share their compiled packages and a header, so one waits for the other.
+$(LIB)/libferry.a: FORCE | $(LIB)/libferry.so
+	$(call go_build,1,-buildmode=c-archive ./runtime/libferry)
+
+# The folder is listed so that removing a source counts as a change.
+$(LIB)/libferry_support.a: $(MODULE_OBJECTS) stdlib | $(LIB)/modules/
+	@rm -f $@.new
+	@$(AR) rcsD $@.new $(MODULE_OBJECTS)
+	@mv $@.new $@ && echo "built $@"
+
+$(OBJ)/%.o: stdlib/% $(FERRY) $(HEADERS) $(wildcard stdlib/*.inc) | llvm $(LIB)/modules/
+	@$(FERRY) $(STDLIB_FLAGS) -J $(LIB)/modules -c $< -o $@
+
+$(HEADERS): $(LIB)/include/%: stdlib/include/% | $(LIB)/include/
+	@cp $< $@
+
+$(BIN)/ $(LIB)/modules/ $(LIB)/include/ $(OBJ)/go/:
+	@mkdir -p $@
+
+# A file that uses a module is compiled after the file that defines it.
+$(foreach pair,$(shell awk -f scripts/module-order.awk $(MODULE_SOURCES) </dev/null),\
+  $(eval $(subst stdlib/,$(OBJ)/,$(subst :,.o: ,$(pair))).o))
+
+setup:
+	@scripts/setup
+
+# The build is a make of its own, which sees the Go that setup may have installed.
+demo: setup
+	@$(MAKE) all
+	$(FERRY) -O2 -march=native -fopenacc examples/jacobi.f90 -J $(OBJ) -o $(OBJ)/jacobi
+	FERRY_DEVICE=host $(OBJ)/jacobi
+	FERRY_DEVICE=sim $(OBJ)/jacobi
+
+test: setup
+	@$(MAKE) all
+	FERRY=$(abspath $(FERRY)) "$$(scripts/setup --print-go)" test -timeout 30m ./...
+
+lint:
+	@GO=$(GO) scripts/lint
+
+bench: all
+	$(GO) run ./bench -fc $(FERRY) $(addprefix -peer ,$(PEERS)) bench
+
+clean:
+	rm -rf $(FERRY) $(LIB) $(OBJ)

@@ -1,0 +1,90 @@
+package compile
+
+import (
+	"ferry/internal/datamap"
+	"ferry/internal/iolower"
+	"ferry/internal/ir"
+	"ferry/internal/offload"
+	"ferry/internal/outline"
+	"ferry/internal/sema"
+	"ferry/internal/source"
+	"ferry/internal/threads"
+)
+
+// pass is a step between the syntax tree and LLVM text. It works on the whole unit or on each procedure.
+type pass struct {
+	name   string
+	leaves ir.Stage
+	unit   func(*compilation)
+	proc   func(*compilation, *ir.Proc)
+}
+
+// LastArrayPass is the last pass whose IR reads like the source. Every mistake in a program is known after it.
+const LastArrayPass = "offload"
+
+var passes = []pass{
+	{name: "sema", leaves: ir.ArrayLevel, unit: (*compilation).check},
+	{name: LastArrayPass, leaves: ir.ArrayLevel, unit: func(c *compilation) {
+		offload.Run(c.unit, offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy}, c.log)
+	}},
+	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
+	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
+	{name: "threads", leaves: ir.LoopLevel, proc: func(_ *compilation, p *ir.Proc) { threads.Run(p) }},
+	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize) }},
+}
+
+// PassNames returns the values of Options.LastPass, in order.
+func PassNames() []string {
+	names := make([]string, len(passes))
+	for i, p := range passes {
+		names[i] = p.name
+	}
+	return names
+}
+
+func (c *compilation) check() {
+	checked := sema.Check(c.tree, c.opts.Sema, c.log)
+	c.unit, c.modules, c.tree = checked.Unit, checked.Modules, nil
+}
+
+func (c *compilation) emit() {
+	c.log.Unsupported(source.Span{}, "generating code")
+}
+
+func (c *compilation) runPasses() error {
+	for i, p := range passes {
+		if err := c.runPass(p); err != nil || c.log.HasErrors() {
+			return err
+		}
+		// Modules share declarations with the IR, so they are written before any pass changes it.
+		if i == 0 {
+			if err := c.writeModules(); err != nil {
+				return err
+			}
+		}
+		if c.opts.Product == IR && p.name == c.opts.LastPass || c.opts.Product == Nothing && p.name == LastArrayPass {
+			break
+		}
+	}
+	return nil
+}
+
+func (c *compilation) runPass(p pass) error {
+	c.pass = p.name
+	if p.unit != nil {
+		p.unit(c)
+	} else {
+		for _, c.proc = range c.unit.Procs {
+			p.proc(c, c.proc)
+		}
+	}
+	if c.opts.Verify && !c.log.HasErrors() {
+		for _, c.proc = range c.unit.Procs {
+			if err := ir.Verify(c.proc, p.leaves); err != nil {
+				return c.internalError("invalid IR: " + err.Error())
+			}
+		}
+	}
+	c.proc = nil
+	return nil
+}

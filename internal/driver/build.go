@@ -1,0 +1,227 @@
+package driver
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+
+	"ferry/internal/compile"
+	"ferry/internal/diag"
+	"ferry/internal/source"
+	"ferry/internal/toolchain"
+)
+
+// build is one run of the compiler, clang and the linker.
+type build struct {
+	*config
+	*files
+	*reporter
+	home toolchain.Home
+	llvm *toolchain.LLVM // nil if nothing needs it
+
+	cores   chan struct{} // holds a token for each running clang
+	running sync.WaitGroup
+}
+
+func (b *build) run() (err error) {
+	if b.goal <= goalAssembly || slices.ContainsFunc(b.sources(), func(in input) bool { return in.language.clang }) {
+		if b.llvm, err = toolchain.FindLLVM(); err != nil {
+			return err
+		}
+	}
+	b.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+	if b.goal == goalLink {
+		return b.compileAndLink()
+	}
+	for _, in := range b.inputs {
+		if in.language != nil {
+			b.translate(in, func(code []byte) error { return b.write(b.outputOf(in), code) })
+		} else if in.isFile && !b.diag.Quiet {
+			b.print("ferry: warning: " + in.text + " is not used, because nothing is linked\n")
+		}
+	}
+	b.running.Wait()
+	return nil
+}
+
+func (b *build) compileAndLink() error {
+	planLink := sync.OnceValues(func() (*toolchain.LinkPlan, error) { return b.llvm.PlanLink(b.home, b.link) })
+	b.running.Go(func() { _, _ = planLink() })
+	dir, err := b.tempDir("")
+	if err != nil {
+		return fmt.Errorf("cannot make a folder in %s: %w", os.TempDir(), cause(err))
+	}
+	defer b.remove(dir)
+	words := make([]string, len(b.inputs))
+	for i, in := range b.inputs {
+		words[i] = in.text
+		if in.language != nil {
+			object := notAnOption(filepath.Join(dir, strconv.Itoa(i)+"-"+renamed(in.text, ".o")))
+			words[i] = object
+			b.translate(in, func(code []byte) error { return os.WriteFile(object, code, 0o600) })
+		}
+	}
+	b.running.Wait()
+	if b.status != 0 {
+		return errReported
+	}
+	plan, err := planLink()
+	if err != nil {
+		return err
+	}
+	return b.create(b.executable(), func(temp string) error {
+		command := plan.Command(temp, b.libDirs, words)
+		b.showCommand(command)
+		return toolchain.Link(command, b.stdout, b.stderr)
+	})
+}
+
+// translate starts compiling a source, and returns once its module files are written.
+// The result goes to deliver, perhaps later and on another goroutine.
+func (b *build) translate(in input, deliver func([]byte) error) {
+	if b.goal == goalCheck {
+		deliver = func([]byte) error { return nil }
+	}
+	switch {
+	case b.goal > goalAssembly && in.language.clang:
+		b.fail(b.runClang(in, deliver))
+	case b.goal > goalAssembly:
+		text, err := b.runFrontEnd(in)
+		if err == nil {
+			err = deliver(text)
+		}
+		b.fail(err)
+	case in.language.clang:
+		b.cores <- struct{}{}
+		b.finishLater(func() error { return b.runClang(in, deliver) })
+	default:
+		b.cores <- struct{}{}
+		b.finishLater(b.startFortran(in, deliver))
+	}
+}
+
+// finishLater runs work in the background, and then frees the core that was taken for it.
+func (b *build) finishLater(work func() error) {
+	b.running.Go(func() {
+		b.fail(work())
+		<-b.cores
+	})
+}
+
+// startFortran compiles a source to LLVM text, and returns the rest of the work.
+func (b *build) startFortran(in input, deliver func([]byte) error) func() error {
+	backend, err := b.llvm.StartBackend(b.clangArgs())
+	if err != nil {
+		return func() error { return err }
+	}
+	b.showCommand(backend.Command())
+	text, err := b.runFrontEnd(in)
+	return func() error {
+		if err != nil {
+			backend.Abandon()
+			return err
+		}
+		code, warnings, err := backend.Finish(text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", in.text, err)
+		}
+		b.print(string(warnings))
+		return deliver(code)
+	}
+}
+
+// runFrontEnd compiles a Fortran source, prints its messages, and writes its modules and its rule.
+func (b *build) runFrontEnd(in input) ([]byte, error) {
+	opts := b.compile
+	opts.Syntax.FixedForm = b.fixedForm.or(in.isFixedForm())
+	opts.Syntax.Preprocess = b.preprocess.or(in.language.preprocess || b.goal == goalPreprocess)
+	opts.Syntax.Macros = append(b.predefinedMacros(), opts.Syntax.Macros...)
+	opts.Sema.ModuleDirs = slices.Concat([]string{".", filepath.Dir(in.text)}, opts.Sema.ModuleDirs)
+	log := diag.NewLog(source.NewSet(), b.diag)
+	result, err := compile.File(in.text, &opts, log)
+	log.Print(b.reporter)
+	switch {
+	case err != nil:
+		return nil, err
+	case log.HasErrors():
+		return nil, errReported
+	case b.deps.wanted:
+		err = b.write(b.ruleFileOf(in), b.rule(in, result))
+	}
+	return result.Text, err
+}
+
+// clangArgs returns the options that LLVM text and C have in common.
+func (b *build) clangArgs() []string {
+	action, relocation := "-c", "-fPIE"
+	switch b.goal {
+	case goalAssembly:
+		action = "-S"
+	case goalPreprocess:
+		action = "-E"
+	case goalCheck, goalEmit:
+		action = "-fsyntax-only"
+	case goalLink, goalObject:
+	}
+	if b.compile.PIC {
+		relocation = "-fPIC"
+	}
+	return slices.Concat([]string{action, b.level, relocation, "-Qunused-arguments"}, b.target.ClangArgs(), b.clangFlags)
+}
+
+// runClang compiles a source that is not Fortran.
+func (b *build) runClang(in input, deliver func([]byte) error) error {
+	if b.goal == goalEmit {
+		return fmt.Errorf("--emit needs Fortran, which %s is not", in.text)
+	}
+	args := slices.Concat(b.clangArgs(), b.cArgs(in), []string{"-x", in.language.name, in.text, "-o", "-"})
+	b.showCommand(append([]string{b.llvm.Clang}, args...))
+	code, warnings, err := b.llvm.Run(args...)
+	if err != nil {
+		return err
+	}
+	b.print(string(warnings))
+	return deliver(code)
+}
+
+// cArgs returns the options that Ferry applies to Fortran itself, and clang must apply to C.
+func (b *build) cArgs(in input) []string {
+	var args []string
+	add := func(wanted bool, words ...string) {
+		if wanted {
+			args = append(args, words...)
+		}
+	}
+	for _, dir := range b.compile.Syntax.IncludeDirs {
+		args = append(args, "-I", notAnOption(dir))
+	}
+	for _, m := range b.compile.Syntax.Macros {
+		add(m.Undefine, "-U"+m.Text)
+		add(!m.Undefine, "-D"+m.Text)
+	}
+	add(b.compile.Debug, "-g")
+	add(b.compile.FastMath, "-ffast-math")
+	add(b.compile.NoContract, "-ffp-contract=off")
+	add(b.compile.WrapIntegers, "-fwrapv")
+	add(b.compile.Syntax.OpenMP, "-fopenmp")
+	add(b.diag.All, "-Wall")
+	add(b.diag.Werror, "-Werror")
+	add(b.diag.Quiet, "-w")
+	add(b.deps.wanted, "-MMD", "-MF", b.ruleFileOf(in))
+	add(b.deps.wanted && b.deps.phony, "-MP")
+	for _, target := range b.ruleTargets(in) {
+		add(b.deps.wanted, "-MT", target)
+	}
+	return args
+}
+
+// showCommand prints a command under -v. CMake reads the implicit libraries from the linker's.
+func (b *build) showCommand(words []string) {
+	if b.verbose {
+		b.print(" " + toolchain.JoinWords(words) + "\n")
+	}
+}

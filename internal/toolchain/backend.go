@@ -1,0 +1,70 @@
+package toolchain
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"syscall"
+)
+
+// ErrRejected marks a failure of clang that is Ferry's fault.
+var ErrRejected = errors.New("clang rejected the code that Ferry generated")
+
+// Backend is a clang that waits for LLVM text. Clang takes about as long to load as
+// Ferry takes to compile a typical file, so it is started first and the two overlap.
+type Backend struct {
+	llvm     *LLVM
+	cmd      *exec.Cmd
+	input    io.WriteCloser
+	output   bytes.Buffer
+	messages bytes.Buffer
+}
+
+// StartBackend starts clang with options that include -c or -S. Finish or Abandon must follow.
+func (l *LLVM) StartBackend(options []string) (*Backend, error) {
+	args := slices.Concat(options, []string{"-Wno-override-module", "-Wno-pass-failed", "-x", "ir", "-", "-o", "-"})
+	b := &Backend{llvm: l, cmd: command(l.Clang, args...)}
+	b.cmd.Stdout, b.cmd.Stderr = &b.output, &b.messages
+	var err error
+	if b.input, err = b.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	return b, b.cmd.Start()
+}
+
+// Command returns the command line, for -v.
+func (b *Backend) Command() []string { return b.cmd.Args }
+
+// Finish hands over the text, and returns the object or assembly with any warnings from clang.
+func (b *Backend) Finish(text []byte) (code, warnings []byte, err error) {
+	// If clang has gone away, Wait says why.
+	_, _ = b.input.Write(text)
+	_ = b.input.Close()
+	if err := b.cmd.Wait(); err != nil {
+		return nil, nil, b.explain(err)
+	}
+	return b.output.Bytes(), b.messages.Bytes(), nil
+}
+
+// explain tells the user's options and the system's limits from a fault in the text.
+func (b *Backend) explain(failure error) error {
+	if state := b.cmd.ProcessState; state != nil {
+		if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() && status.Signal() == syscall.SIGKILL {
+			return fmt.Errorf("%s was killed, perhaps for want of memory", b.llvm.Clang)
+		}
+	}
+	if _, _, err := b.llvm.Run(b.cmd.Args[1:]...); err != nil {
+		return err // it fails on empty text too
+	}
+	return fmt.Errorf("%w (%w)\n%s", ErrRejected, failure, bytes.TrimSpace(b.messages.Bytes()))
+}
+
+// Abandon stops a clang that will get no text.
+func (b *Backend) Abandon() {
+	_ = b.cmd.Process.Kill()
+	_ = b.input.Close()
+	_ = b.cmd.Wait()
+}

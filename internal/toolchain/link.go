@@ -1,0 +1,145 @@
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrLink reports a failed link, which the linker has explained.
+var ErrLink = errors.New("linking failed")
+
+// LinkMode says what kind of file to link, and with which libraries.
+type LinkMode struct {
+	Shared        bool
+	Static        bool
+	NoPIE         bool
+	StaticRuntime bool // link libferry.a
+	Threads       bool // the lack of libomp is an error
+}
+
+// LinkPlan is a linker command that lacks only the output and the user's inputs.
+type LinkPlan struct {
+	linker        string
+	before, after []string
+}
+
+// inputsMark holds the place of the user's inputs in the command that clang proposes.
+const inputsMark = "ferry-inputs"
+
+// PlanLink asks clang for the system's start files and library folders, and adds Ferry's
+// libraries. It needs no inputs, so it can run while they are being compiled.
+func (l *LLVM) PlanLink(home Home, mode LinkMode) (*LinkPlan, error) {
+	linker, err := l.Linker()
+	if err != nil {
+		return nil, err
+	}
+	words, err := l.systemLinkWords(linker, mode)
+	if err != nil {
+		return nil, err
+	}
+	mark, output := slices.Index(words, inputsMark), slices.Index(words, "-o")
+	if output < 1 || mark < output+2 {
+		return nil, fmt.Errorf("cannot understand the link command of %s", l.Clang)
+	}
+	before := slices.Concat(words[1:output], words[output+2:mark])
+	libraries, err := l.libraries(home, mode, before)
+	if err != nil {
+		return nil, err
+	}
+	return &LinkPlan{linker, before, append(libraries, words[mark+1:]...)}, nil
+}
+
+func (l *LLVM) systemLinkWords(linker string, mode LinkMode) ([]string, error) {
+	kind := "-pie"
+	switch {
+	case mode.Shared:
+		kind = "-shared"
+	case mode.Static:
+		kind = "-static"
+	case mode.NoPIE:
+		kind = "-no-pie"
+	}
+	_, plan, err := l.Run("-###", "-fuse-ld=lld", "--ld-path="+linker, kind, "-Xlinker", inputsMark)
+	if err != nil {
+		return nil, err
+	}
+	text := strings.TrimSpace(string(plan))
+	return SplitWords(text[strings.LastIndexByte(text, '\n')+1:])
+}
+
+// libraries returns what follows the user's inputs. A program depends only on those that it uses.
+func (l *LLVM) libraries(home Home, mode LinkMode, system []string) ([]string, error) {
+	runtime := "libferry.so"
+	if mode.Static || mode.StaticRuntime {
+		runtime = "libferry.a"
+	}
+	args := []string{"--as-needed"}
+	for _, name := range []string{"libferry_support.a", runtime} {
+		path, err := home.library(name)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, withRunPath(path)...)
+	}
+	switch path, err := l.OpenMP(mode.Static); {
+	case err == nil && mode.Threads: // the runtime's weak references to libomp would not count as a need
+		args = slices.Concat(args, []string{"--no-as-needed"}, withRunPath(path), []string{"--as-needed"})
+	case err == nil:
+		args = append(args, withRunPath(path)...)
+	case mode.Threads:
+		return nil, err
+	}
+	// The C library's -lm brings libmvec. Before glibc 2.34, threads and dlopen were libraries of their own.
+	args = append(args, "-lm", "-lpthread", "-ldl")
+	if findFile(searchDirs(system), "libatomic.so", "libatomic.a") != "" {
+		args = append(args, "-latomic")
+	}
+	return append(args, "--no-as-needed"), nil
+}
+
+// withRunPath names a library and, if it is shared, tells the program where to find it.
+func withRunPath(library string) []string {
+	dir := filepath.Dir(library)
+	if strings.HasSuffix(library, ".a") || slices.Contains(systemLibDirs(), dir) {
+		return []string{library}
+	}
+	return []string{library, "-rpath", dir}
+}
+
+func searchDirs(args []string) []string {
+	var dirs []string
+	for _, arg := range args {
+		if dir, ok := strings.CutPrefix(arg, "-L"); ok {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// Command returns the whole command line. The user's folders are searched before the system's.
+func (p *LinkPlan) Command(output string, dirs, inputs []string) []string {
+	args := []string{p.linker, "-o", output}
+	for _, dir := range dirs {
+		args = append(args, "-L"+dir)
+	}
+	return slices.Concat(args, p.before, inputs, p.after)
+}
+
+// Link runs a command from a LinkPlan.
+func Link(args []string, stdout, stderr io.Writer) error {
+	cmd := command(args[0], args[1:]...)
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return ErrLink
+	}
+	if err != nil {
+		return fmt.Errorf("%s failed: %w", args[0], err)
+	}
+	return nil
+}
