@@ -1,0 +1,170 @@
+package threads
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+	"ferry/internal/threads/state"
+)
+
+// offload hides the host's threads and teams from the body of a compute construct.
+func (p place) offload(s *ir.Outline) ir.Stmt {
+	c := codeFor(s)
+	if traitsOf(s.Body).opaque {
+		p.serialize(c, c.pin("in_parallel", inParallel(c.at)))
+		joinTeam(c, i32(0), i32(0))
+	}
+	inside := place{libomp: p.libomp, teams: alone(), threads: alone()}
+	c.add(inside.rewritten(s.Body)...)
+	s.Body = c.list
+	return s
+}
+
+// joinTeam tells the procedures that the rest of the list calls which team they run in.
+func joinTeam(c *code, number, size ir.Expr) {
+	c.override(nil, state.Team(c.at), number)
+	c.override(nil, state.Teams(c.at), size)
+}
+
+// league runs each team on one thread.
+func (p place) league(s *ir.Teams) ir.Stmt {
+	c, t := codeFor(s), traitsOf(s.Body)
+	var worthIt ir.Expr = ir.Truth(true)
+	if s.Spread && !t.opaque {
+		worthIt = isWorthThreads(s.Body)
+	}
+	switch {
+	case s.Count != nil && !ir.IsInt(s.Count, 1):
+		p.countedLeague(c, s, t, worthIt)
+	case s.Count != nil || !s.Spread || isKnown(worthIt, false):
+		p.team(c, s, t, alone())
+	default:
+		c.fork(worthIt, t, func(c *code, threads *crew) { p.team(c, s, t, threads) })
+	}
+	return c.block()
+}
+
+// countedLeague deals the teams out to the threads one by one, so that teams whose numbers are close run at the same time.
+func (p place) countedLeague(c *code, s *ir.Teams, t traits, worthIt ir.Expr) {
+	number := ir.Temp("team", ir.Int32)
+	teams := &crew{c.ref(number), c.pin("teams", ir.Binary(ir.Max, ir.As(ir.Int32, s.Count), i32(1))), c}
+	c.fork(both(teams.hasOthers(), worthIt), t, func(c *code, threads *crew) {
+		mine := ir.Range{Var: number, From: threads.number, To: ir.Minus(teams.size, i32(1)), Step: threads.size}
+		c.add(&ir.Loop{Where: s.Where, Ranges: []ir.Range{mine}, Body: c.nested(func(c *code) { p.team(c, s, t, teams) })})
+	})
+}
+
+func (p place) team(c *code, s *ir.Teams, t traits, teams *crew) {
+	if t.opaque {
+		joinTeam(c, teams.number, teams.size)
+		if !teams.isAlone() {
+			p.serialize(c, nil)
+		}
+	}
+	inside := place{libomp: p.libomp, teams: teams, threads: alone(), spread: s.Spread && s.Count == nil}
+	c.nest(inside.rewritten(s.Body))
+}
+
+func (p place) parallel(s *ir.Parallel) ir.Stmt {
+	c, t := codeFor(s), traitsOf(s.Body)
+	dropFinalBarrier(s.Body)
+	wanted, requested := c.pin("wanted", s.If), c.pin("requested", s.Threads)
+	inside := place{libomp: p.libomp, teams: p.teams, threads: alone(), spread: p.spread}
+	var cond ir.Expr
+	switch {
+	case s.Elastic && p.spread && p.threads.isAlone():
+		// The teams have the cores.
+		cond = ir.Truth(false)
+	case s.Elastic && !t.opaque && !t.dispatches:
+		cond, wanted = c.pin("fork", both(wanted, isWorthThreads(s.Body))), nil
+	}
+	if isKnown(cond, false) {
+		c.nest(inside.rewritten(s.Body))
+		return c.block()
+	}
+	var number, size ir.Expr
+	if t.opaque {
+		number, size = c.pin("team", state.Team(c.at)), c.pin("teams", state.Teams(c.at))
+	}
+	if p.teams == nil && sharesAcrossTeams(s.Body) {
+		inside.teams = p.knownTeams(c)
+	}
+	if wanted != nil || requested != nil {
+		c.when(cond, func(c *code) { p.request(c, wanted, requested) })
+	}
+	c.fork(cond, t, func(c *code, threads *crew) {
+		if t.opaque {
+			joinTeam(c, number, size)
+		}
+		inside.threads = threads
+		c.nest(inside.rewritten(s.Body))
+	})
+	return c.block()
+}
+
+// request sets the size of the next team. One that is not wanted is a region all the same, of one thread.
+func (p place) request(c *code, wanted, requested ir.Expr) {
+	push := func(n ir.Expr) []ir.Stmt {
+		if n == nil {
+			return nil
+		}
+		return []ir.Stmt{p.call(c.at, "push_num_threads", ir.As(ir.Int32, n))}
+	}
+	if wanted == nil {
+		c.add(push(requested)...)
+		return
+	}
+	c.add(&ir.If{Where: c.where(), Cond: wanted, Then: push(requested), Else: push(i32(1))})
+}
+
+// fork has a team of threads run what write writes, in the address space of the thread that starts them.
+func (c *code) fork(cond ir.Expr, t traits, write func(*code, *crew)) {
+	f := &ir.Fork{Thread: ir.Temp("thread", ir.Int32), Threads: ir.Temp("threads", ir.Int32)}
+	if !isKnown(cond, true) {
+		f.If = cond
+	}
+	inner := &code{at: c.at}
+	if t.needsSpace {
+		space := c.pin("space", ir.Pick(state.SeparateMemory(c.at), state.Space(c.at), i32(0)))
+		inner.override(nonzero(space), state.Space(c.at), space)
+	}
+	body := c.nested(func(body *code) { write(body, &crew{c.ref(f.Thread), c.ref(f.Threads), c}) })
+	if t.usesCopies {
+		// An Outline looks the copies up as it starts, and a worker has only just learned its space.
+		body = []ir.Stmt{&ir.Outline{Where: c.where(), Body: body}}
+	}
+	c.add(&ir.Outline{Where: c.where(), Fork: f, Body: append(inner.list, body...)})
+}
+
+func sharesAcrossTeams(body []ir.Stmt) bool {
+	for l := range ir.All[*ir.Loop](body) {
+		if l.Levels&ir.AcrossTeams != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// dropFinalBarrier removes a barrier that the join follows at once. After an earlier
+// barrier a thread may be reading another's variables, which the final one keeps alive.
+func dropFinalBarrier(body []ir.Stmt) {
+	if len(slices.Collect(ir.All[*ir.Barrier](body))) != 1 {
+		return
+	}
+	for len(body) > 0 && !slices.ContainsFunc(body, isDefer) {
+		last := &body[len(body)-1]
+		switch s := (*last).(type) {
+		case *ir.Block:
+			body = s.Body
+			continue
+		case *ir.Barrier:
+			*last = &ir.Block{Where: s.Where}
+		}
+		return
+	}
+}
+
+func isDefer(s ir.Stmt) bool {
+	_, ok := s.(*ir.Defer)
+	return ok
+}

@@ -1,0 +1,115 @@
+package threads
+
+import "ferry/internal/ir"
+
+// An interval is the iterations numbered from start up to but without end, counted from 0 through a whole nest.
+type interval struct{ start, end ir.Expr }
+
+func (i interval) length() ir.Expr { return ir.Minus(i.end, i.start) }
+
+// loop gives each team and each thread its share of a nest.
+func (p place) loop(s *ir.Loop) ir.Stmt {
+	acrossTeams := s.Levels&ir.AcrossTeams != 0 && !p.teams.isAlone()
+	acrossThreads := s.Levels&ir.AcrossThreads != 0 && !p.threads.isAlone()
+	inside := p
+	if s.Ordered {
+		inside.inOrder = !acrossThreads
+	}
+	inside.rewrite(&s.Body)
+	if !acrossTeams && !acrossThreads {
+		return unshared(s)
+	}
+	c := codeFor(s)
+	n := newNest(c, s)
+	chunk := chunkOf(c, s)
+	run := n.run
+	teamChunk := chunk
+	if s.Levels&ir.AcrossThreads != 0 {
+		teamChunk = nil
+	}
+	if acrossThreads {
+		run = func(c *code, part interval) { p.shareAmongThreads(c, n, chunk, part) }
+	}
+	if acrossTeams {
+		shareStatically(c, p.knownTeams(c), teamChunk, n.all(), run)
+	} else {
+		run(c, n.all())
+	}
+	return c.block()
+}
+
+// unshared leaves a nest to the one thread that reaches it.
+func unshared(s *ir.Loop) ir.Stmt {
+	plain := &ir.Loop{
+		Where: s.Where, Ranges: s.Ranges, Body: s.Body, Concurrent: s.Concurrent,
+		Independent: s.Independent && !s.Ordered, Levels: s.Levels & ir.AcrossLanes,
+	}
+	if s.Last == nil {
+		return plain
+	}
+	c := codeFor(s)
+	n := newNest(c, s)
+	n.markLast(c, less(ir.I64(0), n.total))
+	c.add(plain)
+	return c.block()
+}
+
+func chunkOf(c *code, s *ir.Loop) ir.Expr {
+	if s.Chunk == nil {
+		return nil
+	}
+	return c.pin("chunk", ir.Binary(ir.Max, wide(s.Chunk), ir.I64(1)))
+}
+
+func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval) {
+	if !isDispatched(n.Loop) {
+		shareStatically(c, p.knownThreads(c), chunk, part, n.run)
+		return
+	}
+	schedule := [...]int64{
+		ir.Static: scheduleStaticChunked, ir.Dynamic: scheduleDynamic, ir.Guided: scheduleGuided, ir.FromEnvironment: scheduleRuntime,
+	}[n.Schedule]
+	if chunk == nil {
+		if chunk = ir.I64(1); n.Schedule == ir.Static {
+			schedule = scheduleStatic
+		}
+	}
+	if n.Ordered {
+		schedule += scheduleOrdered
+		n.Body = []ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}, p.call(c.at, "dispatch_fini_8")}
+	}
+	p.dispatch(c, schedule, chunk, part, n.run)
+}
+
+// shareStatically runs this member's share of part: one block, or chunks dealt out in turn.
+func shareStatically(c *code, among *crew, chunk ir.Expr, part interval, run func(*code, interval)) {
+	me, size := wide(among.number), wide(among.size)
+	if chunk == nil {
+		run(c, blockOf(c, among, part))
+		return
+	}
+	// No chunk is longer than the loop, which keeps the products small.
+	chunk = c.pin("chunk", ir.Binary(ir.Min, chunk, part.length()))
+	start := c.variable("start", ir.Plus(part.start, ir.Times(me, chunk)))
+	c.while(less(start, part.end), func(c *code) {
+		run(c, interval{start, c.pin("end", ir.Binary(ir.Min, ir.Plus(start, chunk), part.end))})
+		c.set(start, ir.Plus(start, ir.Times(size, chunk)))
+	})
+}
+
+// blockOf splits part into blocks that differ by one iteration at most, the longer ones first, as libomp does.
+func blockOf(c *code, among *crew, part interval) interval {
+	me, size := wide(among.number), wide(among.size)
+	mine := interval{c.variable("start", part.start), c.variable("end", part.end)}
+	// A small kernel is not to pay for a division.
+	c.when(among.hasOthers(), func(c *code) {
+		each := c.pin("each", ir.Binary(ir.Div, part.length(), size))
+		extra := c.pin("extra", ir.Minus(part.length(), ir.Times(each, size)))
+		boundary := func(k ir.Expr) ir.Expr {
+			return ir.Plus(part.start, ir.Plus(ir.Times(k, each), ir.Binary(ir.Min, k, extra)))
+		}
+		c.set(mine.start, boundary(me))
+		c.set(mine.end, boundary(ir.Plus(me, ir.I64(1))))
+	})
+	return mine
+}

@@ -1,0 +1,128 @@
+package threads
+
+import "ferry/internal/ir"
+
+// spinsBeforeYield is how often a thread looks whether its turn has come before it offers its core to others.
+const spinsBeforeYield = 2000
+
+// inCompany tests whether libomp has to be told. A region that stayed on the calling
+// thread has no team of its own, and the call would act on that of the caller.
+func (p place) inCompany() ir.Expr {
+	if p.threads == nil {
+		return nil
+	}
+	return p.threads.hasOthers()
+}
+
+func (p place) barrier(s *ir.Barrier) ir.Stmt {
+	c := codeFor(s)
+	if !p.threads.isAlone() {
+		c.when(p.inCompany(), func(c *code) { c.add(p.call(c.at, "barrier")) })
+	}
+	return c.block()
+}
+
+func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
+	c := codeFor(s)
+	p.rewrite(&s.Body)
+	switch s.Kind {
+	case ir.InTurn:
+		p.inTurn(c, s)
+	case ir.InOrder:
+		if !p.inOrder && !p.threads.isAlone() {
+			p.ordered(c)
+		}
+		c.nest(s.Body)
+	case ir.Critical:
+		p.critical(c, s.Name, s.Body)
+	case ir.Single:
+		p.single(c, s.Body)
+	case ir.Chosen:
+		p.chosen(c, s)
+	}
+	return c.block()
+}
+
+func (p place) ordered(c *code) {
+	c.bracket(nil, p.call(c.at, "ordered"), p.call(c.at, "end_ordered"))
+}
+
+func (p place) critical(c *code, name string, body []ir.Stmt) {
+	lock := criticalName(c.at, name)
+	c.bracket(nil, p.call(c.at, "critical", lock), p.call(c.at, "end_critical", lock))
+	c.nest(body)
+}
+
+func (p place) single(c *code, body []ir.Stmt) {
+	if p.threads.isAlone() {
+		c.nest(body)
+		return
+	}
+	first := p.test(c.at, "single")
+	if company := p.inCompany(); company != nil {
+		first = ir.Pick(company, first, ir.Truth(true))
+	}
+	c.when(first, func(c *code) {
+		c.nest(body)
+		c.when(p.inCompany(), func(c *code) { c.add(p.call(c.at, "end_single")) })
+	})
+}
+
+func (p place) chosen(c *code, s *ir.Exclusive) {
+	filter, me := i32(0), threadNumber(c.at)
+	if s.Filter != nil {
+		filter = s.Filter
+	}
+	if p.threads != nil {
+		me = p.threads.number
+	}
+	c.add(&ir.If{Where: s.Where, Cond: ir.Binary(ir.Equal, wide(me), wide(filter)), Then: s.Body})
+}
+
+func (p place) inTurn(c *code, s *ir.Exclusive) {
+	among := alone()
+	if s.Across&ir.AcrossTeams != 0 {
+		among = p.teams
+	} else if s.Across&ir.AcrossThreads != 0 {
+		among = p.threads
+	}
+	switch {
+	case among.isAlone():
+		c.nest(s.Body)
+	case among != nil && among.starter != nil:
+		takeTurns(c, among, s.Body)
+	case s.Across&ir.AcrossTeams != 0:
+		// The teams of a caller have no ticket to pass.
+		p.critical(c, "ferry.teams", s.Body)
+	default:
+		// A loop with an iteration for each thread orders them.
+		all := interval{ir.I64(0), wide(threadCount(c.at))}
+		p.dispatch(c, scheduleStaticChunked+scheduleOrdered, ir.I64(1), all, func(c *code, _ interval) {
+			c.when(nil, func(c *code) {
+				p.ordered(c)
+				c.nest(s.Body)
+			})
+			c.add(p.call(c.at, "dispatch_fini_8"))
+		})
+	}
+}
+
+// takeTurns passes a ticket from each member to the next. The last hands it back to the first, so the body may be met again.
+func takeTurns(c *code, among *crew, body []ir.Stmt) {
+	ticket := among.starter.variable("ticket", i32(0))
+	c.when(among.hasOthers(), func(c *code) {
+		turn, spins := c.variable("turn", i32(-1)), c.variable("spins", i32(0))
+		c.while(ir.Binary(ir.NotEqual, turn, among.number), func(c *code) {
+			c.add(&ir.Atomic{Where: c.where(), Target: ticket, Old: turn, Sequential: true}, &ir.If{
+				Where: c.where(), Cond: less(spins, i32(spinsBeforeYield)),
+				Then: []ir.Stmt{ir.Set(c.at, spins, ir.Plus(spins, i32(1)))},
+				Else: []ir.Stmt{ir.RuntimeStmt(c.at, "sched_yield")},
+			})
+		})
+	})
+	c.nest(body)
+	c.when(among.hasOthers(), func(c *code) {
+		next := ir.Binary(ir.Rem, ir.Plus(among.number, i32(1)), among.size)
+		c.add(&ir.Atomic{Where: c.where(), Target: ticket, Value: next, Sequential: true})
+	})
+}

@@ -1,0 +1,60 @@
+package threads
+
+import (
+	"strings"
+
+	"ferry/internal/ir"
+)
+
+// traits are what a region needs from the threads that run it.
+type traits struct {
+	// opaque says that it calls something that may ask who runs it, or share out work.
+	opaque bool
+	// dispatches says that it asks libomp for iterations, which takes a team that libomp knows.
+	dispatches bool
+	// needsSpace says that what it does may depend on the address space.
+	needsSpace bool
+	// usesCopies says that it names a variable of which each device has a copy.
+	usesCopies bool
+}
+
+func traitsOf(body []ir.Stmt) (t traits) {
+	ir.EachExpr(body, func(e *ir.Expr) {
+		ir.InspectExpr(*e, func(e ir.Expr) bool {
+			switch e := e.(type) {
+			case *ir.Call:
+				t.needsSpace = true
+				t.opaque = t.opaque || isOpaque(e)
+			case *ir.VarRef:
+				t.usesCopies = t.usesCopies || e.Var.Is(ir.OnDevice)
+			default:
+			}
+			return true
+		})
+	})
+	t.needsSpace = t.needsSpace || t.usesCopies
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Loop:
+			t.dispatches = t.dispatches || isDispatched(s)
+		case *ir.Exclusive:
+			t.dispatches = t.dispatches || s.Kind == ir.InOrder
+		case *ir.Parallel, *ir.Teams, *ir.Outline:
+			return false
+		}
+		return true
+	})
+	return t
+}
+
+func isOpaque(call *ir.Call) bool {
+	callee := call.Iface()
+	if strings.HasPrefix(callee.Name, "omp_") || strings.HasPrefix(callee.Name, "acc_") {
+		return true
+	}
+	return !callee.Is(ir.Pure|ir.Library) || callee.Is(ir.DeviceRoutine)
+}
+
+func isDispatched(l *ir.Loop) bool {
+	return l.Levels&ir.AcrossThreads != 0 && (l.Schedule != ir.Static || l.Ordered)
+}
