@@ -272,7 +272,11 @@ func (e *expansion) matchParams(m *macro, args []text, use source.Span) ([]text,
 	case m.variadic && len(args) == len(m.params)-1:
 		return append(args, text{}), true
 	case len(args) != len(m.params):
-		d := e.r.Fail(use, "macro %s takes %d arguments, but is given %d", m.name, len(m.params), len(args))
+		noun := "arguments"
+		if len(m.params) == 1 {
+			noun = "argument"
+		}
+		d := e.r.Fail(use, "macro %s takes %d %s, but is given %d", m.name, len(m.params), noun, len(args))
 		if m.span.IsValid() {
 			d.Note(m.span, "%s is defined here", m.name)
 		}

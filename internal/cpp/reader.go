@@ -147,7 +147,7 @@ func (r *Reader) rawLine() (Line, bool) {
 	text, _, _ := strings.Cut(f.Text[f.offset:], "\n")
 	base := f.Base + source.Pos(f.offset)
 	f.offset += len(text) + 1
-	text = strings.TrimSuffix(text, "\r")
+	text = strings.TrimRight(text, "\r")
 	return Line{Text: text, Base: base, Width: len(text)}, true
 }
 

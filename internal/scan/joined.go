@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"strconv"
+	"strings"
 
 	"ferry/internal/source"
 )
@@ -122,7 +123,7 @@ func (j *joined) hollerithCount() (count, start int) {
 	}
 	last, earlier := before[len(before)-1], bytes.TrimRight(before[:len(before)-1], " ")
 	switch {
-	case last == '(' || last == ',' || last == '/' || last == '=':
+	case strings.IndexByte("([,/=)", last) >= 0:
 	case last == '*' && len(earlier) > 0 && isDigit(earlier[len(earlier)-1]):
 	case last == '.' && len(earlier) > 0 && isLetter(earlier[len(earlier)-1]):
 	case bytes.IndexByte([]byte(`xp:$)'"`), last) >= 0 && j.inFormat():
