@@ -1,6 +1,22 @@
+// Package outline decides what each outlined function receives, and what may be promised about it.
+//
+// It takes IR that is ready for code generation but for the Captures of its
+// Outlines, and fills those in. When optimizing it first makes Outlines of loop
+// nests, since only a function's parameters can tell LLVM that arrays do not
+// overlap and that their descriptors do not change.
 package outline
 
 import "ferry/internal/ir"
 
-// Run transforms p.
-func Run(p *ir.Proc, optimize bool) {}
+// Run fills in the captures of every Outline of p.
+func Run(p *ir.Proc, optimize bool) {
+	a := newAnalysis(optimize)
+	if optimize {
+		a.wrapped = wrapLoops(p.Body)
+	}
+	for range ir.All[*ir.Outline](p.Body) {
+		a.survey(p.Body)
+		a.list(&p.Body)
+		break
+	}
+}
