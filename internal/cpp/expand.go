@@ -239,9 +239,10 @@ func (e *expansion) arguments(m *macro, name source.Span) (args []text, use sour
 			in.i++
 			args, arg = append(args, arg.trim()), text{}
 		default:
-			if c == '(' {
+			switch c {
+			case '(':
 				depth++
-			} else if c == ')' {
+			case ')':
 				depth--
 			}
 			arg.add(in.take(in.i + 1))

@@ -250,7 +250,7 @@ var clauses = [...]Clause{
 		Model: OpenMP, Name: "depend", Form: FormDepend, Repeatable: true,
 		Modifiers: []string{"iterator", "in", "out", "inout", "mutexinoutset", "inoutset", "depobj", "source", "sink"},
 	},
-	OMPDestroy:           {Model: OpenMP, Name: "destroy", Form: FormExpr, Optional: true},
+	OMPDestroy:           {Model: OpenMP, Name: "destroy", Form: FormVars, Optional: true, Repeatable: true},
 	OMPDetach:            {Model: OpenMP, Name: "detach", Form: FormVars},
 	OMPDevice:            {Model: OpenMP, Name: "device", Form: FormExpr, Modifiers: []string{"ancestor", "device_num"}},
 	OMPDeviceType:        {Model: OpenMP, Name: "device_type", Form: FormKeyword, Keywords: []string{"host", "nohost", "any"}},

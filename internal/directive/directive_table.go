@@ -218,7 +218,7 @@ var directives = [...]Directive{
 	{OpenACC, "parallel loop", Loop, ArgNone, []Leaf{LeafACCParallel, LeafACCLoop}},
 	{OpenACC, "serial loop", Loop, ArgNone, []Leaf{LeafACCSerial, LeafACCLoop}},
 	{OpenACC, "kernels loop", Loop, ArgNone, []Leaf{LeafACCKernels, LeafACCLoop}},
-	{OpenMP, "allocate", Declarative, ArgVars, []Leaf{LeafOMPAllocate}},
+	{OpenMP, "allocate", Declarative, ArgOptionalVars, []Leaf{LeafOMPAllocate}},
 	{OpenMP, "allocators", Statement, ArgNone, []Leaf{LeafOMPAllocators}},
 	{OpenMP, "assume", Block, ArgNone, []Leaf{LeafOMPAssume}},
 	{OpenMP, "assumes", Declarative, ArgNone, []Leaf{LeafOMPAssumes}},

@@ -149,7 +149,8 @@ func (p *parser) classifyFortran() {
 		p.kind = kAssignment
 		return
 	}
-	for _, k := range keywords[p.peek()-'a'] {
+	for _, k := range keywords[p.peek()] {
+		// END may run into the next word even in free form.
 		if p.keyword(k.words) || k.kind == kEnd && p.accept(k.words) {
 			p.stmtKeyword = k
 			p.refine()

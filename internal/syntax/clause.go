@@ -259,9 +259,12 @@ func (p *parser) dependClause(c *ast.Clause, def *directive.Clause) {
 func (p *parser) linearClause(c *ast.Clause, def *directive.Clause) {
 	if word := p.peekModifier(def.Modifiers); word != "" && word != "step" && p.at(p.afterName(p.i)) == '(' {
 		c.Modifiers, c.Args = ast.Modifiers{p.modifier(def.Modifiers)}, parenList(p, p.listVariable)
-	} else {
-		c.Args = commaList(p, p.listVariable)
+		if p.accept(":") {
+			c.Modifiers = append(c.Modifiers, p.impliedModifier("step"))
+		}
+		return
 	}
+	c.Args = commaList(p, p.listVariable)
 	for more := p.accept(":"); more; more = p.accept(",") {
 		if p.atModifier(def.Modifiers) {
 			c.Modifiers = p.addModifier(c.Modifiers, p.modifier(def.Modifiers))

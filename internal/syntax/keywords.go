@@ -14,8 +14,8 @@ type stmtKeyword struct {
 }
 
 // keywords is indexed by first letter. A keyword comes before any that is a prefix of it.
-var keywords = [26][]stmtKeyword{
-	'a' - 'a': {
+var keywords = ['z' + 1][]stmtKeyword{
+	'a': {
 		{words: "abstract interface", kind: kAbstractInterface, since: diag.F2003},
 		{words: "allocatable", kind: kAttr, variant: uint8(ast.AttrAllocatable)},
 		{words: "allocate", kind: kAllocate},
@@ -24,14 +24,14 @@ var keywords = [26][]stmtKeyword{
 		{words: "asynchronous", kind: kAttr, variant: uint8(ast.AttrAsynchronous), since: diag.F2003},
 		{words: "automatic", kind: kAttr, variant: uint8(ast.AttrAutomatic)},
 	},
-	'b' - 'a': {
+	'b': {
 		{words: "backspace", kind: kIO, variant: uint8(ast.IOBackspace)},
 		{words: "bind", kind: kAttr, variant: uint8(ast.AttrBind), since: diag.F2003},
 		{words: "block data", kind: kBlockData},
 		{words: "block", kind: kBlock, since: diag.F2008},
 		{words: "byte", kind: kTypeDecl},
 	},
-	'c' - 'a': {
+	'c': {
 		{words: "call", kind: kCall},
 		{words: "case", kind: kCase},
 		{words: "change team", kind: kChangeTeam, since: diag.F2018},
@@ -47,7 +47,7 @@ var keywords = [26][]stmtKeyword{
 		{words: "critical", kind: kCritical, since: diag.F2008},
 		{words: "cycle", kind: kCycle},
 	},
-	'd' - 'a': {
+	'd': {
 		{words: "data", kind: kData},
 		{words: "deallocate", kind: kDeallocate},
 		{words: "dimension", kind: kAttr, variant: uint8(ast.AttrDimension)},
@@ -55,7 +55,7 @@ var keywords = [26][]stmtKeyword{
 		{words: "double precision", kind: kTypeDecl},
 		{words: "do", kind: kDo},
 	},
-	'e' - 'a': {
+	'e': {
 		{words: "elemental", kind: kProcedure},
 		{words: "else if", kind: kElseIf},
 		{words: "else where", kind: kElseWhere},
@@ -73,7 +73,7 @@ var keywords = [26][]stmtKeyword{
 		{words: "exit", kind: kExit},
 		{words: "external", kind: kAttr, variant: uint8(ast.AttrExternal)},
 	},
-	'f' - 'a': {
+	'f': {
 		{words: "fail image", kind: kImage, variant: uint8(ast.FailImage), since: diag.F2018},
 		{words: "final", kind: kFinal, since: diag.F2003},
 		{words: "flush", kind: kIO, variant: uint8(ast.IOFlush), since: diag.F2003},
@@ -82,11 +82,11 @@ var keywords = [26][]stmtKeyword{
 		{words: "form team", kind: kImage, variant: uint8(ast.FormTeam), since: diag.F2018},
 		{words: "function", kind: kProcedure},
 	},
-	'g' - 'a': {
+	'g': {
 		{words: "generic", kind: kGeneric, since: diag.F2003},
 		{words: "go to", kind: kGoto},
 	},
-	'i' - 'a': {
+	'i': {
 		{words: "if", kind: kIf},
 		{words: "implicit", kind: kImplicit},
 		{words: "import", kind: kImport, since: diag.F2003},
@@ -97,25 +97,25 @@ var keywords = [26][]stmtKeyword{
 		{words: "interface", kind: kInterface},
 		{words: "intrinsic", kind: kAttr, variant: uint8(ast.AttrIntrinsic)},
 	},
-	'l' - 'a': {
+	'l': {
 		{words: "lock", kind: kImage, variant: uint8(ast.Lock), since: diag.F2008},
 		{words: "logical", kind: kTypeDecl},
 	},
-	'm' - 'a': {
+	'm': {
 		{words: "map", kind: kUnsupported},
 		{words: "module", kind: kModule},
 	},
-	'n' - 'a': {
+	'n': {
 		{words: "namelist", kind: kNamelist},
 		{words: "non_recursive", kind: kProcedure},
 		{words: "notify wait", kind: kUnsupported},
 		{words: "nullify", kind: kNullify},
 	},
-	'o' - 'a': {
+	'o': {
 		{words: "open", kind: kIO, variant: uint8(ast.IOOpen)},
 		{words: "optional", kind: kAttr, variant: uint8(ast.AttrOptional)},
 	},
-	'p' - 'a': {
+	'p': {
 		{words: "parameter", kind: kParameter},
 		{words: "pause", kind: kPause},
 		{words: "pointer", kind: kAttr, variant: uint8(ast.AttrPointer)},
@@ -127,7 +127,7 @@ var keywords = [26][]stmtKeyword{
 		{words: "public", kind: kAccess, variant: uint8(ast.AttrPublic)},
 		{words: "pure", kind: kProcedure},
 	},
-	'r' - 'a': {
+	'r': {
 		{words: "rank", kind: kRank, since: diag.F2018},
 		{words: "read", kind: kIO, variant: uint8(ast.IORead)},
 		{words: "real", kind: kTypeDecl},
@@ -136,7 +136,7 @@ var keywords = [26][]stmtKeyword{
 		{words: "return", kind: kReturn},
 		{words: "rewind", kind: kIO, variant: uint8(ast.IORewind)},
 	},
-	's' - 'a': {
+	's': {
 		{words: "save", kind: kAttr, variant: uint8(ast.AttrSave)},
 		{words: "select case", kind: kSelectCase},
 		{words: "select rank", kind: kSelectRank, since: diag.F2018},
@@ -153,20 +153,20 @@ var keywords = [26][]stmtKeyword{
 		{words: "sync memory", kind: kImage, variant: uint8(ast.SyncMemory), since: diag.F2008},
 		{words: "sync team", kind: kImage, variant: uint8(ast.SyncTeam), since: diag.F2018},
 	},
-	't' - 'a': {
+	't': {
 		{words: "target", kind: kAttr, variant: uint8(ast.AttrTarget)},
 		{words: "type", kind: kType},
 	},
-	'u' - 'a': {
+	'u': {
 		{words: "union", kind: kUnsupported},
 		{words: "unlock", kind: kImage, variant: uint8(ast.Unlock), since: diag.F2008},
 		{words: "use", kind: kUse},
 	},
-	'v' - 'a': {
+	'v': {
 		{words: "value", kind: kAttr, variant: uint8(ast.AttrValue), since: diag.F2003},
 		{words: "volatile", kind: kAttr, variant: uint8(ast.AttrVolatile), since: diag.F2003},
 	},
-	'w' - 'a': {
+	'w': {
 		{words: "wait", kind: kIO, variant: uint8(ast.IOWait), since: diag.F2003},
 		{words: "where", kind: kWhere},
 		{words: "write", kind: kIO, variant: uint8(ast.IOWrite)},
