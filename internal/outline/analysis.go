@@ -69,8 +69,12 @@ func queryEffect(q *ir.Query) effect {
 }
 
 func (a *analysis) list(list *[]ir.Stmt) {
-	for _, s := range *list {
-		a.stmt(s)
+	for i, s := range *list {
+		if o, ok := s.(*ir.Outline); ok {
+			(*list)[i] = a.outline(o)
+		} else {
+			a.stmt(s)
+		}
 	}
 	for _, s := range *list {
 		if rebind, ok := s.(*ir.Rebind); ok {
@@ -80,12 +84,8 @@ func (a *analysis) list(list *[]ir.Stmt) {
 }
 
 func (a *analysis) stmt(s ir.Stmt) {
-	switch s := s.(type) {
-	case *ir.Outline:
-		a.outline(s)
-		return
-	case *ir.Rebind:
-		a.rebound[s.Var]++
+	if rebind, ok := s.(*ir.Rebind); ok {
+		a.rebound[rebind.Var]++
 	}
 	if a.body == nil {
 		ir.Parts(s, ir.Visitor{List: a.list})
@@ -243,30 +243,46 @@ func (a *analysis) subscripted(e *ir.Index) {
 	}
 }
 
-func (a *analysis) outline(s *ir.Outline) {
-	around, forks := a.body, a.forks
-	if s.Fork != nil && around != nil {
-		a.expr(s.Fork.If, reads)
+// outline fills in s, and returns what takes its place.
+func (a *analysis) outline(s *ir.Outline) ir.Stmt {
+	u := a.read(s)
+	if a.optimize {
+		if named := a.nameComponents(s, u); named != ir.Stmt(s) {
+			a.stmt(named) // which meets s again, with nothing left to name
+			return named
+		}
 	}
-	u := newUsage()
-	a.body = u
+	s.Captures = a.captures(s, u)
+	s.Inline = a.optimize && s.Fork == nil && !u.callsDirectly
+	if a.body != nil {
+		a.absorb(s, u)
+	}
+	return s
+}
+
+func (a *analysis) read(s *ir.Outline) *usage {
+	around, forks := a.body, a.forks
+	defer func() { a.body, a.forks = around, forks }()
+	a.body = newUsage()
 	if s.Fork != nil {
 		a.forks++
 		a.declare(s.Fork.Thread)
 		a.declare(s.Fork.Threads)
 	}
 	a.list(&s.Body)
-	a.body, a.forks = around, forks
-	s.Captures = a.captures(s, u)
-	s.Inline = a.optimize && s.Fork == nil && !u.callsDirectly
-	if around == nil {
-		return
+	return a.body
+}
+
+// absorb adds what an Outline does to what the one around it does.
+func (a *analysis) absorb(s *ir.Outline, u *usage) {
+	if s.Fork != nil {
+		a.expr(s.Fork.If, reads)
 	}
-	around.add(u.hazards)
-	around.hasInner = true
+	a.body.add(u.hazards)
+	a.body.hasInner = true
 	for _, x := range u.accesses {
 		if u.declared[x.root] {
-			around.declared[x.root] = true
+			a.body.declared[x.root] = true
 		}
 		a.touch(x.path, x.effect)
 	}

@@ -70,7 +70,7 @@ func (r review) promise(v *ir.Var) ir.Capture {
 	}
 	// Without the copy, a cell may come to lead to other data.
 	fixed := !v.IsIndirect() || c.Copy
-	c.NoAlias = exclusive && fixed && !(isValue && c.Copy) && !r.synchronizes && !r.atomics && !r.nests
+	c.NoAlias = exclusive && fixed && !r.synchronizes && !r.atomics && !r.nests
 	c.TryUnitStride = fixed && r.strided[v] && !v.IsPacked() && !v.Type.Class && !r.atomics
 	return c
 }
