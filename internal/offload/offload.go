@@ -1,8 +1,13 @@
 // Package offload replaces OpenACC and OpenMP directives by the shared parallel and data operations.
+//
+// It takes array-level IR from the checker. Each compound directive is split into
+// nested simple ones, each model resolves its own defaults, and one set of helpers
+// privatizes, reduces, maps and forms loop nests. Afterwards no ir.Directive remains.
 package offload
 
 import (
 	"ferry/internal/diag"
+	"ferry/internal/directive"
 	"ferry/internal/ir"
 )
 
@@ -13,10 +18,173 @@ type Options struct {
 }
 
 // Run replaces every directive of unit, which is at the array level and free of errors.
-func Run(unit *ir.Unit, _ Options, log *diag.Log) {
+func Run(unit *ir.Unit, opts Options, log *diag.Log) {
+	resident := residentVars(unit.Vars)
 	for _, proc := range unit.Procs {
-		for d := range ir.All[*ir.Directive](proc.Body) {
-			log.Unsupported(d.At, "%s", d.Def)
+		p := &pass{opts: opts, log: log, proc: proc}
+		p.run()
+		resident = append(resident, p.resident...)
+	}
+	if len(resident) > 0 {
+		unit.Procs = append(unit.Procs, startupProc(resident))
+	}
+}
+
+// pass holds what is known of one procedure.
+type pass struct {
+	opts Options
+	log  *diag.Log
+	proc *ir.Proc
+
+	targeted  map[*ir.Label]bool     // the labels that something jumps to
+	selectors map[*ir.Var]ir.Expr    // of the associate names
+	levels    map[*ir.Directive]plan // how each OpenACC loop runs
+	resident  []*ir.Var              // saved variables that have a copy on each device
+}
+
+// context is what the constructs around a statement mean for it.
+type context struct {
+	onDevice bool
+	threads  binding
+	league   *league // the innermost teams or gangs, if they are in this procedure
+
+	loopLevel   ir.Level // what an OpenMP loop construct binds to
+	threadLimit ir.Expr
+	shared      *usage // the variables that the threads of the innermost parallel construct share
+
+	visible    map[*ir.Var]naming // the variables in visible OpenACC data clauses
+	accDefault string
+}
+
+// binding says which threads a worksharing construct or a barrier concerns.
+type binding uint8
+
+const (
+	callersThreads binding = iota // the construct is orphaned
+	oneThread
+	regionThreads
+)
+
+func (p *pass) run() {
+	if p.opts.StdPar && !p.proc.Is(ir.Pure|ir.DeviceRoutine) {
+		offloadConcurrentLoops(p.proc.Body)
+	}
+	p.checkLinkedVars()
+	if !p.survey() {
+		return
+	}
+	errors := p.log.ErrorCount()
+	p.checkBranches()
+	ir.Replace(p.proc.Body, p.split)
+	p.checkNesting(p.proc.Body, nil)
+	if p.log.ErrorCount() > errors {
+		return
+	}
+	p.levels = map[*ir.Directive]plan{}
+	p.proc.Body = p.list(p.proc.Body, context{})
+}
+
+// survey records the associate names, and reports whether the procedure needs this pass.
+func (p *pass) survey() (needed bool) {
+	ir.Inspect(p.proc.Body, func(s ir.Stmt) bool {
+		if a, ok := s.(*ir.Associate); ok {
+			if p.selectors == nil {
+				p.selectors = map[*ir.Var]ir.Expr{}
+			}
+			p.selectors[a.Var] = a.Selector
 		}
+		_, isDirective := s.(*ir.Directive)
+		needed = needed || isDirective || mirrored(s) != nil
+		return true
+	})
+	return needed
+}
+
+// list replaces the directives of a list, outer ones first.
+func (p *pass) list(list []ir.Stmt, ctx context) []ir.Stmt {
+	for i, s := range list {
+		d, ok := s.(*ir.Directive)
+		switch {
+		case ok && d.Def.Association == directive.Declarative:
+			d.Body = append(d.Body, list[i+1:]...)
+			list[i] = p.declaration(d, ctx)
+			return list[:i+1]
+		case ok:
+			list[i] = block(d.At, append(evaluateHints(d), p.directive(d, ctx)...)...)
+		case mirrored(s) != nil && !ctx.onDevice:
+			list[i] = mirrorAllocation(s)
+		default:
+			ir.Parts(s, ir.Visitor{List: func(l *[]ir.Stmt) { *l = p.list(*l, ctx) }})
+		}
+	}
+	return list
+}
+
+func (p *pass) directive(d *ir.Directive, ctx context) []ir.Stmt {
+	switch {
+	case isAtomic(d):
+		return p.atomic(d)
+	case d.Def.Model == directive.OpenACC:
+		return p.acc(d, ctx)
+	}
+	return p.omp(d, ctx)
+}
+
+func (p *pass) acc(d *ir.Directive, ctx context) []ir.Stmt {
+	switch leafOf(d) {
+	case directive.LeafACCParallel, directive.LeafACCSerial, directive.LeafACCKernels:
+		return p.accCompute(d, ctx)
+	case directive.LeafACCLoop:
+		return p.accLoop(d, ctx)
+	case directive.LeafACCData:
+		return p.accData(d, ctx)
+	case directive.LeafACCEnterData:
+		return stmts(p.accOperation(d, ir.Enter))
+	case directive.LeafACCExitData:
+		return stmts(p.accOperation(d, ir.Exit))
+	case directive.LeafACCUpdate:
+		return stmts(p.accOperation(d, ir.Update))
+	case directive.LeafACCHostData:
+		return p.accHostData(d, ctx)
+	case directive.LeafACCInit, directive.LeafACCShutdown, directive.LeafACCSet:
+		return accDeviceControl(d)
+	case directive.LeafACCWait, directive.LeafACCCache:
+		return evaluate(d.Arg(directive.ACCIf)) // every queue is always empty
+	default:
+		p.log.Unsupported(d.At, "%s", d.Def)
+		return nil
+	}
+}
+
+func (p *pass) omp(d *ir.Directive, ctx context) []ir.Stmt {
+	if !hasLeaf(d, directive.LeafOMPLoop) {
+		ctx.loopLevel = 0 // a loop construct binds only to the construct right around it
+	}
+	switch leafOf(d) {
+	case directive.LeafOMPTarget:
+		return p.ompTarget(d, ctx)
+	case directive.LeafOMPTargetData:
+		return p.ompTargetData(d, ctx)
+	case directive.LeafOMPTargetEnterData:
+		return stmts(ompOperation(d, ir.Enter))
+	case directive.LeafOMPTargetExitData:
+		return stmts(ompOperation(d, ir.Exit))
+	case directive.LeafOMPTargetUpdate:
+		return stmts(ompOperation(d, ir.Update))
+	case directive.LeafOMPTeams:
+		return p.ompTeams(d, ctx)
+	case directive.LeafOMPParallel:
+		return p.ompParallel(d, ctx)
+	case directive.LeafOMPDistribute, directive.LeafOMPDo, directive.LeafOMPSimd, directive.LeafOMPLoop,
+		directive.LeafOMPTaskloop, directive.LeafOMPSections:
+		return p.ompLoop(d, ctx)
+	case directive.LeafOMPSingle, directive.LeafOMPWorkshare:
+		return p.ompSingle(d, ctx)
+	case directive.LeafOMPScope:
+		return withBarrier(d, ctx, p.ompRegion(d, ctx))
+	case directive.LeafOMPTask:
+		return p.ompTask(d, ctx)
+	default:
+		return p.ompSynchronization(d, ctx)
 	}
 }

@@ -1,0 +1,71 @@
+package offload
+
+import (
+	"ferry/internal/directive"
+	"ferry/internal/ir"
+	"ferry/internal/source"
+)
+
+// view is a pointer through which other threads read one thread's copy of a variable.
+type view struct{ pointer, variable ir.Expr }
+
+func newView(at source.Span, variable ir.Expr, declarations *[]ir.Stmt) view {
+	v := cellLike("source", variable, ir.IsPointer)
+	*declarations = append(*declarations, declare(at, v))
+	return view{ir.Ref(at, v), variable}
+}
+
+// aim points the view at the running thread's copy.
+func (v view) aim(at source.Span) ir.Stmt {
+	aim := transfer(at, v.pointer, v.variable)
+	if !ir.Root(v.variable).Is(ir.Allocatable) {
+		return aim
+	}
+	null := &ir.Null{Info: v.pointer.(*ir.VarRef).Info}
+	return &ir.If{Where: ir.At(at), Cond: ir.Ask(ir.HasData, v.variable), Then: stmts(aim), Else: stmts(transfer(at, v.pointer, null))}
+}
+
+// receive gives the running thread's copy the value, status or association that the view shows.
+func (v view) receive(at source.Span) ir.Stmt {
+	take := transfer(at, v.variable, v.pointer)
+	if !ir.Root(v.variable).Is(ir.Allocatable) {
+		return take
+	}
+	free := when(at, ir.Ask(ir.HasData, v.variable), &ir.Deallocate{Where: ir.At(at), Object: v.variable})
+	return &ir.If{Where: ir.At(at), Cond: ir.Ask(ir.HasData, v.pointer), Then: stmts(take), Else: free}
+}
+
+// copyIn returns what goes before a parallel region, and at its start, to give each thread the first one's threadprivate values.
+func copyIn(d *ir.Directive) (before, start []ir.Stmt) {
+	var receives []ir.Stmt
+	for _, item := range d.Items(directive.OMPCopyin) {
+		v := newView(d.At, item, &before)
+		before, receives = append(before, v.aim(d.At)), append(receives, v.receive(d.At))
+	}
+	if receives == nil {
+		return nil, nil
+	}
+	others := ir.Binary(ir.NotEqual, ir.Runtime(d.At, "omp_get_thread_num", ir.Int32), ir.Int(ir.Int32, 0))
+	return before, append(when(d.At, others, receives...), &ir.Barrier{Where: d.Where})
+}
+
+// copyPrivate has the thread that ran single hand its values to the others. libomp's __kmpc_copyprivate_light
+// waits for all threads, and returns to each the one address that was not null.
+func copyPrivate(d *ir.Directive, single *ir.Exclusive) []ir.Stmt {
+	var list, exchanges []ir.Stmt
+	at := d.At
+	ran := temporary(&list, "ran", ir.Truth(false))
+	single.Body = stmts(block(at, single.Body...), ir.Set(at, ran, ir.Truth(true)))
+	for _, item := range d.Items(directive.OMPCopyprivate) {
+		v := newView(at, item, &list)
+		single.Body = append(single.Body, v.aim(at))
+		cell := ir.Ask(ir.CellOf, v.pointer)
+		thread := ir.Runtime(at, "__kmpc_global_thread_num", ir.Int32, ir.NullAddress())
+		offered := ir.Pick(ran, cell, ir.NullAddress())
+		theirs := temporary(&exchanges, "theirs", ir.Runtime(at, "__kmpc_copyprivate_light", ir.Pointer, ir.NullAddress(), thread, offered))
+		fetch := &ir.CallStmt{Where: d.Where, Call: ir.Runtime(at, "memcpy", ir.Pointer, cell, theirs, ir.Ask(ir.CellBytesOf, v.pointer))}
+		exchanges = append(exchanges, when(at, ir.Negate(ran), fetch, v.receive(at))...)
+		exchanges = append(exchanges, &ir.Barrier{Where: d.Where})
+	}
+	return append(append(list, single), exchanges...)
+}

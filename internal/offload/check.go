@@ -1,0 +1,216 @@
+package offload
+
+import (
+	"slices"
+
+	"ferry/internal/directive"
+	"ferry/internal/ir"
+)
+
+// checkBranches refuses jumps into and out of constructs, and records the labels that are jumped to.
+func (p *pass) checkBranches() {
+	type jump struct {
+		from   ir.Stmt
+		to     *ir.Label
+		within *ir.Directive
+	}
+	var jumps []jump
+	owners := map[*ir.Label]*ir.Directive{}
+	var walk func(list []ir.Stmt, within *ir.Directive)
+	walk = func(list []ir.Stmt, within *ir.Directive) {
+		ir.Inspect(list, func(s ir.Stmt) bool {
+			for _, to := range targetsOf(s) {
+				jumps = append(jumps, jump{s, to, within})
+			}
+			if label, ok := s.(*ir.Label); ok {
+				owners[label] = within
+			}
+			d, ok := s.(*ir.Directive)
+			if !ok || d.Def.Association == directive.Loop && leafOf(d) == directive.LeafACCLoop && d.Has(directive.ACCSeq) {
+				return true
+			}
+			walk(d.Body, d)
+			if d.Def.Association == directive.Loop && !d.Has(directive.ACCSeq) {
+				for _, label := range exitLabels(d.Body) {
+					owners[label] = within
+				}
+			}
+			return false
+		})
+	}
+	walk(p.proc.Body, nil)
+	p.targeted = map[*ir.Label]bool{}
+	for _, j := range jumps {
+		p.targeted[j.to] = true
+		switch owner := owners[j.to]; {
+		case owner == j.within:
+		case j.within != nil:
+			p.log.Error(j.from.Span(), "cannot branch out of %s", j.within.Def).Note(j.within.At, "the construct starts here")
+		default:
+			p.log.Error(j.from.Span(), "cannot branch into %s", owner.Def).Note(owner.At, "the construct starts here")
+		}
+	}
+}
+
+func targetsOf(s ir.Stmt) []*ir.Label {
+	switch s := s.(type) {
+	case *ir.Goto:
+		return []*ir.Label{s.To}
+	case *ir.IO:
+		return slices.DeleteFunc([]*ir.Label{s.Err, s.End, s.Eor}, func(l *ir.Label) bool { return l == nil })
+	default:
+		return nil
+	}
+}
+
+// exitLabels returns the labels that stand beside the loop of a loop directive.
+func exitLabels(list []ir.Stmt) (labels []*ir.Label) {
+	for _, s := range list {
+		switch s := s.(type) {
+		case *ir.Label:
+			labels = append(labels, s)
+		case *ir.Block:
+			labels = append(labels, exitLabels(s.Body)...)
+		}
+	}
+	return labels
+}
+
+type leaves = []directive.Leaf
+
+var (
+	accCompute   = leaves{directive.LeafACCParallel, directive.LeafACCSerial, directive.LeafACCKernels}
+	accOnDevice  = leaves{directive.LeafACCLoop, directive.LeafACCAtomic, directive.LeafACCCache}
+	worksharing  = leaves{directive.LeafOMPDo, directive.LeafOMPSections, directive.LeafOMPSingle, directive.LeafOMPWorkshare, directive.LeafOMPScope}
+	tasking      = leaves{directive.LeafOMPTask, directive.LeafOMPTaskloop}
+	masking      = leaves{directive.LeafOMPMaster, directive.LeafOMPMasked}
+	exclusion    = leaves{directive.LeafOMPCritical, directive.LeafOMPOrdered}
+	startThreads = leaves{directive.LeafOMPParallel, directive.LeafOMPTarget, directive.LeafOMPTeams}
+	targetLeaves = leaves{
+		directive.LeafOMPTarget, directive.LeafOMPTargetData, directive.LeafOMPTargetEnterData,
+		directive.LeafOMPTargetExitData, directive.LeafOMPTargetUpdate,
+	}
+)
+
+// nestings lists the constructs that may not stand inside others (OpenMP 5.2 17.1). A search
+// outwards ends at the first construct that is one of until.
+var nestings = []struct{ inner, outer, until leaves }{
+	{
+		inner: append(leaves{directive.LeafOMPBarrier}, worksharing...),
+		outer: slices.Concat(worksharing[:len(worksharing)-1], tasking, masking, exclusion),
+		until: startThreads,
+	},
+	{inner: masking, outer: slices.Concat(worksharing[:len(worksharing)-1], tasking), until: startThreads},
+	{inner: leaves{directive.LeafOMPOrdered}, outer: slices.Concat(tasking, exclusion), until: startThreads},
+	{inner: targetLeaves, outer: leaves{directive.LeafOMPTarget}},
+	{inner: leaves{directive.LeafOMPTeams}, outer: slices.Concat(startThreads, worksharing), until: leaves{directive.LeafOMPTarget}},
+	{inner: leaves{directive.LeafOMPDistribute}, outer: leaves{directive.LeafOMPDistribute, directive.LeafOMPTarget}, until: leaves{directive.LeafOMPTeams}},
+	{
+		inner: slices.Concat(worksharing, tasking, masking, leaves{directive.LeafOMPBarrier, directive.LeafOMPCritical}),
+		outer: leaves{directive.LeafOMPSimd, directive.LeafOMPLoop},
+		until: startThreads,
+	},
+}
+
+// checkNesting refuses misplaced directives. around holds the enclosing ones, outermost first.
+func (p *pass) checkNesting(list []ir.Stmt, around []*ir.Directive) {
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		d, ok := s.(*ir.Directive)
+		if !ok {
+			return true
+		}
+		if outer := forbidder(d, around); outer != nil {
+			p.log.Error(d.At, "%s cannot be nested in %s", d.Def, outer.Def).Note(outer.At, "the outer construct starts here")
+			return false
+		}
+		if hasLeaf(d, directive.LeafOMPOrdered) && !d.Has(directive.OMPSimd) {
+			p.checkOrdered(d, around)
+		}
+		if leafOf(d) == directive.LeafACCLoop {
+			p.checkLevels(d, around)
+		}
+		p.checkNesting(d.Body, append(around, d))
+		return false
+	})
+}
+
+// forbidder returns the enclosing construct that d may not stand in, or nil.
+func forbidder(d *ir.Directive, around []*ir.Directive) *ir.Directive {
+	for _, outer := range slices.Backward(around) {
+		if clashes(d, outer) {
+			return outer
+		}
+	}
+	for _, rule := range nestings {
+		if !hasLeaf(d, rule.inner...) {
+			continue
+		}
+		for _, outer := range slices.Backward(around) {
+			if hasLeaf(outer, rule.until...) {
+				break
+			}
+			if hasLeaf(outer, rule.outer...) {
+				return outer
+			}
+		}
+	}
+	return nil
+}
+
+// clashes covers the rules that hold at any distance.
+func clashes(d, outer *ir.Directive) bool {
+	switch {
+	case hasLeaf(outer, accCompute...), hasLeaf(outer, directive.LeafACCLoop):
+		return !hasLeaf(d, accOnDevice...) && !isAtomic(d)
+	case hasLeaf(outer, directive.LeafOMPTarget):
+		return d.Def.Model == directive.OpenACC && !isAtomic(d)
+	case hasLeaf(outer, directive.LeafOMPCritical):
+		return hasLeaf(d, directive.LeafOMPCritical) && d.Name == outer.Name
+	}
+	return isAtomic(outer)
+}
+
+func (p *pass) checkOrdered(d *ir.Directive, around []*ir.Directive) {
+	for _, outer := range slices.Backward(around) {
+		if outer.Has(directive.OMPOrdered) {
+			return
+		}
+		if hasLeaf(outer, startThreads...) || hasLeaf(outer, worksharing...) {
+			p.log.Error(d.At, "%s must be in a loop that has an ordered clause", d.Def)
+			return
+		}
+	}
+}
+
+// accLevels are the levels of OpenACC's parallelism, outermost first.
+var accLevels = clauseKinds{directive.ACCGang, directive.ACCWorker, directive.ACCVector}
+
+// checkLevels refuses a loop whose level is not below those of the loops around it (OpenACC 3.3 2.9.2 to 2.9.4).
+// The loops of a kernels construct, and gang loops with a dimension, may repeat a level.
+func (p *pass) checkLevels(d *ir.Directive, around []*ir.Directive) {
+	level := slices.IndexFunc(accLevels, func(kind directive.ClauseKind) bool { return d.Has(kind) })
+	if level < 0 || slices.ContainsFunc(around, func(o *ir.Directive) bool { return hasLeaf(o, directive.LeafACCKernels) }) {
+		return
+	}
+	for _, outer := range around {
+		dimensioned := level == 0 && outer.Clause(directive.ACCGang).Modified("dim")
+		for _, kind := range accLevels[level:] {
+			if outer.Has(kind) && (kind != directive.ACCGang || !dimensioned) {
+				p.log.Error(d.At, "a %s loop cannot be nested in a %s loop", accLevels[level], kind).Note(outer.At, "the outer loop is here")
+				return
+			}
+		}
+	}
+}
+
+// checkLinkedVars refuses what would reach the host's copy of a link variable from a device.
+func (p *pass) checkLinkedVars() {
+	if !p.proc.Is(ir.DeviceRoutine) {
+		return
+	}
+	for _, u := range p.usageOf(p.proc.Body).vars {
+		if u.v.Is(ir.Linked) {
+			p.log.Unsupported(u.first, "using the link variable '%s' in a device routine", u.v.Name)
+		}
+	}
+}

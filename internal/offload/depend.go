@@ -1,0 +1,304 @@
+package offload
+
+import (
+	"fmt"
+	"slices"
+
+	"ferry/internal/alias"
+	"ferry/internal/directive"
+	"ferry/internal/ir"
+)
+
+// loopTest decides whether the iterations of one loop can run at the same time.
+type loopTest struct {
+	*pass
+	d       *ir.Directive
+	loop    ir.Stmt
+	indices []*ir.Var
+	used    *usage
+	varying map[*ir.Var]bool // may differ from one iteration to another
+	clauses []*ir.Clause     // what the scalars need
+	arrays  []*use           // written, and not made private
+}
+
+// parallelizes reports whether the loop of d can be shared, and if so adds the clauses that its scalars need.
+// If the program asserts that its iterations are independent, only the scalars are examined.
+func (p *pass) parallelizes(d *ir.Directive, asserted bool) bool {
+	loop, _ := p.governed(d.Body)
+	if loop == nil {
+		p.log.Remark(d.At, "the loop stays sequential: it is not a counted loop")
+		return false
+	}
+	t := p.newLoopTest(d, loop)
+	if reason := t.obstacle(asserted); reason != "" {
+		p.log.Remark(d.At, "the loop stays sequential: %s", reason)
+		return false
+	}
+	if !asserted && !p.innerLoopsPass(d, loop) {
+		d.Clauses = slices.DeleteFunc(d.Clauses, func(c *ir.Clause) bool { return c.Kind == directive.ACCCollapse || c.Kind == directive.ACCTile })
+	}
+	for _, c := range t.clauses {
+		if !t.used.of[ir.Root(c.Args[0])].counter {
+			p.log.Remark(d.At, "'%s' gets an implicit %s clause", ir.Spelling(c.Args[0]), c.Kind)
+		}
+	}
+	d.Clauses = append(d.Clauses, t.clauses...)
+	return true
+}
+
+// innerLoopsPass reports whether the other loops that d collapses carry no dependence either.
+func (p *pass) innerLoopsPass(d *ir.Directive, loop ir.Stmt) bool {
+	for range depthOf(d) - 1 {
+		if loop, _ = p.governed(bodyOf(loop)); loop == nil {
+			return true
+		}
+		if p.newLoopTest(d, loop).obstacle(false) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pass) newLoopTest(d *ir.Directive, loop ir.Stmt) *loopTest {
+	t := &loopTest{pass: p, d: d, loop: loop, used: p.usageOf(bodyOf(loop)), varying: map[*ir.Var]bool{}}
+	if do, ok := loop.(*ir.Do); ok {
+		t.indices = []*ir.Var{ir.Root(do.Var)}
+	} else {
+		for _, r := range loop.(*ir.Loop).Ranges {
+			t.indices = append(t.indices, r.Var)
+		}
+	}
+	for _, v := range slices.Concat(t.indices, t.used.inside) {
+		t.varying[v] = true
+	}
+	for _, u := range t.used.vars {
+		t.varying[u.v] = t.varying[u.v] || u.does(writes)
+	}
+	return t
+}
+
+// obstacle returns what keeps the loop sequential, or "".
+func (t *loopTest) obstacle(asserted bool) string {
+	_, concurrent := t.loop.(*ir.Loop)
+	if reason := t.controlObstacle(asserted || concurrent); reason != "" {
+		return reason
+	}
+	if reason := t.settleScalars(asserted); reason != "" || asserted {
+		return reason
+	}
+	if concurrent {
+		return t.sharedScratch()
+	}
+	return t.arrayObstacle()
+}
+
+func (t *loopTest) controlObstacle(trusted bool) (reason string) {
+	if do, ok := t.loop.(*ir.Do); ok && (wholeVar(do.Var) == nil || do.Var.Type().Category != ir.Integer) {
+		return "its variable is not an integer"
+	}
+	labels := map[*ir.Label]bool{}
+	for label := range ir.All[*ir.Label](bodyOf(t.loop)) {
+		labels[label] = true
+	}
+	ir.Inspect(bodyOf(t.loop), func(s ir.Stmt) bool {
+		if slices.ContainsFunc(targetsOf(s), func(l *ir.Label) bool { return !labels[l] }) {
+			reason = "a branch leaves it"
+		}
+		if _, isIO := s.(*ir.IO); isIO && !trusted {
+			reason = "it does input or output"
+		}
+		return reason == ""
+	})
+	if reason == "" && t.used.impure && !trusted {
+		return "it calls a procedure that is not pure"
+	}
+	return reason
+}
+
+// settleScalars finds a clause for each scalar that the loop writes, and collects the other written variables.
+func (t *loopTest) settleScalars(asserted bool) string {
+	listed := named(t.d, slices.Concat(copyingClauses, reductionClauses)...)
+	var scalars []*ir.Var
+	for _, u := range t.used.vars {
+		plain := slices.ContainsFunc(u.accesses, func(a access) bool { return a.how&atomically == 0 && a.how&writes != 0 })
+		switch {
+		case !u.does(writes) || listed[u.v] || slices.Contains(t.indices, u.v) || !plain && asserted:
+		case isScalar(u.v) || u.v.Is(ir.IsPointer) && u.does(repoints) || u.v.Rank() == 0 && !u.v.IsIndirect() && u.v.Type.Category == ir.Character:
+			scalars = append(scalars, u.v)
+		default:
+			t.arrays = append(t.arrays, u)
+		}
+	}
+	fate := fates(bodyOf(t.loop), scalars...)
+	for _, v := range scalars {
+		if !t.settle(t.used.of[v], fate[v], asserted) {
+			return fmt.Sprintf("'%s' carries a value from one iteration to another, or out of the loop", v.Name)
+		}
+	}
+	return ""
+}
+
+func (t *loopTest) settle(u *use, f fate, asserted bool) bool {
+	c := &ir.Clause{Where: t.d.Where, Kind: directive.ACCPrivate, Args: []ir.Expr{ir.Ref(t.d.At, u.v)}}
+	switch {
+	case u.v.Is(ir.IsPointer) && !asserted && !isConcurrent(t.loop):
+		return false
+	case f.exposed:
+		if c.Kind, c.Op = directive.ACCReduction, impliedReduction(u); c.Op == 0 || !isScalar(u.v) {
+			return false
+		}
+	case u.counter || !t.liveAfter(t.loop, u.v):
+	case f.replaced:
+		c.Kind = directive.OMPLastprivate
+	default:
+		// A flag that the loop only sets may stay shared. DO CONCURRENT leaves a scalar undefined if several iterations set it.
+		return !u.does(reads) && (asserted || isConcurrent(t.loop))
+	}
+	t.clauses = append(t.clauses, c)
+	return true
+}
+
+// sharedScratch finds storage that all iterations of a DO CONCURRENT write, as they may if each writes before it reads.
+func (t *loopTest) sharedScratch() string {
+	for do := range ir.All[*ir.Do](bodyOf(t.loop)) {
+		if !t.varies(do.From) && !t.varies(do.To) {
+			t.varying[ir.Root(do.Var)] = false
+		}
+	}
+	for _, u := range t.arrays {
+		for _, a := range u.accesses {
+			moves := false
+			accessor(func(e ir.Expr, _ effect) { moves = moves || t.varying[ir.Root(e)] }).subscripts(a.designator)
+			if a.how&writes != 0 && !moves && u.does(reads) {
+				return fmt.Sprintf("every iteration may write the same part of '%s'", u.v.Name)
+			}
+		}
+	}
+	return ""
+}
+
+func (t *loopTest) varies(e ir.Expr) bool {
+	return ir.Contains(e, func(x ir.Expr) bool {
+		_, isCall := x.(*ir.Call)
+		return isCall || t.varying[wholeVar(x)]
+	})
+}
+
+func (t *loopTest) arrayObstacle() string {
+	var scope alias.Scope
+	for v, selector := range t.selectors {
+		scope.Bind(v, selector)
+	}
+	for v, varies := range t.varying {
+		if varies {
+			scope.Vary(v)
+		}
+	}
+	for _, c := range t.clauses {
+		if t.used.calls && scope.CalleeMayTouch(c.Args[0]) || ir.Root(c.Args[0]).Is(ir.Target) {
+			return fmt.Sprintf("'%s' may be reached by another name", ir.Spelling(c.Args[0]))
+		}
+	}
+	for _, u := range t.arrays {
+		for _, w := range distinct(u.accesses, writes) {
+			if t.used.calls && scope.CalleeMayTouch(w) && (u.v.IsStatic() || u.v.Is(ir.Shared|ir.Target|ir.IsPointer)) {
+				return fmt.Sprintf("a procedure that it calls may read '%s'", u.v.Name)
+			}
+			if other := t.conflict(&scope, w); other != nil {
+				return fmt.Sprintf("one iteration may write the part of '%s' that another reaches through '%s'", ir.Spelling(w), ir.Spelling(other))
+			}
+		}
+	}
+	return ""
+}
+
+// distinct returns the designators of the accesses that do something, without neighbours that are spelled alike.
+func distinct(accesses []access, how effect) (list []ir.Expr) {
+	for _, a := range accesses {
+		if a.how&how != 0 {
+			list = append(list, a.designator)
+		}
+	}
+	return slices.CompactFunc(list, ir.SameExpr)
+}
+
+// conflict returns a designator through which another iteration may reach what w writes, or nil.
+func (t *loopTest) conflict(scope *alias.Scope, w ir.Expr) ir.Expr {
+	for _, u := range t.used.vars {
+		for _, a := range u.accesses {
+			if a.how == inquires && !t.used.of[u.v].does(repoints) || t.separates(w, a.designator) {
+				continue
+			}
+			if scope.MayOverlap(w, a.designator) {
+				return a.designator
+			}
+		}
+	}
+	return nil
+}
+
+// separates reports whether two designators have a subscript in common that differs in every iteration.
+func (t *loopTest) separates(a, b ir.Expr) bool {
+	if ir.Root(a) != ir.Root(b) || throughSelectedPointer(a) || throughSelectedPointer(b) {
+		return false
+	}
+	for x := a; x != nil; x = ir.Parent(x) {
+		for y := b; y != nil; y = ir.Parent(y) {
+			i, iOK := x.(*ir.Index)
+			j, jOK := y.(*ir.Index)
+			if iOK && jOK && sameFields(i, j) && t.shareStride(i.Subs, j.Subs) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// throughSelectedPointer reports whether e follows a pointer in an element of an array; two of those may have one target.
+func throughSelectedPointer(e ir.Expr) bool {
+	return slices.ContainsFunc(components(e), func(c *ir.Component) bool { return c.Field.Is(ir.IsPointer) && firstIndex(c) != nil })
+}
+
+// firstIndex returns the subscripting that is nearest to the variable, or nil.
+func firstIndex(e ir.Expr) (first *ir.Index) {
+	for ; e != nil; e = ir.Parent(e) {
+		if index, ok := e.(*ir.Index); ok {
+			first = index
+		}
+	}
+	return first
+}
+
+func sameFields(a, b ir.Expr) bool {
+	return slices.EqualFunc(components(a), components(b), func(x, y *ir.Component) bool { return x.Field == y.Field })
+}
+
+func (t *loopTest) shareStride(a, b []ir.Subscript) bool {
+	for d := range a {
+		if a[d].Index != nil && ir.SameExpr(a[d].Index, b[d].Index) && t.isInjective(a[d].Index) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInjective accepts the loop's index, scaled by constants and shifted by what the loop does not change.
+func (t *loopTest) isInjective(e ir.Expr) bool {
+	op, ok := e.(*ir.Operation)
+	if !ok {
+		return wholeVar(e) == t.indices[0]
+	}
+	if op.Rank() > 0 || op.Of.Category != ir.Integer {
+		return false
+	}
+	for i, arg := range op.Args {
+		other := op.Args[len(op.Args)-1-i]
+		factor, constant := ir.IntValue(other)
+		keeps := op.Op == ir.Paren || op.Op == ir.Neg || op.Op == ir.Convert && op.Of.Kind >= arg.Type().Kind ||
+			(op.Op == ir.Add || op.Op == ir.Sub) && !t.varies(other) || op.Op == ir.Mul && constant && factor != 0
+		if keeps && t.isInjective(arg) {
+			return true
+		}
+	}
+	return false
+}

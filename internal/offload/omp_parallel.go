@@ -1,0 +1,221 @@
+package offload
+
+import (
+	"slices"
+
+	"ferry/internal/directive"
+	"ferry/internal/ir"
+)
+
+// ompAttributes are the clauses that give a variable its attribute in a construct.
+var ompAttributes = clauseKinds{
+	directive.OMPPrivate, directive.OMPFirstprivate, directive.OMPLastprivate, directive.OMPLinear, directive.OMPShared,
+	directive.OMPReduction, directive.OMPInReduction, directive.OMPMap, directive.OMPHasDeviceAddr, directive.OMPIsDevicePtr,
+}
+
+// alwaysShared reports whether v's attribute is predetermined, and no copy of it is made.
+func alwaysShared(v *ir.Var) bool {
+	return v.Is(ir.ThreadLocal) || v.Form == ir.AssumedSize || v.Form == ir.AssumedRank || v.Storage == ir.Associated
+}
+
+// applyDefault gives the variables that no clause names the attribute of the default clause.
+func (p *pass) applyDefault(d *ir.Directive) {
+	keyword := d.Keyword(directive.OMPDefault)
+	if keyword == "" || keyword == "shared" {
+		return
+	}
+	listed := named(d, ompAttributes...)
+	for _, u := range p.usageInside(d).vars {
+		switch {
+		case listed[u.v] || alwaysShared(u.v):
+		case keyword == "private":
+			addClause(d, directive.OMPPrivate, ir.Ref(d.At, u.v))
+		case keyword == "firstprivate":
+			addClause(d, directive.OMPFirstprivate, ir.Ref(d.At, u.v))
+		case u.needsData():
+			p.log.Error(u.first, "'%s' needs a data-sharing clause, because of default(none)", u.v.Name).Note(d.At, "the construct starts here")
+		}
+	}
+}
+
+// innerPart returns the next part of the compound directive that d is a part of, or nil.
+func innerPart(d *ir.Directive) *ir.Directive {
+	if len(d.Body) == 1 {
+		if inner, ok := d.Body[0].(*ir.Directive); ok && isPartOf(inner, d) {
+			return inner
+		}
+	}
+	return nil
+}
+
+func (p *pass) ompTeams(d *ir.Directive, ctx context) []ir.Stmt {
+	var before []ir.Stmt
+	teams := &ir.Teams{Where: d.Where, Count: argAs(ir.Int32, d, directive.OMPNumTeams), Spread: spreadsOverTeams(d.Body)}
+	if cond := argAs(ir.Bool, d, directive.OMPIf); cond != nil && (teams.Count != nil || teams.Spread) {
+		teams.Count = ir.Pick(cond, orMaxThreads(d, teams.Count), ir.Int(ir.Int32, 1))
+	}
+	if ctx.threadLimit == nil || !ctx.onDevice {
+		ctx.threadLimit = save(&before, "limit", argAs(ir.Int32, d, directive.OMPThreadLimit))
+	}
+	// The loop does the whole reduction if it hands it to the teams itself, or if there is only one.
+	if inner := innerPart(d); inner != nil && (inner.Has(directive.OMPReduction) || teams.Count == nil && !teams.Spread) {
+		d.Clauses = slices.DeleteFunc(d.Clauses, func(c *ir.Clause) bool { return c.Kind == directive.OMPReduction })
+	}
+	copies, l := p.startLeague(d)
+	l.spread = teams.Spread
+	ctx.league, ctx.threads, ctx.loopLevel, ctx.shared = l, oneThread, ir.AcrossTeams, l.shared
+	body := p.list(d.Body, ctx)
+	teams.Body = append(copies.setup, l.wrap(d, body)...)
+	return append(before, teams)
+}
+
+// spreadsOverTeams reports whether list has a loop that teams share and threads do not.
+func spreadsOverTeams(list []ir.Stmt) (found bool) {
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		d, ok := s.(*ir.Directive)
+		found = found || ok && hasLeaf(d, directive.LeafOMPDistribute, directive.LeafOMPLoop) && d.Keyword(directive.OMPBind) != "thread"
+		return !ok
+	})
+	return found
+}
+
+func orMaxThreads(d *ir.Directive, count ir.Expr) ir.Expr {
+	if count == nil {
+		return ir.Runtime(d.At, "omp_get_max_threads", ir.Int32)
+	}
+	return count
+}
+
+func (p *pass) ompParallel(d *ir.Directive, ctx context) []ir.Stmt {
+	inner := innerPart(d)
+	if inner != nil && leafOf(inner) == directive.LeafOMPWorkshare && isPlainWorkshare(d, inner) {
+		return stmts(&ir.Workshare{Where: d.Where, Body: inner.Body})
+	}
+	region := &ir.Parallel{Where: d.Where, Threads: argAs(ir.Int32, d, directive.OMPNumThreads), If: argAs(ir.Bool, d, directive.OMPIf)}
+	if ctx.league != nil && ctx.league.spread && region.Threads == nil && p.isSelfContained(d.Body) {
+		p.log.Remark(d.At, "the teams use every core, so each runs this region on its one thread")
+		ctx.threads = oneThread
+		return append(evaluate(region.If), p.ompRegion(d, ctx)...)
+	}
+	region.Elastic = ctx.onDevice && region.Threads == nil && inner != nil && inner.Def.Association == directive.Loop && !inner.Has(directive.OMPOrdered)
+	if ctx.threadLimit != nil {
+		region.Threads = ir.Binary(ir.Min, orMaxThreads(d, region.Threads), ctx.threadLimit)
+	}
+	dropFinalBarrier(d.Body)
+	before, copyin := copyIn(d)
+	ctx.threads, ctx.loopLevel = regionThreads, ir.AcrossThreads
+	region.Body = append(copyin, p.ompRegion(d, ctx)...)
+	return append(before, region)
+}
+
+// isSelfContained reports whether list calls nothing that could ask about its threads.
+func (p *pass) isSelfContained(list []ir.Stmt) bool {
+	used := p.usageOf(list)
+	return !used.calls && !used.impure
+}
+
+func isPlainWorkshare(parallel, workshare *ir.Directive) bool {
+	for range ir.All[*ir.Directive](workshare.Body) {
+		return false
+	}
+	return !slices.ContainsFunc(parallel.Clauses, func(c *ir.Clause) bool { return c.Kind != directive.OMPShared && c.Kind != directive.OMPDefault })
+}
+
+// dropFinalBarrier leaves the waiting to the end of the parallel region.
+func dropFinalBarrier(list []ir.Stmt) {
+	if len(list) == 0 {
+		return
+	}
+	if last, ok := list[len(list)-1].(*ir.Directive); ok && !last.Has(directive.OMPCopyprivate) {
+		addClause(last, directive.OMPNowait)
+	}
+}
+
+func threadLevel(ctx context) ir.Level {
+	if ctx.threads == oneThread {
+		return ir.AcrossLanes
+	}
+	return ir.AcrossThreads
+}
+
+// ompRegion lowers the body of a construct that each thread runs, with its private copies and reductions.
+func (p *pass) ompRegion(d *ir.Directive, ctx context) []ir.Stmt {
+	copies, items := p.privatize(d), p.reductions(d)
+	if leafOf(d) == directive.LeafOMPParallel && containsDirective(d.Body, tasking...) {
+		ctx.shared = p.sharedIn(d, copies, items)
+	}
+	return append(copies.setup, reduceAround(d, threadLevel(ctx), items, p.list(d.Body, ctx))...)
+}
+
+// withBarrier has the threads wait at the end of a worksharing construct, unless it says nowait.
+func withBarrier(d *ir.Directive, ctx context, body []ir.Stmt) []ir.Stmt {
+	if d.Has(directive.OMPNowait) || ctx.threads == oneThread {
+		return body
+	}
+	return stmts(block(d.At, body...), &ir.Barrier{Where: d.Where})
+}
+
+// ompSingle also lowers workshare, whose statements one thread can run in order.
+func (p *pass) ompSingle(d *ir.Directive, ctx context) []ir.Stmt {
+	body := p.ompRegion(d, ctx)
+	if ctx.threads == oneThread {
+		return body
+	}
+	single := &ir.Exclusive{Where: d.Where, Kind: ir.Single, Body: body}
+	if d.Has(directive.OMPCopyprivate) {
+		return copyPrivate(d, single)
+	}
+	return withBarrier(d, ctx, stmts(single))
+}
+
+func (p *pass) ompSynchronization(d *ir.Directive, ctx context) []ir.Stmt {
+	body := p.list(d.Body, ctx)
+	exclusive := &ir.Exclusive{Where: d.Where, Name: d.Name, Filter: argAs(ir.Int32, d, directive.OMPFilter), Body: body}
+	alone := ctx.threads == oneThread
+	switch leafOf(d) {
+	case directive.LeafOMPCritical:
+		exclusive.Kind = ir.Critical
+	case directive.LeafOMPMaster, directive.LeafOMPMasked:
+		if exclusive.Kind = ir.Chosen; alone && exclusive.Filter != nil {
+			return when(d.At, ir.Binary(ir.Equal, exclusive.Filter, ir.Int(ir.Int32, 0)), body...)
+		} else if alone {
+			return body
+		}
+	case directive.LeafOMPOrdered:
+		if exclusive.Kind = ir.InOrder; alone || d.Has(directive.OMPSimd) && !d.Has(directive.OMPThreads) {
+			return body
+		}
+	case directive.LeafOMPBarrier:
+		return withBarrier(d, ctx, nil)
+	case directive.LeafOMPFlush:
+		return stmts(&ir.Fence{Where: d.Where})
+	case directive.LeafOMPTaskgroup, directive.LeafOMPTaskwait, directive.LeafOMPTaskyield, directive.LeafOMPNothing:
+		return body // every task has run by the time it is made
+	default:
+		p.log.Unsupported(d.At, "%s", d.Def)
+	}
+	return stmts(exclusive)
+}
+
+// ompTask runs a task at once on the thread that meets it, which also satisfies its dependences.
+func (p *pass) ompTask(d *ir.Directive, ctx context) []ir.Stmt {
+	p.taskDefaults(d, ctx)
+	return append(evaluate(d.Arg(directive.OMPIf)), p.ompRegion(d, ctx)...)
+}
+
+// taskDefaults makes firstprivate what a task changes and the threads around it do not share (OpenMP 5.2 5.1.1).
+func (p *pass) taskDefaults(d *ir.Directive, ctx context) {
+	if d.Has(directive.OMPDefault) {
+		return
+	}
+	listed := named(d, ompAttributes...)
+	for _, u := range p.usageInside(d).vars {
+		shared := u.v.IsStatic() || p.proc.Is(ir.Main) && !u.v.Is(ir.Synthetic)
+		if ctx.shared != nil {
+			shared = u.v.IsStatic() || ctx.shared.of[u.v] != nil
+		}
+		if u.does(writes) && !shared && !listed[u.v] && !alwaysShared(u.v) {
+			addClause(d, directive.OMPFirstprivate, ir.Ref(d.At, u.v))
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package offload
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// league gathers the reductions of one set of teams or gangs, which are all combined at its end.
+type league struct {
+	shared *usage // the variables that the teams share
+	items  []ir.Reduction
+	spread bool // the teams fill the machine
+}
+
+// startLeague makes the private copies and the reductions of a construct that starts teams or gangs.
+func (p *pass) startLeague(d *ir.Directive) (*privates, *league) {
+	copies, items := p.privatize(d), p.reductions(d)
+	return copies, &league{shared: p.sharedIn(d, copies, items), items: items}
+}
+
+// sharedIn returns the usage of the body of d, without the copies that d has made.
+func (p *pass) sharedIn(d *ir.Directive, copies *privates, items []ir.Reduction) *usage {
+	s := p.scanner()
+	for _, c := range copies.copies {
+		s.hidden[c.v]++
+		s.inside = append(s.inside, c.v)
+	}
+	for _, item := range items {
+		s.hidden[item.Private]++
+	}
+	s.list(d.Body)
+	return s.usage
+}
+
+func (l *league) shares(item ir.Expr) bool { return l != nil && l.shared.of[ir.Root(item)] != nil }
+
+// wrap has the teams run body with their reductions.
+func (l *league) wrap(d *ir.Directive, body []ir.Stmt) []ir.Stmt {
+	return reduceAround(d, ir.AcrossTeams, l.items, body)
+}
+
+func reduceAround(d *ir.Directive, across ir.Level, items []ir.Reduction, body []ir.Stmt) []ir.Stmt {
+	if len(items) == 0 {
+		return body
+	}
+	return stmts(&ir.Reduce{Where: d.Where, Across: across, Items: items, Body: body})
+}
+
+// reductions makes the body of d use a private copy of each item in its reduction clauses.
+func (p *pass) reductions(d *ir.Directive) (items []ir.Reduction) {
+	var r renaming
+	for c, item := range d.Items(reductionClauses...) {
+		if v, shared := p.dataCopy(item, d.Body, &r); v != nil {
+			items = append(items, ir.Reduction{Op: c.Op, Shared: shared, Private: v})
+		}
+	}
+	r.apply(d.Body)
+	regroup(d.Body, items)
+	return items
+}
+
+// hoistReductions hands the reductions of a loop over teams to the league, and returns those whose
+// variables each team has to itself. Loops that reduce into one item share its copy.
+func (p *pass) hoistReductions(d *ir.Directive, l *league) (local []ir.Reduction) {
+	var merged renaming
+	for _, item := range p.reductions(d) {
+		same := func(r ir.Reduction) bool { return r.Op == item.Op && ir.SameExpr(r.Shared, item.Shared) }
+		switch {
+		case !l.shares(item.Shared):
+			local = append(local, item)
+		case slices.ContainsFunc(l.items, same):
+			merged.add(ir.Ref(d.At, item.Private), l.items[slices.IndexFunc(l.items, same)].Private)
+		case !l.canLocate(item.Shared):
+			p.log.Unsupported(item.Shared.Span(), "a reduction across teams whose bounds the region computes")
+		default:
+			l.items = append(l.items, item)
+		}
+	}
+	merged.apply(d.Body)
+	return local
+}
+
+// canLocate reports whether the subscripts of item mean the same throughout the region.
+func (l *league) canLocate(item ir.Expr) bool {
+	fixed := true
+	accessor(func(e ir.Expr, _ effect) {
+		v := ir.Root(e)
+		fixed = fixed && !l.shared.of[v].does(writes) && !slices.Contains(l.shared.inside, v)
+	}).subscripts(item)
+	return fixed
+}
+
+// regroup lets the steps of reductions be reassociated, so that their loops can be vectorized.
+func regroup(list []ir.Stmt, items []ir.Reduction) {
+	if len(items) == 0 {
+		return
+	}
+	for a := range ir.All[*ir.Assign](list) {
+		root := ir.Root(a.To)
+		if !slices.ContainsFunc(items, func(r ir.Reduction) bool { return r.Private == root }) {
+			continue
+		}
+		if step, ok := markPath(a.From, a.To); ok {
+			a.From = step
+		}
+	}
+}
+
+// markPath sets Regroup on the operations that lead from e to its operand self.
+func markPath(e, self ir.Expr) (ir.Expr, bool) {
+	if ir.SameExpr(e, self) {
+		return e, true
+	}
+	op := asOperation(e)
+	if op == nil {
+		return nil, false
+	}
+	for i, arg := range accumulating(op) {
+		if marked, ok := markPath(arg, self); ok {
+			step := *op
+			step.Args, step.Regroup = slices.Clone(op.Args), true
+			step.Args[i] = marked
+			return &step, true
+		}
+	}
+	return nil, false
+}
+
+// reductionOps gives the reduction that each operator can be a step of.
+var reductionOps = map[ir.Op]ir.Op{
+	ir.Add: ir.Add, ir.Sub: ir.Add, ir.Mul: ir.Mul, ir.Min: ir.Min, ir.Max: ir.Max,
+	ir.And: ir.And, ir.Or: ir.Or, ir.Xor: ir.Xor, ir.Eqv: ir.Eqv,
+}
+
+// accumulating returns the operands of op that may be the running value of a reduction.
+func accumulating(op *ir.Operation) []ir.Expr {
+	switch {
+	case reductionOps[op.Op] == 0:
+		return nil
+	case op.Op == ir.Sub:
+		return op.Args[:1]
+	}
+	return op.Args
+}
+
+var intrinsicOps = map[string]ir.Op{"max": ir.Max, "min": ir.Min, "iand": ir.And, "ior": ir.Or, "ieor": ir.Xor}
+
+// asOperation returns e as an operation, even if it is written as MAX or the like; or else nil.
+func asOperation(e ir.Expr) *ir.Operation {
+	call, ok := e.(*ir.Intrinsic)
+	if !ok {
+		op, _ := e.(*ir.Operation)
+		return op
+	}
+	op := intrinsicOps[call.Name]
+	if op == 0 || !call.Of.IsNumeric() || slices.ContainsFunc(call.Args, mayBeAbsent) {
+		return nil
+	}
+	result := ir.Apply(call.At, op, call.Of, ir.As(call.Of, call.Args[0]), ir.As(call.Of, call.Args[1]))
+	for _, arg := range call.Args[2:] {
+		result = ir.Apply(call.At, op, call.Of, result, ir.As(call.Of, arg))
+	}
+	return result
+}
+
+func mayBeAbsent(arg ir.Expr) bool {
+	return arg == nil || wholeVar(arg) != nil && wholeVar(arg).Is(ir.Optional)
+}
+
+// impliedReduction returns the operator if every access to a scalar is a step of one reduction, or else 0.
+func impliedReduction(u *use) ir.Op {
+	var found ir.Op
+	steps := 0
+	for _, a := range u.accesses {
+		step, ok := a.in.(*ir.Assign)
+		if !ok || wholeVar(step.To) != u.v || a.how&atomically != 0 {
+			return 0
+		}
+		op := stepOperator(step.From, u.v)
+		if op == 0 || found != 0 && op != found {
+			return 0
+		}
+		found = op
+		if a.how&writes != 0 {
+			steps++
+		}
+	}
+	if len(u.accesses) != 2*steps {
+		return 0
+	}
+	return found
+}
+
+// stepOperator returns the one kind of operator on the way from e down to v, or 0.
+func stepOperator(e ir.Expr, v *ir.Var) ir.Op {
+	op := asOperation(e)
+	if op == nil {
+		return 0
+	}
+	kind := reductionOps[op.Op]
+	for _, arg := range accumulating(op) {
+		if wholeVar(arg) == v || stepOperator(arg, v) == kind {
+			return kind
+		}
+	}
+	return 0
+}
