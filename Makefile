@@ -59,7 +59,7 @@ $(LIB)/libferry_support.a: $(MODULE_OBJECTS) stdlib | $(LIB)/modules/
 	@mv $@.new $@ && echo "built $@"
 
 $(OBJ)/%.o: stdlib/% $(FERRY) $(HEADERS) $(wildcard stdlib/*.inc) | llvm $(LIB)/modules/
-	@$(FERRY) $(STDLIB_FLAGS) -J $(LIB)/modules -c $< -o $@
+	@$(FERRY) $(STDLIB_FLAGS) -c $< -o $@
 
 $(HEADERS): $(LIB)/include/%: stdlib/include/% | $(LIB)/include/
 	@cp $< $@

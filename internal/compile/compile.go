@@ -35,12 +35,10 @@ type Options struct {
 	Product   Product
 	LastPass  string
 	ModuleDir string // where module files are written
+	ListFiles bool   // fill in Result.Read
 
 	Syntax syntax.Options
 	Sema   sema.Options
-	Stdlib bool // the file holds intrinsic modules
-
-	Version, CommandLine string // for COMPILER_VERSION and COMPILER_OPTIONS
 
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool
@@ -105,14 +103,15 @@ func File(path string, opts *Options, log *diag.Log) (_ *Result, err error) {
 	if err := c.run(); err != nil {
 		return nil, err
 	}
-	c.result.Read = append(log.Set().Files(), c.result.Read...)
 	return &c.result, nil
 }
 
 func (c *compilation) run() error {
 	if c.opts.Product == Preprocessed {
 		c.pass = "preprocess"
-		return c.print(func(w *bytes.Buffer) error { return syntax.Preprocess(c.log.Set(), c.path, c.opts.Syntax, c.log, w) })
+		err := c.print(func(w *bytes.Buffer) error { return syntax.Preprocess(c.log.Set(), c.path, c.opts.Syntax, c.log, w) })
+		c.result.Read = c.log.Set().Files()
+		return err
 	}
 	c.pass = "parse"
 	c.tree = syntax.ParseFile(c.log.Set(), c.path, c.opts.Syntax, c.log)
@@ -121,6 +120,9 @@ func (c *compilation) run() error {
 		return nil
 	case c.opts.Product == Tree:
 		return c.print(func(w *bytes.Buffer) error { return ast.Print(w, c.tree) })
+	}
+	if c.opts.ListFiles {
+		c.result.Read = append(c.log.Set().Files(), usedModuleFiles(c.tree, c.opts.Sema.ModuleDirs)...)
 	}
 	if err := c.runPasses(); err != nil || c.log.HasErrors() || c.opts.Product == Nothing {
 		return err

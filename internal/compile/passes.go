@@ -1,13 +1,13 @@
 package compile
 
 import (
+	"ferry/internal/codegen"
 	"ferry/internal/datamap"
 	"ferry/internal/iolower"
 	"ferry/internal/ir"
 	"ferry/internal/offload"
 	"ferry/internal/outline"
 	"ferry/internal/sema"
-	"ferry/internal/source"
 	"ferry/internal/threads"
 )
 
@@ -48,7 +48,12 @@ func (c *compilation) check() {
 }
 
 func (c *compilation) emit() {
-	c.log.Unsupported(source.Span{}, "generating code")
+	o := c.opts
+	c.result.Text = codegen.Emit(c.unit, c.log.Set(), codegen.Options{
+		File: c.path, Optimize: o.Optimize, Debug: o.Debug, PIC: o.PIC, Threads: o.Syntax.OpenMP,
+		FastMath: o.FastMath, NoContract: o.NoContract, WrapIntegers: o.WrapIntegers,
+		VectorBits: o.VectorBits, VectorMath: o.VectorMath,
+	}, c.log)
 }
 
 func (c *compilation) runPasses() error {

@@ -41,6 +41,7 @@ type config struct {
 	compile               compile.Options
 	diag                  diag.Options
 	fixedForm, preprocess choice
+	stdlib                bool
 	moduleDir             string
 
 	level      string // clang's -O option

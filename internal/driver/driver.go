@@ -87,16 +87,20 @@ func (c *config) optionWords(args []string) []string {
 // complete works out the options that depend on several others, or on the machine.
 func (c *config) complete(home toolchain.Home, commandLine string) {
 	o := &c.compile
-	o.Version, o.CommandLine = "Ferry "+version, commandLine
+	o.Sema.CompilerVersion, o.Sema.CompilerOptions = "Ferry "+version, commandLine
 	o.Optimize = c.level != "-O0"
 	o.FastMath = c.fastMath.or(c.ofast)
 	o.PIC = o.PIC || c.link.Shared
 	o.VectorBits, o.VectorMath = c.target.VectorBits(), toolchain.VectorMath()
 	o.Verify, o.ShowStack = os.Getenv("FERRY_VERIFY") == "1", os.Getenv("FERRY_DEBUG") == "1"
 	o.ModuleDir = cmp.Or(c.moduleDir, ".")
+	if c.stdlib {
+		o.ModuleDir = home.ModuleDir()
+	}
 	o.Sema.ModuleDirs = slices.Concat(o.Syntax.IncludeDirs, []string{o.ModuleDir})
 	o.Sema.IntrinsicDir = home.ModuleDir()
 	o.Syntax.IncludeDirs = append(o.Syntax.IncludeDirs, home.IncludeDir())
+	o.ListFiles = c.deps.wanted
 	c.link.Threads = c.usesThreads()
 	switch c.goal {
 	case goalPreprocess:

@@ -98,9 +98,10 @@ var sourceFlags = []flag{
 	{names: "-fdefault-double-8", form: toggle, field: func(c *config) *bool { return &c.compile.Sema.DefaultDouble8 }},
 	{names: "-fdefault-integer-8", form: toggle, field: func(c *config) *bool { return &c.compile.Sema.DefaultInteger8 }},
 	{names: "-fautomatic", form: toggle, set: func(c *config, v string) { c.compile.Sema.NoAutomatic = v == negated }},
+	{names: "-frange-check", form: toggle, set: func(c *config, v string) { c.compile.Sema.NoRangeCheck = v == negated }},
 	{names: "-x", form: either, value: "LANGUAGE", help: "Read later files as f95, f77, f95-cpp-input, c or none", parse: (*config).setLanguage},
-	// The Makefile compiles the intrinsic modules with this.
-	{names: "--stdlib", field: func(c *config) *bool { return &c.compile.Stdlib }},
+	// The Makefile compiles the intrinsic modules with this, which puts their files among Ferry's own.
+	{names: "--stdlib", field: func(c *config) *bool { return &c.stdlib }},
 }
 
 var messageFlags = []flag{
@@ -163,7 +164,7 @@ var harmlessFlags = []flag{
 	{names: `-pipe -pthread -m64 -mfpmath=sse -mieee-fp -static-libgcc -static-libquadmath -shared-libgcc -traditional-cpp
 		-fconvert=native -fconvert=little-endian -fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
 		-fvisibility=default -ffpe-summary=none -funderscoring -fno-second-underscore -fsign-zero -fno-f2c -fno-trapv
-		-fno-rounding-math -fno-signaling-nans -frange-check -fpad-source -falign-commons -fstrict-overflow -fno-sanitize=all`},
+		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow -fno-sanitize=all`},
 	{form: toggle, names: `-fbacktrace -frecursive -fallow-argument-mismatch -fallow-invalid-boz -fcray-pointer -fdollar-ok
 		-fall-intrinsics -frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
 		-fexternal-blas -faggressive-function-elimination -fcheck-array-temporaries -fopenmp-simd
@@ -184,7 +185,7 @@ var harmlessFlags = []flag{
 
 var refusedFlags = []flag{
 	{refused: true, names: `-m32 -mx32 -m16 -mno-sse -mno-sse2 -msoft-float -mno-80387 -mgeneral-regs-only -malign-double
-		-fno-underscoring -fsecond-underscore -fno-sign-zero -ff2c -fno-range-check -fno-pad-source -fno-align-commons
+		-fno-underscoring -fsecond-underscore -fno-sign-zero -ff2c -fno-pad-source -fno-align-commons
 		-fdefault-real-10 -fdefault-real-16 -finteger-4-integer-8 -fpack-derived -fshort-enums -fmodule-private -funsigned
 		-ftrapv -frounding-math -fsignaling-nans -ffloat-store -fstack-check -pg -p --coverage -ftest-coverage
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r -save-temps`},

@@ -140,41 +140,16 @@ func lookupFlag(arg string) (best *flag, value string) {
 }
 
 func unknownOption(arg string) error {
-	key, value, _ := strings.Cut(arg, "=")
-	best, limit := "", len(key)/4+1
-	for name, f := range spellings() {
-		stem, takesValue := strings.CutSuffix(name, "=")
-		if d := editDistance(key, stem, limit); d <= limit && len(stem) > 2 && !f.refused {
-			best, limit = name, d-1
-			if takesValue {
-				best += value
+	key, value, hasValue := strings.Cut(arg, "=")
+	if hasValue {
+		key += "="
+	}
+	near := new(diag.Diagnostic).Suggest(key, func(yield func(string) bool) {
+		for name, f := range spellings() {
+			if len(name) > 2 && !f.refused && !yield(name) {
+				return
 			}
 		}
-	}
-	if best == "" {
-		return fmt.Errorf("unknown option %s; ferry --help lists the options", arg)
-	}
-	return fmt.Errorf("unknown option %s; did you mean %s?", arg, best)
-}
-
-// editDistance counts the letters to insert, delete or replace. Any answer over limit only means too many.
-func editDistance(a, b string, limit int) int {
-	if max(len(a)-len(b), len(b)-len(a)) > limit {
-		return limit + 1
-	}
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	})
+	return fmt.Errorf("unknown option %s%s; %s", key, value, append(near.Advice, "ferry --help lists the options")[0])
 }

@@ -64,7 +64,8 @@ func (t Target) archBits() int {
 	return 128
 }
 
-// ClangArgs returns the options that select the target.
+// ClangArgs returns the options that select the processor. They apply to each function in
+// LLVM text that names none. The preferred width would not, so the text must state it.
 func (t Target) ClangArgs() []string {
 	var args []string
 	if t.Arch != "" {
@@ -73,18 +74,7 @@ func (t Target) ClangArgs() []string {
 	if t.Tune != "" {
 		args = append(args, "-mtune="+t.Tune)
 	}
-	args = append(args, t.Features...)
-	// Clang applies -mprefer-vector-width only to functions that it generates itself.
-	// The tuning features reach LLVM text too, and Intel's processors default to 256 bits.
-	switch {
-	case t.PreferredBits == 128:
-		return append(args, "-Xclang", "-target-feature", "-Xclang", "+prefer-128-bit")
-	case t.PreferredBits == 256:
-		return append(args, "-Xclang", "-target-feature", "-Xclang", "+prefer-256-bit")
-	case t.VectorBits() == 512:
-		return append(args, "-Xclang", "-target-feature", "-Xclang", "-prefer-256-bit")
-	}
-	return args
+	return append(args, t.Features...)
 }
 
 // VectorMath returns a test of whether this machine's libmvec exports a symbol.
