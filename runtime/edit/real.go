@@ -57,6 +57,9 @@ func (ed *Editor) Real(dst, value []byte, kind int, e *format.Edit) ([]byte, err
 		if out, ok := ed.general(dst, &n, ed.significant(&n, f.digits), f); ok {
 			return out, nil
 		}
+		if e.Digits <= 0 && ed.Scale > 0 {
+			f.digits-- // G0 has as many significant digits in either form.
+		}
 	}
 	return ed.scaled(dst, &n, f, ed.Scale, 'E')
 }
@@ -81,7 +84,7 @@ func (ed *Editor) ListReal(dst, value []byte, kind int) []byte {
 
 // ListComplex appends a complex value in the list-directed form, without blanks.
 func (ed *Editor) ListComplex(dst, value []byte, kind int) []byte {
-	part := format.Edit{Code: format.G, Digits: format.Absent, Exponent: format.Absent}
+	part := format.Edit{Code: format.G, Digits: realKinds[kind].digits, Exponent: format.Absent}
 	scale := ed.Scale
 	ed.Scale = 1
 	// 1P suits every G0 field, so neither part can fail.
@@ -164,10 +167,13 @@ func (ed *Editor) withExponent(dst []byte, negative bool, d decimal, point int, 
 	}
 	var space [16]byte
 	suffix, ok := appendExponent(space[:0], letter, exponent, f.exponent)
-	if !ok {
-		return Repeat(dst, '*', max(f.width, f.exponent+2))
+	switch {
+	case ok:
+		return ed.layout(dst, negative, d, point, f, suffix, true)
+	case f.width == 0:
+		return Repeat(dst, '*', f.exponent+2)
 	}
-	return ed.layout(dst, negative, d, point, f, suffix, true)
+	return Repeat(dst, '*', f.width)
 }
 
 func appendExponent(dst []byte, letter byte, exponent, digits int) ([]byte, bool) {
