@@ -20,11 +20,15 @@ import (
 )
 
 // TestScripts runs the scripts of commands. In them, $FERRY is the compiler, which is also
-// on the PATH, and $CLANG is the clang that it uses.
+// on the PATH, $CLANG is the clang that it uses, and $SETUP is scripts/setup.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	ferry := compiler(t)
 	llvm, err := toolchain.FindLLVM()
+	if err != nil {
+		t.Fatal(err)
+	}
+	setup, err := filepath.Abs("../scripts/setup")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,6 +41,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("FERRY_CLANG", os.Getenv("FERRY_CLANG"))
 			env.Setenv("FERRY_VERIFY", "1")
 			env.Setenv("CLANG", llvm.Clang)
+			env.Setenv("SETUP", setup)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

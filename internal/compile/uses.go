@@ -31,11 +31,13 @@ func usedModuleFiles(tree *ast.File, dirs []string) []string {
 				use(n.Module.Text)
 			}
 		case *ast.Unit:
-			if n.Kind == ast.ModuleUnit {
+			switch n.Kind {
+			case ast.ModuleUnit:
 				seen[n.Name.Text], seen[n.Name.Text+"@"] = true, true
-			} else if n.Kind == ast.SubmoduleUnit {
+			case ast.SubmoduleUnit:
 				use(n.Ancestor.Text + "@" + textOf(n.Parent))
 				seen[n.Ancestor.Text+"@"+n.Name.Text] = true
+			default:
 			}
 		default:
 		}

@@ -50,7 +50,7 @@ func helpText() string {
 		}
 		for _, f := range s.flags {
 			if f.help != "" {
-				fmt.Fprintf(&b, "  %-23s %s\n", f.usage(), f.help)
+				fmt.Fprintf(&b, "  %-24s %s\n", f.usage(), f.help)
 			}
 		}
 	}
