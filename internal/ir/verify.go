@@ -26,7 +26,7 @@ type VerifyError struct {
 }
 
 func (e *VerifyError) Error() string {
-	return fmt.Sprintf("invalid IR in %s: %s, in `%s`", e.Proc, e.Problem, e.Stmt)
+	return fmt.Sprintf("in %s, at `%s`: %s", e.Proc, e.Stmt, e.Problem)
 }
 
 // Verify returns the first rule of the stage that p breaks, as a *VerifyError, or nil.
