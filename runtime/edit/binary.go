@@ -55,7 +55,7 @@ type number struct {
 	exponent int
 }
 
-func (k *realKind) load(value []byte) number {
+func (n *number) load(value []byte, k *realKind) {
 	var x float64
 	switch k.size {
 	case 4:
@@ -63,9 +63,10 @@ func (k *realKind) load(value []byte) number {
 	case 8:
 		x = math.Float64frombits(binary.LittleEndian.Uint64(value))
 	default:
-		return k.loadWide(value[:k.size])
+		*n = k.loadWide(value[:k.size])
+		return
 	}
-	n := number{negative: math.Signbit(x), small: math.Abs(x)}
+	n.negative, n.small = math.Signbit(x), math.Abs(x)
 	switch {
 	case x == 0:
 		n.class = zero
@@ -74,7 +75,6 @@ func (k *realKind) load(value []byte) number {
 	case math.IsInf(x, 0):
 		n.class = infinite
 	}
-	return n
 }
 
 func (k *realKind) loadWide(value []byte) number {

@@ -69,6 +69,9 @@ func (d decimal) round(count int, mode format.Rounding, negative bool) decimal {
 
 // significant rounds n to a positive number of digits.
 func (ed *Editor) significant(n *number, count int) decimal {
+	if d, ok := ed.shortSignificant(n, count); ok {
+		return d
+	}
 	if n.class == zero || n.mantissa != nil || !ed.nearest() {
 		return ed.expand(n).round(count, ed.Round, n.negative)
 	}
@@ -90,24 +93,11 @@ func (ed *Editor) significant(n *number, count int) decimal {
 
 // fixed rounds n to a number of decimal places, which may be negative.
 func (ed *Editor) fixed(n *number, places int) decimal {
-	if n.mantissa != nil || !ed.nearest() || places < 0 {
-		d := ed.expand(n)
-		return d.round(d.exponent+places, ed.Round, n.negative)
+	if whole, rest, ok := n.scaled(places); ok {
+		return ed.rounded(whole, rest, places, n.negative)
 	}
-	text := strconv.AppendFloat(ed.scratch[:0], n.small, 'f', places, 64)
-	ed.scratch = text
-	if places > 0 {
-		point := len(text) - places - 1
-		copy(text[1:], text[:point])
-		text = text[1:]
-	}
-	for len(text) > 0 && text[0] == '0' {
-		text = text[1:]
-	}
-	if len(text) == 0 {
-		return decimal{}
-	}
-	return decimal{text, len(text) - places}
+	d := ed.expand(n)
+	return d.round(d.exponent+places, ed.Round, n.negative)
 }
 
 // appendDigits appends digits from up to to, with zeros before the first and after the last.

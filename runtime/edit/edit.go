@@ -6,6 +6,7 @@
 package edit
 
 import (
+	"encoding/binary"
 	"errors"
 	"slices"
 
@@ -31,6 +32,7 @@ type Modes struct {
 // Editor converts values. It holds scratch space, so threads may not share one.
 type Editor struct {
 	Modes
+	digits  [24]byte
 	scratch []byte
 }
 
@@ -60,10 +62,19 @@ func (m *Modes) sign(negative bool) string {
 	return ""
 }
 
-// Repeat appends n copies of c, or none if n is negative.
+// Repeat appends n copies of c, or none if n is negative. It may overwrite spare capacity beyond them.
 func Repeat(dst []byte, c byte, n int) []byte {
 	if n <= 0 {
 		return dst
+	}
+	return repeat(dst, c, n)
+}
+
+func repeat(dst []byte, c byte, n int) []byte {
+	const word = 8
+	if spare := dst[len(dst):cap(dst)]; n <= word && len(spare) >= word {
+		binary.LittleEndian.PutUint64(spare, 0x0101010101010101*uint64(c))
+		return dst[:len(dst)+n]
 	}
 	dst = slices.Grow(dst, n)[:len(dst)+n]
 	Fill(dst[len(dst)-n:], c)

@@ -165,11 +165,35 @@ func TestRealsSurviveText(t *testing.T) {
 
 func TestFastRoundingIsExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		n := realKinds[8].load(double(rapid.Float64().Draw(t, "x")))
-		count := rapid.IntRange(1, 25).Draw(t, "digits")
-		fast, exact := new(Editor).significant(&n, count), new(Editor).expand(&n).round(count, format.RoundNearest, false)
-		if fast.exponent != exact.exponent || !bytes.Equal(fast.appendDigits(nil, 0, count), exact.appendDigits(nil, 0, count)) {
-			t.Fatalf("strconv gives %v, exact rounding %v", fast, exact)
+		x := math.Ldexp(float64(rapid.Int64().Draw(t, "mantissa")), rapid.IntRange(-160, 20).Draw(t, "exponent"))
+		mode := format.Rounding(rapid.IntRange(0, int(format.RoundCompatible)).Draw(t, "mode"))
+		var n number
+		n.load(double(x), realKinds[8])
+		same := func(fast decimal, count func(decimal) int) {
+			exact := new(Editor).expand(&n)
+			exact = exact.round(count(exact), mode, n.negative)
+			if fast.exponent != exact.exponent || !bytes.Equal(fast.appendDigits(nil, 0, 60), exact.appendDigits(nil, 0, 60)) {
+				t.Fatalf("got %s, exponent %d; want %s, exponent %d", fast.digits, fast.exponent, exact.digits, exact.exponent)
+			}
+		}
+		ed := Editor{Modes: Modes{Round: mode}}
+		for count := 1; count < 30; count++ {
+			same(ed.significant(&n, count), func(decimal) int { return count })
+			same(ed.fixed(&n, count-1), func(d decimal) int { return d.exponent + count - 1 })
+		}
+	})
+}
+
+func TestReadingAgreesWithStrconv(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`[-+]?[0-9]{1,9}\.[0-9]{0,12}(e[-+]?[0-3]?[0-9])?`).Draw(t, "text")
+		for _, kind := range []int{4, 8} {
+			got, want := make([]byte, kind), make([]byte, kind)
+			x, _ := strconv.ParseFloat(text, 8*kind)
+			SetReal(want, kind, x)
+			if err := new(Editor).ParseReal(got, []byte(text), kind, 0); err != nil || !bytes.Equal(got, want) {
+				t.Fatalf("kind %d: got %x and %v, want %x", kind, got, err, want)
+			}
 		}
 	})
 }

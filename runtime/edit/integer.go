@@ -59,21 +59,21 @@ func IntegerWidth(size int) int {
 
 // Integer appends an integer under Iw.m editing.
 func (ed *Editor) Integer(dst, value []byte, width, minimum int) []byte {
-	digits, negative := ed.scratch[:0], int8(value[len(value)-1]) < 0
+	var digits []byte
+	negative := int8(value[len(value)-1]) < 0
 	if len(value) <= 8 {
 		n := uint64(Int(value))
 		if negative {
 			n = -n
 		}
-		digits = strconv.AppendUint(digits, n, 10)
+		digits = ed.digitsOf(n)
 	} else {
 		n := unsigned(value)
 		if negative {
 			n.Sub(new(big.Int).Lsh(big.NewInt(1), 128), n)
 		}
-		digits = n.Append(digits, 10)
+		digits = n.Append(nil, 10)
 	}
-	ed.scratch = digits
 	return appendWhole(dst, ed.sign(negative), digits, width, minimum)
 }
 

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 	"math/big"
 	"strconv"
@@ -13,17 +12,16 @@ import (
 // so that a huge one costs nothing.
 const maxExponent = 20000
 
-// exactPowers are the powers of ten that a float64 holds exactly.
-var exactPowers = [...]float64{
-	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
-	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
-}
-
 // ParseReal reads a field under F editing. If the field has no decimal point,
 // its last digits are that many places after one. A blank field is zero.
 func (ed *Editor) ParseReal(value, field []byte, kind, places int) error {
+	field = skipBlanks(field)
+	if x, n := ed.ScanReal(field, kind); n > 0 && n == len(field) {
+		SetReal(value, kind, x)
+		return nil
+	}
 	k := realKinds[kind]
-	field, negative := cutSign(skipBlanks(field))
+	field, negative := cutSign(field)
 	if !ed.BlankZero {
 		field = skipBlanks(field)
 	}
@@ -112,44 +110,14 @@ func (ed *Editor) storeDecimal(value []byte, k *realKind, negative bool, digits 
 		k.storeRatio(value, negative, num.Mul(num, power(5, max(exponent, 0))), power(5, max(-exponent, 0)), exponent, ed.Round)
 		return
 	}
-	x, ok := shortDecimal(digits, exponent, k)
-	if !ok {
-		text := strconv.AppendInt(append(digits, '0', 'e'), int64(exponent-1), 10)
-		ed.scratch = text
-		// The only possible error is an overflow, and its result is the infinity that we want.
-		x, _ = strconv.ParseFloat(unsafe.String(&text[0], len(text)), 8*k.size)
-	}
+	text := strconv.AppendInt(append(digits, '0', 'e'), int64(exponent-1), 10)
+	ed.scratch = text
+	// The only possible error is an overflow, and its result is the infinity that we want.
+	x, _ := strconv.ParseFloat(unsafe.String(&text[0], len(text)), 8*k.size)
 	if negative {
 		x = -x
 	}
-	if k.size == 4 {
-		binary.LittleEndian.PutUint32(value, math.Float32bits(float32(x)))
-	} else {
-		binary.LittleEndian.PutUint64(value, math.Float64bits(x))
-	}
-}
-
-// shortDecimal converts a number whose digits and power of ten are both exact
-// in its kind, so that one rounded operation gives the right result.
-func shortDecimal(digits []byte, exponent int, k *realKind) (float64, bool) {
-	limit := len(exactPowers) - 1
-	if k.size == 4 {
-		limit = 10
-	}
-	if len(digits) > 19 || exponent < -limit || exponent > limit {
-		return 0, false
-	}
-	var mantissa uint64
-	for _, c := range digits {
-		mantissa = mantissa*10 + uint64(c-'0')
-	}
-	if mantissa>>k.precision != 0 {
-		return 0, false
-	}
-	if exponent < 0 {
-		return float64(int64(mantissa)) / exactPowers[-exponent], true
-	}
-	return float64(int64(mantissa)) * exactPowers[exponent], true
+	SetReal(value, k.size, x)
 }
 
 func (k *realKind) parseSpecial(value, field []byte, negative bool) error {

@@ -35,7 +35,8 @@ func Complete(e *format.Edit, kind int) (width, digits, exponent int) {
 func (ed *Editor) Real(dst, value []byte, kind int, e *format.Edit) ([]byte, error) {
 	var f field
 	f.width, f.digits, f.exponent = Complete(e, kind)
-	n := realKinds[kind].load(value)
+	var n number
+	n.load(value, realKinds[kind])
 	switch {
 	case n.class >= infinite:
 		return ed.special(dst, &n, f.width), nil
@@ -70,7 +71,9 @@ func ListWidth(kind int) int { return realKinds[kind].width }
 // ListReal appends a real in the list-directed form.
 func (ed *Editor) ListReal(dst, value []byte, kind int) []byte {
 	k := realKinds[kind]
-	n, f := k.load(value), field{k.width, k.digits, k.exponent}
+	f := field{k.width, k.digits, k.exponent}
+	var n number
+	n.load(value, k)
 	if n.class >= infinite {
 		return ed.special(dst, &n, f.width)
 	}
@@ -180,6 +183,9 @@ func appendExponent(dst []byte, letter byte, exponent, digits int) ([]byte, bool
 	sign := byte('+')
 	if exponent < 0 {
 		sign, exponent = '-', -exponent
+	}
+	if exponent < 100 && (digits == format.Absent || digits >= 2) {
+		return append(Repeat(append(dst, letter, sign), '0', digits-2), byte('0'+exponent/10), byte('0'+exponent%10)), true
 	}
 	needed := 1
 	for rest := exponent; rest >= 10; rest /= 10 {

@@ -186,6 +186,8 @@ func (t *transfer) readListItem(d *datum, value []byte) error {
 		l.repeats--
 	case l.ended:
 		return nil
+	case d.base == abi.Real && t.readPlainReal(value, d.kind):
+		return nil
 	default:
 		if err := t.scanValue(d.base); err != nil {
 			return err
@@ -198,6 +200,25 @@ func (t *transfer) readListItem(d *datum, value []byte) error {
 		return t.badValue(err, d.base, l.value)
 	}
 	return nil
+}
+
+// readPlainReal reads the commonest kind of value in one pass, and reports whether that came next.
+func (t *transfer) readPlainReal(value []byte, kind int) bool {
+	text, start := t.record.rest(), 0
+	if len(text) > 0 && text[0] == t.editor.Separator() && t.list.afterValue {
+		start++
+	}
+	for start < len(text) && text[start] == ' ' {
+		start++
+	}
+	x, n := t.editor.ScanReal(text[start:], kind)
+	if n == 0 || t.plainLength(text[start+n:]) > 0 {
+		return false
+	}
+	edit.SetReal(value, kind, x)
+	t.record.column += start + n
+	t.list.afterValue = true
+	return true
 }
 
 func (t *transfer) storeListValue(d *datum, value []byte) error {

@@ -49,7 +49,8 @@ type datum struct {
 }
 
 func (in *decoder) datum(d *datum) {
-	head := in.take(3)
+	head := (*[3]byte)(unsafe.Add(in.plan, in.nextByte))
+	in.skip(len(head))
 	d.base, d.kind, d.count, d.dims = abi.BaseType(head[0]), int(head[1]), 1, nil
 	d.size = abi.StorageSize(d.base, d.kind)
 	switch form := abi.Form(head[2]); form {
@@ -68,7 +69,8 @@ func (in *decoder) datum(d *datum) {
 		}
 	case abi.ByDescriptor:
 		desc := (*abi.Descriptor)(in.address())
-		d.address, d.size, d.count, d.dims = desc.Base, int(desc.ElemLen), int(desc.Count()), desc.Dims()
+		d.address, d.size, d.count = desc.Base, int(desc.ElemLen), int(desc.Count())
+		d.dims = desc.Dims()
 	}
 }
 

@@ -129,17 +129,37 @@ func (s *stream) seek(offset int64) error {
 	return err
 }
 
-func (s *stream) write(p []byte) error {
+// exchange reads or writes p if the buffer allows that, and reports whether it did.
+func (s *stream) exchange(p []byte, reading bool) bool {
 	end := s.pos + len(p)
-	if !s.writing || end > cap(s.buf) {
-		return s.writeAfterFlush(p)
+	var to, from []byte
+	switch {
+	case reading && end <= len(s.buf):
+		to, from = p, s.buf[s.pos:end]
+	case !reading && s.writing && end <= cap(s.buf):
+		s.buf = s.buf[:max(end, len(s.buf))]
+		to, from = s.buf[s.pos:end], p
+	default:
+		return false
 	}
-	if end > len(s.buf) {
-		s.buf = s.buf[:end]
-	}
-	copy(s.buf[s.pos:], p)
 	s.pos = end
-	return nil
+	// Scalars are too small to be worth a call of memmove.
+	switch len(p) {
+	case 4:
+		*(*[4]byte)(to) = [4]byte(from)
+	case 8:
+		*(*[8]byte)(to) = [8]byte(from)
+	default:
+		copy(to, from)
+	}
+	return true
+}
+
+func (s *stream) write(p []byte) error {
+	if s.exchange(p, false) {
+		return nil
+	}
+	return s.writeAfterFlush(p)
 }
 
 func (s *stream) writeAfterFlush(p []byte) error {

@@ -209,8 +209,10 @@ func (t *transfer) move(d *datum) error {
 		return failure(statusBadValue, "Item %d is not allocated or not associated", t.number+1)
 	}
 	if t.style == unformatted {
-		t.number++
-		return t.moveUnformatted(d)
+		if t.number++; len(d.dims) == 0 && !t.file.swap {
+			return t.moveBytes(d.bytes(0, d.count*d.size))
+		}
+		return t.moveRuns(d)
 	}
 	for i := range d.count {
 		t.number++

@@ -131,6 +131,10 @@ func (t *transfer) nextSubrecord() error {
 
 func (t *transfer) moveBytes(p []byte) error {
 	b := &t.binary
+	if s := &t.file.stream; int64(len(p)) <= b.left && s.exchange(p, t.reading) {
+		b.left -= int64(len(p))
+		return nil
+	}
 	for int64(len(p)) > b.left {
 		n := b.left
 		if err := t.moveBytes(p[:n]); err != nil {
@@ -152,7 +156,7 @@ func (t *transfer) moveBytes(p []byte) error {
 	return err
 }
 
-func (t *transfer) moveUnformatted(d *datum) error {
+func (t *transfer) moveRuns(d *datum) error {
 	run := d.runLength()
 	for i := 0; i < d.count; i += run {
 		var err error
