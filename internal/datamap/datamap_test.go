@@ -68,8 +68,9 @@ func TestRun(t *testing.T) {
 			t.Errorf("%s: %v", test.name, err)
 		}
 		text := ir.FormatBody(p.Body)
-		rest, found := text, true
+		rest := text
 		for _, want := range test.want {
+			var found bool
 			if _, rest, found = strings.Cut(rest, want); !found {
 				t.Fatalf("%s: %q is missing or out of order in\n%s", test.name, want, text)
 			}
