@@ -15,7 +15,6 @@ const (
 	statusConflict      = 5001
 	statusBadOption     = 5002
 	statusMissingOption = 5003
-	statusAlreadyOpen   = 5004
 	statusBadUnit       = 5005
 	statusFormat        = 5006
 	statusBadAction     = 5007

@@ -96,7 +96,7 @@ func TestOpenErrors(t *testing.T) {
 	}{
 		{int32(syscall.ENOENT), []any{fresh, with{abi.SpecStatus, "old"}}},
 		{int32(syscall.EISDIR), []any{with{abi.SpecFile, dir}, with{abi.SpecAction, "read"}}},
-		{statusAlreadyOpen, []any{with{abi.SpecFile, taken.path}}},
+		{int32(syscall.EEXIST), []any{with{abi.SpecFile, taken.path}, with{abi.SpecStatus, "new"}}},
 		{statusBadOption, []any{fresh, with{abi.SpecStatus, "keep"}}},
 		{statusBadOption, []any{fresh, with{abi.SpecAction, "append"}}},
 		{statusMissingOption, []any{fresh, with{abi.SpecAccess, "direct"}}},

@@ -88,6 +88,9 @@ func (t *transfer) finishFormat() error {
 		if e.Code.IsData() || e.Code == format.Colon || e.Code == format.End {
 			return nil
 		}
+		if e.Code == format.Slash && t.reading && t.internal != nil && t.internal.exhausted() {
+			return nil // As in gfortran, only an item can meet the end of an internal file.
+		}
 		if err := t.control(e); err != nil {
 			return err
 		}

@@ -121,4 +121,6 @@ func TestNamelistInput(t *testing.T) {
 		expect(t, statusBadValue, read, bad, group...)
 	}
 	expect(t, abi.StatusEnd, read, "&g v=1", group...)
+	do(t, read, "&g ! v=0 /\n v=8\n/", group...)
+	equal(t, v[0], int32(8))
 }

@@ -33,7 +33,8 @@ func (l *listState) reset() {
 	l.afterBareString, l.repeats, l.afterValue, l.ended = false, 0, false, false
 }
 
-func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }
+// isBlank accepts line ends because an internal file may hold the text of a whole external one.
+func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -45,11 +46,10 @@ func (t *transfer) skipSpace() (byte, error) {
 		if r.start == 0 && r.column == 0 && bytes.HasPrefix(r.in, []byte(byteOrderMark)) {
 			r.column = len(byteOrderMark)
 		}
+		comment := false
 		for i, c := range r.rest() {
-			if c == '!' && t.style == namelist {
-				break
-			}
-			if !isBlank(c) {
+			comment = c != '\n' && (comment || c == '!' && t.style == namelist)
+			if !comment && !isBlank(c) {
 				r.column += i
 				return c, nil
 			}
@@ -166,14 +166,15 @@ func (t *transfer) scanPair() error {
 		if r.column != column {
 			l.text = append(l.text, ' ')
 		}
-		if c == '(' {
+		switch {
+		case c == ')' && depth == 0:
+			r.column++
+			l.value, l.form = l.text, pairValue
+			return nil
+		case c == ')':
+			depth--
+		case c == '(':
 			depth++
-		} else if c == ')' {
-			if depth--; depth < 0 {
-				r.column++
-				l.value, l.form = l.text, pairValue
-				return nil
-			}
 		}
 		l.text = append(l.text, c)
 	}

@@ -48,7 +48,7 @@ func (t *transfer) writeNamelist() error {
 	if err := t.checkObjects(); err != nil {
 		return err
 	}
-	if err := put(t, "&"+strings.ToUpper(t.specs.text(abi.SpecNml))); err != nil {
+	if err := put(t, pick(t.internal != nil, " &", "&")+strings.ToUpper(t.specs.text(abi.SpecNml))); err != nil {
 		return err
 	}
 	for _, o := range t.objects {
@@ -104,9 +104,10 @@ func (t *transfer) writeValues(d *datum) error {
 	const perLine = 5
 	l := &t.list
 	delimiter := pick(t.modes.delimiter == defaultDelimiter, quote, t.modes.delimiter)
+	bare := d.base == abi.Character && !delimiter.delimits()
 	for i, written := 0, 0; i < d.count; written++ {
 		value, run := d.element(i), 1
-		for i+run < d.count && bytes.Equal(value, d.element(i+run)) {
+		for !bare && i+run < d.count && bytes.Equal(value, d.element(i+run)) {
 			run++
 		}
 		i += run
@@ -119,7 +120,9 @@ func (t *transfer) writeValues(d *datum) error {
 			field := l.text[start:]
 			edit.Fill(field[copy(field, bytes.TrimLeft(field, " ")):], ' ')
 		}
-		l.text = append(l.text, t.editor.Separator())
+		if !bare {
+			l.text = append(l.text, t.editor.Separator())
+		}
 		if written > 0 && written%perLine == 0 {
 			if err := t.startLine(" "); err != nil {
 				return err

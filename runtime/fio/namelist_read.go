@@ -24,7 +24,7 @@ func nameLength(text []byte) int {
 	return len(text)
 }
 
-func trimBlanks(text []byte) []byte { return bytes.TrimLeft(text, " \t\r") }
+func trimBlanks(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n") }
 
 func (t *transfer) readNamelist() error {
 	if err := t.checkObjects(); err != nil {

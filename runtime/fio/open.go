@@ -161,9 +161,6 @@ func (u *unit) openImplicitly(formatted bool) error {
 }
 
 func (u *unit) connectTo(r request) error {
-	if other := r.conflict(); other != nil {
-		return failure(statusAlreadyOpen, "File '%s' is already open on unit %d", r.path, other.unit.number)
-	}
 	fd, err := r.descriptor()
 	if err == nil {
 		if err = r.attach(fd); err != nil {
@@ -176,21 +173,6 @@ func (u *unit) connectTo(r request) error {
 	u.connect(r.file)
 	if r.position == atEnd && r.seekable {
 		return r.seek(r.size())
-	}
-	return nil
-}
-
-// conflict returns a connection whose buffered output this one would corrupt.
-// Several units may share a file if one of each pair only reads.
-func (r request) conflict() *file {
-	var info syscall.Stat_t
-	if r.action == readOnly || syscall.Stat(r.path, &info) != nil || !isKind(&info, syscall.S_IFREG) {
-		return nil
-	}
-	for _, f := range openFiles() {
-		if f.identity == identify(&info) && !f.standard && f.action != readOnly {
-			return f
-		}
 	}
 	return nil
 }

@@ -125,44 +125,43 @@ func (t *transfer) nextRecord() error {
 // sendPart hands the stream what a nonadvancing statement wrote, up to the current column.
 func (f *file) sendPart() error {
 	r := &f.record
-	n := min(r.column, len(r.out))
+	n := min(r.column, r.column+f.room())
+	r.out = edit.Repeat(r.out, ' ', n-len(r.out))
 	err := f.write(r.out[:n])
-	r.out, r.sent, r.column = r.out[:copy(r.out, r.out[n:])], r.sent+n, r.column-n
+	r.out, r.sent, r.column = r.out[:copy(r.out, r.out[n:])], r.sent+n, 0
 	return err
 }
 
 // offset returns the position in the file as the program sees it.
 func (f *file) offset() int64 {
-	r := &f.record
-	switch r.state {
-	case readingRecord:
+	if r := &f.record; r.state == readingRecord {
 		return r.start + int64(min(r.column, len(r.in)))
-	case writingRecord:
-		return f.tell() + int64(r.column)
-	case betweenRecords:
 	}
 	return f.tell()
 }
 
-// leaveRecord ends a record that a nonadvancing statement left current.
+// leaveRecord ends a record that a nonadvancing statement left current (F2018 12.3.4.2).
 func (f *file) leaveRecord() error {
-	r := &f.record
-	state := r.state
-	r.state = betweenRecords
-	switch {
-	case state != writingRecord:
-		return nil
-	case f.access == streamAccess:
+	if f.record.state == writingRecord {
+		return f.writeRecord()
+	}
+	f.record.state = betweenRecords
+	return nil
+}
+
+// interruptRecord is leaveRecord for a transfer elsewhere, before which a stream gets no line feed.
+func (f *file) interruptRecord() error {
+	if r := &f.record; r.state == writingRecord && f.access == streamAccess {
+		r.state = betweenRecords
 		return f.write(r.out)
 	}
-	return f.writeRecord()
+	return f.leaveRecord()
 }
 
 // enterForWriting makes a record current for output, going on with one that already is.
 func (f *file) enterForWriting() error {
 	r := &f.record
 	if r.state == writingRecord {
-		r.tabLimit = r.column
 		return nil
 	}
 	if r.state == readingRecord && f.seekable {
@@ -181,7 +180,7 @@ func (t *transfer) enterForReading() error {
 		r.tabLimit = r.column
 		return nil
 	}
-	if err := t.file.leaveRecord(); err != nil {
+	if err := t.file.interruptRecord(); err != nil {
 		return err
 	}
 	return t.readRecord()

@@ -115,7 +115,7 @@ func (t *transfer) position() error {
 		if offset < 0 {
 			return failure(statusBadOption, "POS= must be positive")
 		}
-		if err := f.leaveRecord(); err != nil {
+		if err := f.interruptRecord(); err != nil {
 			return err
 		}
 		return f.seek(offset)

@@ -113,10 +113,10 @@ func (c *Cursor) Next() *Edit {
 	for {
 		e := &edits[c.next]
 		c.next++
-		switch {
-		case e.Code == groupStart:
+		switch e.Code {
+		case groupStart:
 			c.groups = append(c.groups, openGroup{c.next, e.Repeat})
-		case e.Code == groupEnd:
+		case groupEnd:
 			c.endGroup()
 		default:
 			c.repeats = e.Repeat - 1
