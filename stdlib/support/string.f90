@@ -1,0 +1,186 @@
+! Searches and comparisons of strings of kind 1. Each string comes with its length.
+module ferry_string
+  implicit none
+  private
+
+  integer(1), parameter :: blank = 32
+  integer(8), parameter :: word = 8, stretch = 32
+  integer(1), parameter :: blanks(stretch) = blank
+
+  ! The optimizer turns a memcmp of a few bytes into loads. The searches return an address, or 0.
+  interface
+    pure integer function memcmp(a, b, n) bind(c)
+      integer(1), intent(in) :: a(*), b(*)
+      integer(8), value :: n
+    end function
+    pure integer(8) function memchr(s, byte, n) bind(c)
+      integer(1), intent(in), target :: s(*)
+      integer, value :: byte
+      integer(8), value :: n
+    end function
+    pure integer(8) function memrchr(s, byte, n) bind(c)
+      integer(1), intent(in), target :: s(*)
+      integer, value :: byte
+      integer(8), value :: n
+    end function
+    pure integer(8) function memmem(s, n, part, m) bind(c)
+      integer(1), intent(in), target :: s(*)
+      integer(1), intent(in) :: part(*)
+      integer(8), value :: n, m
+    end function
+  end interface
+
+contains
+
+  pure integer(8) function ferry_len_trim_1(s, n) result(last) bind(c)
+    integer(1), intent(in) :: s(*)
+    integer(8), value :: n
+    last = n
+    do while (last >= stretch)
+      if (memcmp(s(last - stretch + 1), blanks, stretch) /= 0) exit
+      last = last - stretch
+    end do
+    do while (last >= word)
+      if (memcmp(s(last - word + 1), blanks, word) /= 0) exit
+      last = last - word
+    end do
+    do while (last > 0)
+      if (s(last) /= blank) exit
+      last = last - 1
+    end do
+  end function
+
+  pure integer(8) function ferry_leading_blanks_1(s, n) result(count) bind(c)
+    integer(1), intent(in) :: s(*)
+    integer(8), value :: n
+    count = 0
+    do while (count + word <= n)
+      if (memcmp(s(count + 1), blanks, word) /= 0) exit
+      count = count + word
+    end do
+    do while (count < n)
+      if (s(count + 1) /= blank) exit
+      count = count + 1
+    end do
+  end function
+
+  ! The result has the sign of a - b, where the shorter is padded with blanks.
+  pure integer function ferry_compare_1(a, na, b, nb) result(order) bind(c)
+    integer(1), intent(in) :: a(*), b(*)
+    integer(8), value :: na, nb
+    order = memcmp(a, b, min(na, nb))
+    if (order /= 0 .or. na == nb) return
+    if (na > nb) then
+      order = against_blanks(a(nb + 1), na - nb)
+    else
+      order = -against_blanks(b(na + 1), nb - na)
+    end if
+  end function
+
+  pure integer function against_blanks(s, n) result(order)
+    integer(1), intent(in) :: s(*)
+    integer(8), value :: n
+    integer(8) :: count
+    count = ferry_leading_blanks_1(s, n)
+    order = 0
+    if (count < n) order = code(s(count + 1)) - blank
+  end function
+
+  pure integer function code(byte)
+    integer(1), value :: byte
+    code = iand(int(byte), 255)
+  end function
+
+  pure integer(8) function ferry_index_1(s, n, part, m, back) result(at) bind(c)
+    integer(1), intent(in), target :: s(*)
+    integer(1), intent(in) :: part(*)
+    integer(8), value :: n, m
+    integer, value :: back
+    if (m > n) then
+      at = 0
+    else if (m == 0) then
+      at = merge(n + 1, 1_8, back /= 0)
+    else if (m == 1) then
+      at = find_byte(s, n, part(1), back)
+    else if (back == 0) then
+      at = memmem(s, n, part, m)
+      if (at /= 0) at = at - loc(s) + 1
+    else
+      at = find_byte(s, n - m + 1, part(1), back)
+      do while (at > 0)
+        if (memcmp(s(at), part, m) == 0) exit
+        at = find_byte(s, at - 1, part(1), back)
+      end do
+    end if
+  end function
+
+  pure integer(8) function find_byte(s, n, byte, back) result(at)
+    integer(1), intent(in), target :: s(*)
+    integer(8), value :: n
+    integer(1), value :: byte
+    integer, value :: back
+    if (back == 0) then
+      at = memchr(s, code(byte), n)
+    else
+      at = memrchr(s, code(byte), n)
+    end if
+    if (at /= 0) at = at - loc(s) + 1
+  end function
+
+  pure integer(8) function ferry_scan_1(s, n, set, m, back) result(at) bind(c)
+    integer(1), intent(in) :: s(*), set(*)
+    integer(8), value :: n, m
+    integer, value :: back
+    if (m == 1) then
+      at = find_byte(s, n, set(1), back)
+    else
+      at = find_member(s, n, set, m, back, 1_1)
+    end if
+  end function
+
+  pure integer(8) function ferry_verify_1(s, n, set, m, back) result(at) bind(c)
+    integer(1), intent(in) :: s(*), set(*)
+    integer(8), value :: n, m
+    integer, value :: back
+    at = find_member(s, n, set, m, back, 0_1)
+  end function
+
+  ! Finds a character that is in the set if wanted is 1, and one that is not if it is 0.
+  pure integer(8) function find_member(s, n, set, m, back, wanted) result(at)
+    integer(1), intent(in) :: s(*), set(*)
+    integer(8), value :: n, m
+    integer, value :: back
+    integer(1), value :: wanted
+    integer(1) :: member(-128:127)
+    member = 0
+    do at = 1, m
+      member(set(at)) = 1
+    end do
+    if (back == 0) then
+      do at = 1, n
+        if (member(s(at)) == wanted) return
+      end do
+    else
+      do at = n, 1, -1
+        if (member(s(at)) == wanted) return
+      end do
+    end if
+    at = 0
+  end function
+
+  pure integer(8) function ferry_selected_char_kind_1(name, n) result(kind) bind(c)
+    integer(1), intent(in) :: name(*)
+    integer(8), value :: n
+    character(9) :: lower
+    integer(8) :: i, last
+    kind = -1
+    last = ferry_len_trim_1(name, n)
+    if (last > len(lower)) return
+    lower = ''
+    do i = 1, last
+      lower(i:i) = char(code(name(i)) + merge(32, 0, name(i) >= ichar('A') .and. name(i) <= ichar('Z')))
+    end do
+    if (lower == 'ascii' .or. lower == 'default') kind = 1
+    if (lower == 'iso_10646') kind = 4
+  end function
+end module

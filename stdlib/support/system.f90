@@ -1,0 +1,151 @@
+! The GNU extensions that wrap a call of the C library. A status is 0, or the value of errno.
+module ferry_posix
+  use, intrinsic :: iso_c_binding
+  implicit none
+
+  integer, parameter :: longest_path = 4096
+
+  interface
+    integer function c_system(command) bind(c, name='system')
+      character, intent(in) :: command(*)
+    end function
+    integer function c_chdir(path) bind(c, name='chdir')
+      character, intent(in) :: path(*)
+    end function
+    integer function c_unlink(path) bind(c, name='unlink')
+      character, intent(in) :: path(*)
+    end function
+    integer function c_rename(from, to) bind(c, name='rename')
+      character, intent(in) :: from(*), to(*)
+    end function
+    integer function c_access(path, mode) bind(c, name='access')
+      character, intent(in) :: path(*)
+      integer, value :: mode
+    end function
+    integer function c_isatty(descriptor) bind(c, name='isatty')
+      integer, value :: descriptor
+    end function
+    subroutine c_perror(text) bind(c, name='perror')
+      character, intent(in) :: text(*)
+    end subroutine
+    type(c_ptr) function c_getcwd(buffer, room) bind(c, name='getcwd')
+      import :: c_ptr
+      character, intent(out) :: buffer(*)
+      integer(8), value :: room
+    end function
+    integer function gethostname(buffer, room) bind(c)
+      character, intent(out) :: buffer(*)
+      integer(8), value :: room
+    end function
+    integer function getlogin_r(buffer, room) bind(c)
+      character, intent(out) :: buffer(*)
+      integer(8), value :: room
+    end function
+    type(c_ptr) function errno_location() bind(c, name='__errno_location')
+      import :: c_ptr
+    end function
+  end interface
+
+contains
+
+  integer function status_of(succeeded)
+    logical, value :: succeeded
+    integer, pointer :: errno
+    call c_f_pointer(errno_location(), errno)
+    status_of = merge(0, errno, succeeded)
+  end function
+
+  ! Returns a C string if the call that was to fill it has the status 0, and otherwise blanks.
+  subroutine take(buffer, status, text)
+    character(*), intent(in) :: buffer
+    integer, value :: status
+    character(*), intent(out) :: text
+    text = ''
+    if (status == 0) text = buffer(:index(buffer, c_null_char) - 1)
+  end subroutine
+end module
+
+integer function ferry_system(command)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: command
+  call flush()
+  ferry_system = c_system(trim(command) // c_null_char)
+end function
+
+integer function ferry_chdir(name)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: name
+  ferry_chdir = status_of(c_chdir(trim(name) // c_null_char) == 0)
+end function
+
+integer function ferry_unlink(path)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: path
+  ferry_unlink = status_of(c_unlink(trim(path) // c_null_char) == 0)
+end function
+
+integer function ferry_rename(path1, path2)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: path1, path2
+  ferry_rename = status_of(c_rename(trim(path1) // c_null_char, trim(path2) // c_null_char) == 0)
+end function
+
+integer function ferry_access(name, mode)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: name, mode
+  integer :: wanted
+  ferry_access = -1
+  if (verify(mode, 'rwxRWX ') /= 0) return
+  wanted = merge(4, 0, scan(mode, 'rR') > 0) + merge(2, 0, scan(mode, 'wW') > 0) + merge(1, 0, scan(mode, 'xX') > 0)
+  ferry_access = status_of(c_access(trim(name) // c_null_char, wanted) == 0)
+end function
+
+! Only the preconnected units count as terminals.
+logical function ferry_isatty(unit)
+  use, intrinsic :: iso_fortran_env
+  use ferry_posix
+  implicit none
+  integer, value :: unit
+  ferry_isatty = c_isatty(findloc([input_unit, output_unit, error_unit], unit, dim=1) - 1) == 1
+end function
+
+subroutine ferry_perror(string)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: string
+  call c_perror(trim(string) // c_null_char)
+end subroutine
+
+integer function ferry_getcwd(c) result(status)
+  use ferry_posix
+  implicit none
+  character(*), intent(out) :: c
+  character(len(c) + 1) :: buffer
+  status = status_of(c_associated(c_getcwd(buffer, len(buffer, 8))))
+  call take(buffer, status, c)
+end function
+
+integer function ferry_hostnm(name) result(status)
+  use ferry_posix
+  implicit none
+  character(*), intent(out) :: name
+  character(longest_path) :: buffer
+  status = status_of(gethostname(buffer, len(buffer, 8)) == 0)
+  call take(buffer, status, name)
+end function
+
+subroutine ferry_getlog(c)
+  use ferry_posix
+  implicit none
+  character(*), intent(out) :: c
+  character(longest_path) :: buffer
+  integer :: status
+  status = getlogin_r(buffer, len(buffer, 8))
+  call take(buffer, status, c)
+  if (status /= 0) call get_environment_variable('LOGNAME', c)
+end subroutine
