@@ -4,9 +4,10 @@ import "ferry/internal/source"
 
 // Unit is all that one source file defines.
 type Unit struct {
-	Procs []*Proc // every procedure with a body, internal ones and the main program too
-	Vars  []*Var  // module variables that this file defines
-	Areas []*Area // common blocks that this file gives initial values
+	Procs  []*Proc  // every procedure with a body, internal ones and the main program too
+	Vars   []*Var   // module variables that this file defines
+	Areas  []*Area  // common blocks that this file gives initial values
+	Tables []*Table // the types whose tables the code may need; set by lowering
 }
 
 // Attr is a set of attributes of a variable or a component.
@@ -165,6 +166,8 @@ const (
 	DeviceRoutine
 	// Startup marks a procedure that the compiler made to run before the main program. Its name is private to the file.
 	Startup
+	// Generated marks a helper of a derived type, which each file that needs it defines.
+	Generated
 )
 
 // Proc is a procedure, or just its interface.

@@ -1,0 +1,122 @@
+// Package codegen turns loop-level IR into LLVM text for x86-64 Linux.
+//
+// It takes IR in which the only parallel operations left are Outline, Atomic, Fence
+// and loops for one thread. It gives variables their storage, builds descriptors, and
+// follows gfortran's conventions for names and calls. Optimization is left to LLVM,
+// which is told what Fortran knows about aliasing and independence.
+package codegen
+
+import (
+	"ferry/internal/diag"
+	"ferry/internal/ir"
+	"ferry/internal/llvm"
+	"ferry/internal/source"
+)
+
+// Options choose how code is generated.
+type Options struct {
+	File         string
+	Optimize     bool
+	Debug        bool // emit line tables
+	FastMath     bool
+	NoContract   bool // never fuse a multiplication with an addition
+	WrapIntegers bool
+	PIC          bool
+	// Threads says that OpenMP is on, so that other threads may change a dummy during any call.
+	Threads bool
+	// VectorBits is the widest vector that the target passes in registers.
+	VectorBits int
+	// VectorMath reports whether the vector math library has a symbol. It may be nil.
+	VectorMath func(symbol string) bool
+}
+
+// unit holds what the functions of one object file share.
+type unit struct {
+	Options
+	*llvm.Module
+	source *source.Set
+	log    *diag.Log
+	debug  *debugInfo
+
+	statics   map[*ir.Var]llvm.Value
+	areas     map[any]*area
+	areaOrder []*area
+	constants map[string]llvm.Value
+	tables    map[string]*ir.Table
+	frames    map[*ir.Proc]*frame
+	internals map[*ir.Proc][]*ir.Proc
+	variants  map[string]string
+	kept      []llvm.Value // declarations that only the vectorizer will call
+}
+
+// Emit returns the LLVM module for u.
+func Emit(u *ir.Unit, set *source.Set, opts Options, log *diag.Log) []byte {
+	out := &unit{
+		Options: opts, Module: llvm.NewModule(opts.File), source: set, log: log,
+		statics: map[*ir.Var]llvm.Value{}, areas: map[any]*area{}, constants: map[string]llvm.Value{},
+		tables: map[string]*ir.Table{}, frames: map[*ir.Proc]*frame{}, internals: map[*ir.Proc][]*ir.Proc{},
+		variants: map[string]string{},
+	}
+	if opts.Debug {
+		out.debug = out.startDebugInfo()
+	}
+	for _, table := range u.Tables {
+		out.tables[tableName(table.For)] = table
+	}
+	for _, p := range u.Procs {
+		out.internals[p.Host] = append(out.internals[p.Host], p)
+	}
+	for _, a := range u.Areas {
+		out.area(a).initial = append(out.area(a).initial, a.Members...)
+	}
+	for _, v := range u.Vars {
+		out.defineGlobal(v)
+	}
+	out.procs(nil)
+	out.finish()
+	return out.Text()
+}
+
+// procs emits the procedures of a host, each before its own, which read its frame.
+func (u *unit) procs(host *ir.Proc) {
+	for _, p := range u.internals[host] {
+		u.proc(p)
+		u.procs(p)
+	}
+}
+
+func (u *unit) finish() {
+	// An area's initial values may point into one that has not been met yet.
+	for i := 0; i < len(u.areaOrder); i++ {
+		u.defineArea(u.areaOrder[i])
+	}
+	var startups []llvm.Value
+	for _, p := range u.internals[nil] {
+		if p.Is(ir.Startup) {
+			entry := "{i32 65535, " + llvm.Global(p.LinkName).String() + ", ptr null}"
+			startups = append(startups, llvm.Value{Type: "{i32, ptr, ptr}", Name: entry})
+		}
+	}
+	if len(startups) > 0 {
+		u.Line("@llvm.global_ctors = appending global [# x {i32, ptr, ptr}] [#]", len(startups), llvm.Join(startups))
+	}
+	if len(u.kept) > 0 {
+		u.Line(`@llvm.compiler.used = appending global [# x ptr] [#], section "llvm.metadata"`, len(u.kept), llvm.Join(u.kept))
+	}
+	flags := u.Node(`!{i32 8, !"PIC Level", i32 2}`)
+	if !u.PIC {
+		flags += ", " + u.Node(`!{i32 7, !"PIE Level", i32 2}`)
+	}
+	if u.Debug {
+		flags += ", " + u.Node(`!{i32 2, !"Debug Info Version", i32 3}`) + ", " + u.Node(`!{i32 7, !"Dwarf Version", i32 5}`)
+	}
+	u.Line("!llvm.module.flags = !{#}", flags)
+}
+
+// exported is the linkage of a definition that other files can name.
+func (u *unit) exported() string {
+	if u.PIC {
+		return ""
+	}
+	return "dso_local"
+}

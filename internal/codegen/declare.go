@@ -1,0 +1,186 @@
+package codegen
+
+import (
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+	"ferry/internal/source"
+)
+
+const (
+	// stackLimit is the most bytes that one variable takes on the stack, which on a worker thread is small.
+	stackLimit = 32 << 10
+	// smallBuffer is the stack space that spares a short automatic array or temporary a call of malloc.
+	smallBuffer = 1 << 10
+	// largeAllocation is the size from which the support library aligns storage for vectors and huge pages.
+	largeAllocation = 2 << 10
+	vectorAlign     = 64
+)
+
+func (g *gen) declare(v *ir.Var) {
+	if v.IsStatic() {
+		return
+	}
+	in, arrives := g.incoming[v]
+	var b *binding
+	switch {
+	case v.Storage == ir.Dummy:
+		b = g.declareDummy(v, in)
+	case v.IsIndirect():
+		b = g.declareCell(v, in.address)
+	case arrives && g.owner.ReturnsCell():
+		b = &binding{place: g.shaped(v, in)}
+		b.base = known(g.allocateOrFail(v.At, g.totalBytes(b.place)))
+		g.writeCell(g.owner.ResultCell(), in.address, b.place)
+	case arrives:
+		b = &binding{place: g.shaped(v, in)}
+	default:
+		b = &binding{place: g.shaped(v, in)}
+		b.base = known(g.reserve(v, g.totalBytes(b.place)))
+	}
+	b.depth = len(g.groups)
+	g.bind(v, b)
+	if v.Is(ir.Shared) && g.incoming != nil {
+		g.share(v, b)
+	}
+}
+
+// declaredBytes is the size of an element of v, if its declaration or its hidden length gives one.
+func (g *gen) declaredBytes(v *ir.Var, in incoming) (bytes lazy, ok bool) {
+	switch {
+	case hasFixedSize(v.Type):
+		return word(layout.Size(v.Type)), true
+	case v.Len != nil:
+		return g.stringBytes(v.Type, g.index(v.Len)), true
+	case in.length.IsSet():
+		return known(g.Mul(in.length, llvm.Word(int64(v.Type.Kind)))), true
+	}
+	return word(0), false
+}
+
+// shaped evaluates the declared bounds and length of v.
+func (g *gen) shaped(v *ir.Var, in incoming) place {
+	p := place{typ: v.Type, base: known(in.address)}
+	p.elemBytes, _ = g.declaredBytes(v, in)
+	lowers, extents := g.bounds(v.Dims)
+	g.packedDims(&p, lowers, extents)
+	return p
+}
+
+func (g *gen) totalBytes(p place) llvm.Value {
+	if len(p.dims) == 0 {
+		return g.get(p.elemBytes)
+	}
+	last := p.dims[len(p.dims)-1]
+	return g.Mul(g.get(last.stride), g.get(last.extent))
+}
+
+func (g *gen) declareCell(v *ir.Var, cell llvm.Value) *binding {
+	if !cell.IsSet() {
+		cell = g.Alloca(layout.CellSize(v), layout.Word)
+	}
+	g.Fill(cell, 0, llvm.Word(layout.CellSize(v)))
+	return g.bindCell(v, incoming{address: cell})
+}
+
+func (g *gen) bindCell(v *ir.Var, in incoming) *binding {
+	b := &binding{cell: in.address}
+	if !hasFixedSize(v.Type) {
+		if bytes, ok := g.declaredBytes(v, in); ok {
+			b.elemBytes = bytes
+		}
+	}
+	return b
+}
+
+func (g *gen) declareDummy(v *ir.Var, in incoming) *binding {
+	var present llvm.Value
+	if v.Is(ir.Optional) {
+		present = g.Compare("ne", in.address, llvm.Null)
+		if v.IsIndirect() || takesDescriptor(v) {
+			in.address = g.Select(present, in.address, g.noDescriptor())
+		}
+	}
+	var b *binding
+	switch {
+	case v.IsIndirect():
+		b = g.bindCell(v, in)
+	case takesDescriptor(v):
+		b = &binding{place: g.describedDummy(v, in.address)}
+	default:
+		b = &binding{place: g.shaped(v, in)}
+	}
+	b.present = present
+	return b
+}
+
+func (g *gen) describedDummy(v *ir.Var, descriptor llvm.Value) place {
+	p := g.described(v, descriptorRank(v), descriptor)
+	if bytes, ok := g.declaredBytes(v, incoming{}); ok {
+		p.elemBytes = bytes
+	}
+	if v.Form == ir.AssumedShape {
+		for i, d := range v.Dims {
+			p.dims[i].lower = known(g.indexOr(d.Lower, 1))
+		}
+		return g.settle(p)
+	}
+	p = g.settle(p)
+	lowers, extents := g.bounds(v.Dims)
+	g.packedDims(&p, lowers, extents)
+	return p
+}
+
+// reserve gives a local variable storage until the current scope ends.
+func (g *gen) reserve(v *ir.Var, bytes llvm.Value) llvm.Value {
+	align := layout.Align(v.Type)
+	size, constant := bytes.Known()
+	if constant && size >= 4*vectorAlign && g.Optimize {
+		align = vectorAlign
+	}
+	switch {
+	case constant && size <= stackLimit:
+		return g.stackSpace(size, align)
+	case constant || !g.Optimize:
+		address := g.allocateOrFail(v.At, bytes)
+		g.onExit(func() { g.CallC("free", llvm.Void, address) })
+		return address
+	}
+	buffer := g.stackSpace(smallBuffer, 16)
+	large := g.Compare("ugt", bytes, llvm.Word(smallBuffer))
+	address := g.ChooseOne(large, func() llvm.Value { return g.allocateOrFail(v.At, bytes) }, func() llvm.Value { return buffer })
+	g.onExit(func() { g.If(large, func() { g.CallC("free", llvm.Void, address) }, nil) })
+	return address
+}
+
+// stackSpace lets LLVM overlap the larger temporaries of different statements.
+func (g *gen) stackSpace(size, align int64) llvm.Value {
+	address := g.Alloca(size, align)
+	if g.Optimize && size >= smallBuffer/4 && len(g.scopes) > 1 {
+		g.Intrinsic("lifetime.start.p0", llvm.Void, llvm.Word(size), address)
+		g.onExit(func() { g.Intrinsic("lifetime.end.p0", llvm.Void, llvm.Word(size), address) })
+	}
+	return address
+}
+
+// allocate returns storage that free accepts, or null. Even no bytes get an address.
+func (g *gen) allocate(bytes llvm.Value) llvm.Value {
+	size, constant := bytes.Known()
+	if constant && size >= 0 && size < largeAllocation {
+		return g.CallC("malloc", llvm.Ptr, llvm.Word(max(size, 1)))
+	}
+	args := []llvm.Value{bytes}
+	allocator := g.Declare("ferry_allocate", "noalias ptr", args,
+		`nounwind willreturn memory(inaccessiblemem: readwrite) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"`)
+	return g.Call(llvm.Ptr, allocator, args, "")
+}
+
+func (g *gen) allocateOrFail(at source.Span, bytes llvm.Value) llvm.Value {
+	address := g.allocate(bytes)
+	g.If(g.Compare("eq", address, llvm.Null), func() {
+		format := g.constant(ir.String("out of memory: cannot allocate %d bytes"))
+		g.CallC("ferry_fail", llvm.Void, g.site(at), format, bytes, llvm.Word(0), llvm.Word(0))
+		g.Unreachable()
+	}, nil)
+	return address
+}

@@ -1,0 +1,180 @@
+package codegen
+
+import (
+	"strconv"
+	"strings"
+
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+	"ferry/internal/source"
+)
+
+// gen emits one LLVM function: a procedure, or an outlined part of one.
+type gen struct {
+	*unit
+	*llvm.Func
+	owner      *ir.Proc
+	debugScope debugScope
+
+	vars     map[*ir.Var]*binding
+	incoming map[*ir.Var]incoming
+	scopes   []*scope
+	labels   map[*ir.Label]llvm.Block
+	// groups has the access group of each independent loop around the current statement.
+	groups []string
+	// frame is the address of what internal procedures share with their host, if there is any.
+	frame llvm.Value
+}
+
+// incoming is how a dummy or a result arrives.
+type incoming struct{ address, length llvm.Value }
+
+func (u *unit) newGen(owner *ir.Proc, name string, at source.Span) *gen {
+	g := &gen{unit: u, Func: u.NewFunc(), owner: owner, vars: map[*ir.Var]*binding{}, labels: map[*ir.Label]llvm.Block{}}
+	g.describeFunction(name, at, owner != nil && owner.Is(ir.Main) && name == owner.Name)
+	return g
+}
+
+func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs string) {
+	attrs += " nounwind uwtable"
+	if g.Optimize && g.VectorBits > 256 {
+		attrs += ` "prefer-vector-width"="` + strconv.Itoa(g.VectorBits) + `"`
+	}
+	if g.debug != nil {
+		attrs += " !dbg " + g.debugScope.subprogram
+	}
+	g.Define(linkage, result, symbol, attrs)
+}
+
+func (u *unit) proc(p *ir.Proc) {
+	symbol := llvm.Global(p.LinkName)
+	if !u.Claim(symbol) {
+		u.log.Error(p.At, "the global name of %s is already used in this file", p.Name)
+		return
+	}
+	g := u.newGen(p, p.Name, p.At)
+	g.incoming = map[*ir.Var]incoming{}
+	returned := resultPassing(p)
+	g.receiveResult(p, returned)
+	g.receiveDummies(p, returned)
+	g.inScope(p.Body, func() {
+		g.enterFrame(p)
+		for _, s := range p.Body {
+			g.stmt(s)
+		}
+	})
+	g.finishFrame(p)
+	if returned.registers == "" {
+		g.End("ret void")
+	} else {
+		g.End("ret #", g.loadRegisters(returned, g.incoming[p.Result].address))
+	}
+	g.define(u.linkage(p), returned.llvmResult(), symbol, "")
+	if p.Is(ir.Main) {
+		u.entryPoint(symbol)
+	}
+}
+
+func (u *unit) linkage(p *ir.Proc) string {
+	switch {
+	case p.Host != nil || p.Is(ir.Startup):
+		return "internal"
+	case p.Is(ir.Generated):
+		return "linkonce_odr hidden"
+	}
+	return u.exported()
+}
+
+func (u *unit) entryPoint(program llvm.Value) {
+	f := u.NewFunc()
+	f.CallC("ferry_start", llvm.Void, f.Param(llvm.I32, ""), f.Param(llvm.Ptr, ""))
+	f.Call(llvm.Void, program, nil, "noinline")
+	f.CallC("ferry_finish", llvm.Void)
+	f.End("ret i32 0")
+	f.Define(u.exported(), llvm.I32, llvm.Global("main"), "nounwind uwtable")
+}
+
+func (g *gen) receiveResult(p *ir.Proc, how passing) {
+	switch {
+	case p.Result == nil:
+	case how.registers != "":
+		g.incoming[p.Result] = incoming{address: g.Alloca(how.scratchBytes(), how.align)}
+	default:
+		in := incoming{address: g.Param(llvm.Ptr, strings.TrimSpace("noalias "+how.attrs))}
+		if hasResultLength(p) {
+			in.length = g.Param(llvm.I64, "")
+		}
+		g.incoming[p.Result] = in
+	}
+}
+
+func (g *gen) receiveDummies(p *ir.Proc, returned passing) {
+	free := registersAfter(p, returned)
+	exposed := g.Threads && g.Optimize && letsOthersRun(p.Body)
+	for _, dummy := range p.Params {
+		if p.InRegisters(dummy) {
+			g.incoming[dummy] = incoming{address: g.receiveValue(free.take(dummy.Type))}
+			continue
+		}
+		free.integer--
+		address := g.Param(llvm.Ptr, g.dummyAttrs(dummy))
+		g.incoming[dummy] = incoming{address: address}
+		if exposed {
+			// Once the address has escaped, LLVM supposes that calls may touch the data, noalias or not.
+			g.Do(`call void asm sideeffect "", "r"(#)`, address)
+		}
+	}
+	for _, dummy := range p.Params {
+		if hasHiddenLength(p, dummy) {
+			g.incoming[dummy] = incoming{g.incoming[dummy].address, g.Param(llvm.I64, "")}
+		}
+	}
+}
+
+// letsOthersRun reports whether the code may synchronize with other threads.
+func letsOthersRun(body []ir.Stmt) (found bool) {
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Atomic, *ir.Fence:
+			found = true
+		case *ir.CallStmt:
+			callee := s.Call.Iface()
+			found = found || !callee.Is(ir.Pure|ir.Generated) && !strings.HasPrefix(callee.LinkName, "ferry_")
+		}
+		return !found
+	})
+	return found
+}
+
+func (g *gen) receiveValue(how passing) llvm.Value {
+	if how.registers == "" {
+		return g.Param(llvm.Ptr, how.attrs)
+	}
+	address := g.Alloca(how.scratchBytes(), how.align)
+	g.storeRegisters(g.Param(how.registers, ""), address)
+	return address
+}
+
+func (g *gen) dummyAttrs(dummy *ir.Var) string {
+	if !g.Optimize || dummy.Type.Category == ir.Procedure {
+		return ""
+	}
+	attrs := ""
+	if !dummy.Is(ir.Target | ir.IsPointer | ir.Volatile | ir.Asynchronous) {
+		attrs = "noalias"
+	}
+	size := layout.SizeOf(dummy)
+	switch {
+	case dummy.Is(ir.Optional) || dummy.Form == ir.AssumedRank:
+		return attrs
+	case takesDescriptor(dummy):
+		size = layout.DescriptorSize(descriptorRank(dummy), dummy.Type.Class)
+	case !dummy.IsIndirect() && (dummy.Rank() > 0 || dummy.Type.Category == ir.Character):
+		return attrs
+	}
+	if size <= 0 {
+		return attrs
+	}
+	return attrs + " dereferenceable(" + strconv.FormatInt(size, 10) + ")"
+}

@@ -1,0 +1,125 @@
+package codegen
+
+import (
+	"ferry/internal/ir"
+	"ferry/internal/llvm"
+)
+
+func (g *gen) whileLoop(s *ir.While) {
+	top, body, done := g.NewBlock(), g.NewBlock(), g.NewBlock()
+	g.Start(top)
+	if s.Cond != nil {
+		g.Branch(g.scalar(s.Cond), body, done)
+		g.Start(body)
+	}
+	g.stmts(s.Body)
+	g.Jump(top)
+	g.Start(done)
+}
+
+// doLoop counts in a register, so that LLVM sees a simple loop even if the variable's address has escaped.
+func (g *gen) doLoop(s *ir.Do) {
+	t := s.Var.Type()
+	from, to, step := g.limits(t, s.From, s.To, s.Step)
+	address, how := g.get(g.locate(s.Var).base), g.accessTo(s.Var)
+	set := func(i llvm.Value) { g.store(t, i, address, how) }
+	set(from)
+	g.count(t, from, to, step, "", func(llvm.Value) {
+		g.stmts(s.Body)
+		g.moveTo(s.At)
+	}, set)
+}
+
+func (g *gen) limits(t ir.Type, from, to, step ir.Expr) (first, last, stride llvm.Value) {
+	switch {
+	case step == nil && t.Category == ir.Real:
+		step = ir.Float(t, 1)
+	case step == nil:
+		step = ir.Int(t, 1)
+	}
+	return g.scalar(from), g.scalar(to), g.scalar(step)
+}
+
+// count runs body for each index, and then advance for the next one. No limit can make it overflow.
+func (g *gen) count(t ir.Type, from, to, step llvm.Value, suffix string, body, advance func(llvm.Value)) {
+	enters, more := g.tripsAfterFirst(t, from, to, step)
+	g.If(enters, func() {
+		index := &llvm.Carried{First: from}
+		carried := []*llvm.Carried{index}
+		var left *llvm.Carried
+		if more != nil {
+			left = &llvm.Carried{First: more()}
+			carried = append(carried, left)
+		}
+		g.Repeat(suffix, func() llvm.Value {
+			body(index.Now)
+			add := "add nsw"
+			if t.Category == ir.Real {
+				add = "fadd"
+			}
+			g.Do("$ = # #, $", index.Next, add, index.Now, step)
+			advance(index.Next)
+			if left == nil {
+				return g.Compare("eq", index.Now, to)
+			}
+			g.Do("$ = add #, -1", left.Next, left.Now)
+			return g.Compare("eq", left.Now, llvm.Int(left.Now.Type, 0))
+		}, carried...)
+	}, nil)
+}
+
+// tripsAfterFirst says whether a loop runs at all, and how to count its other trips if its index may never equal to.
+func (g *gen) tripsAfterFirst(t ir.Type, from, to, step llvm.Value) (enters llvm.Value, more func() llvm.Value) {
+	switch {
+	case t.Category == ir.Real:
+		trips := g.Cast("fptosi", g.Binary("fdiv", g.Binary("fadd", g.Binary("fsub", to, from), step), step), llvm.I64)
+		return g.Compare("sle", llvm.Word(1), trips), func() llvm.Value { return g.Sub(trips, llvm.Word(1)) }
+	case step.Is(1):
+		return g.Compare("sle", from, to), nil
+	case step.Is(-1):
+		return g.Compare("sle", to, from), nil
+	}
+	zero := llvm.Int(step.Type, 0)
+	up := g.Compare("sle", zero, step)
+	low, high := g.Select(up, from, to), g.Select(up, to, from)
+	return g.Compare("sle", low, high), func() llvm.Value {
+		return g.Binary("udiv", g.Binary("sub", high, low), g.Select(up, step, g.Binary("sub", zero, step)))
+	}
+}
+
+// nest emits the loops of s from the outermost of ranges inwards.
+func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
+	type limit struct{ from, to, step llvm.Value }
+	limits := make([]limit, len(ranges))
+	for i, r := range ranges {
+		limits[i].from, limits[i].to, limits[i].step = g.limits(r.Var.Type, r.From, r.To, r.Step)
+	}
+	var level func(i int)
+	level = func(i int) {
+		if i == len(ranges) {
+			g.stmts(s.Body)
+			g.moveTo(s.At)
+			return
+		}
+		v, suffix := ranges[i].Var, ""
+		if i == len(ranges)-1 && s.Independent && g.Optimize {
+			suffix = g.pushGroup()
+			defer func() { g.groups = g.groups[:len(g.groups)-1] }()
+		}
+		g.declare(v)
+		address := g.vars[v].base.value
+		g.count(v.Type, limits[i].from, limits[i].to, limits[i].step, suffix, func(index llvm.Value) {
+			g.Store(index, address, 0)
+			level(i + 1)
+		}, func(llvm.Value) {})
+	}
+	g.inScope(s.Body, func() { level(0) })
+}
+
+// pushGroup starts the access group of an independent loop, and returns the metadata for its branch.
+func (g *gen) pushGroup() string {
+	group := g.Distinct(func(string) string { return "distinct !{}" })
+	g.groups = append(g.groups, group)
+	parallel := g.Node(`!{!"llvm.loop.parallel_accesses", #}`, group)
+	return ", !llvm.loop " + g.Distinct(func(self string) string { return "distinct !{" + self + ", " + parallel + "}" })
+}

@@ -1,0 +1,106 @@
+package codegen
+
+import (
+	"fmt"
+	"strings"
+
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+)
+
+// llvmMath lists the C functions that LLVM 19 has an intrinsic of the same name for.
+var llvmMath = map[string]bool{
+	"sqrt": true, "fabs": true, "copysign": true, "floor": true, "ceil": true, "trunc": true, "round": true,
+	"rint": true, "nearbyint": true, "fma": true,
+	"sin": true, "cos": true, "exp": true, "exp2": true, "log": true, "log2": true, "log10": true, "pow": true,
+}
+
+// vectorMath lists the functions that libmvec may have.
+var vectorMath = map[string]bool{
+	"sin": true, "cos": true, "tan": true, "asin": true, "acos": true, "atan": true, "atan2": true,
+	"sinh": true, "cosh": true, "tanh": true, "asinh": true, "acosh": true, "atanh": true,
+	"exp": true, "exp2": true, "expm1": true, "log": true, "log2": true, "log10": true, "log1p": true,
+	"pow": true, "cbrt": true, "hypot": true, "erf": true, "erfc": true,
+}
+
+// pureMath promises that a math function has no effect that Fortran can see. It may set errno.
+const pureMath = "nounwind willreturn nosync nofree speculatable memory(none)"
+
+func (g *gen) math(e *ir.Operation) llvm.Value {
+	t := e.Args[0].Type()
+	args := make([]llvm.Value, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = g.scalar(arg)
+	}
+	if t.Category != ir.Integer {
+		return g.mathFunction(e.Name, t, e.Of, args...)
+	}
+	if e.Name == "abs" || e.Name == "ctlz" || e.Name == "cttz" {
+		args = append(args, llvm.Bool(false))
+	}
+	result := g.Intrinsic(e.Name+"."+string(args[0].Type), args[0].Type, args...)
+	return g.convert(result, t, e.Of)
+}
+
+// mathFunction calls the form of a C function that suits operands of type t.
+func (g *gen) mathFunction(name string, t, result ir.Type, args ...llvm.Value) llvm.Value {
+	form := realTypes[t.Kind]
+	if t.Category == ir.Complex {
+		return g.complexFunction("c"+strings.Replace(name, "fabs", "abs", 1)+form.cc, t, result, args)
+	}
+	symbol, attrs := name+form.cc, pureMath
+	// LLVM would call the long double functions for fp128.
+	if llvmMath[name] && (t.Kind != 16 || name == "fabs" || name == "copysign") {
+		symbol, attrs = "llvm."+name+"."+form.intrinsic, ""
+	}
+	returned := memoryType(result)
+	callee := g.Declare(symbol, returned, args, attrs)
+	flags := ""
+	if result.Category == ir.Real {
+		flags = g.realFlags(false)
+	}
+	return g.Emit(returned, "call# # $(#) #", flags, returned, callee, llvm.Join(args), g.vectorVariants(name, symbol, t, len(args)))
+}
+
+func (g *gen) complexFunction(symbol string, t, result ir.Type, operands []llvm.Value) llvm.Value {
+	iface := &ir.Proc{LinkName: symbol, Attrs: ir.BindC | ir.Library | ir.Pure, Result: &ir.Var{Type: result}}
+	call := g.startCall(iface, nil)
+	for _, operand := range operands {
+		call.passValue(t, operand)
+	}
+	return call.finish(g.Declare(symbol, call.returned.llvmResult(), call.args, "nounwind"))
+}
+
+// vectorVariants returns the attribute that lets the vectorizer replace a call by one of libmvec.
+func (u *unit) vectorVariants(name, symbol string, t ir.Type, arity int) string {
+	if !u.Optimize || u.VectorMath == nil || !vectorMath[name] || t.Kind > 8 {
+		return ""
+	}
+	attr, done := u.variants[symbol]
+	if done {
+		return attr
+	}
+	var variants []string
+	for _, isa := range []struct {
+		letter string
+		bits   int
+	}{{"b", 128}, {"d", 256}, {"e", 512}} {
+		lanes, params := int64(isa.bits/8)/layout.Size(t), strings.Repeat("v", arity)
+		vector := fmt.Sprintf("_ZGV%sN%d%s_%s%s", isa.letter, lanes, params, name, realTypes[t.Kind].cc)
+		if isa.bits > u.VectorBits || !u.VectorMath(vector) {
+			continue
+		}
+		operands := make([]llvm.Value, arity)
+		for i := range operands {
+			operands[i].Type = llvm.Type(fmt.Sprintf("<%d x %s>", lanes, memoryType(t)))
+		}
+		u.kept = append(u.kept, u.Declare(vector, operands[0].Type, operands, pureMath))
+		variants = append(variants, fmt.Sprintf("_ZGV_LLVM_N%d%s_%s(%s)", lanes, params, symbol, vector))
+	}
+	if len(variants) > 0 {
+		attr = `"vector-function-abi-variant"="` + strings.Join(variants, ",") + `"`
+	}
+	u.variants[symbol] = attr
+	return attr
+}

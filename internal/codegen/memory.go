@@ -1,0 +1,203 @@
+package codegen
+
+import (
+	"strings"
+
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+)
+
+// access is what LLVM is told about a load or a store.
+type access struct{ volatile, suffix string }
+
+func (g *gen) accessTo(e ir.Expr) access {
+	var how access
+	root := ir.Root(e)
+	if root == nil {
+		return how
+	}
+	if root.Is(ir.Volatile) {
+		how.volatile = "volatile "
+	}
+	if root.Storage == ir.InArea {
+		// COMMON and EQUIVALENCE may misalign a variable.
+		if align := layout.Align(e.Type()); root.Offset%align != 0 {
+			how.suffix = ", align 1"
+		}
+	}
+	if len(g.groups) > 0 && isElement(e) {
+		if depth := g.depthOf(e); depth < len(g.groups) {
+			how.suffix += ", !llvm.access.group " + g.Node("!{#}", strings.Join(g.groups[depth:], ", "))
+		}
+	}
+	return how
+}
+
+func isElement(e ir.Expr) bool {
+	for ; e != nil; e = ir.Parent(e) {
+		if _, ok := e.(*ir.Index); ok {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *gen) load(t ir.Type, address llvm.Value, how access) llvm.Value {
+	if t.Category == ir.Complex {
+		second := g.Offset(address, llvm.Word(layout.Size(t.Part())))
+		return g.pair(g.load(t.Part(), address, how), g.load(t.Part(), second, how))
+	}
+	stored := memoryType(t)
+	return g.fromMemory(t, g.Emit(stored, "load ##, ##", how.volatile, stored, address, how.suffix))
+}
+
+func (g *gen) store(t ir.Type, v, address llvm.Value, how access) {
+	if t.Category == ir.Complex {
+		re, im := g.parts(t, v)
+		g.store(t.Part(), re, address, how)
+		g.store(t.Part(), im, g.Offset(address, llvm.Word(layout.Size(t.Part()))), how)
+		return
+	}
+	g.Do("store ##, ##", how.volatile, g.toMemory(t, v), address, how.suffix)
+}
+
+// A logical is one bit in registers, and an integer of its kind in memory and across calls.
+func (g *gen) fromMemory(t ir.Type, v llvm.Value) llvm.Value {
+	if t.Category == ir.Logical {
+		return g.Compare("ne", v, llvm.Int(v.Type, 0))
+	}
+	return v
+}
+
+func (g *gen) toMemory(t ir.Type, v llvm.Value) llvm.Value {
+	if t.Category == ir.Logical {
+		return g.Cast("zext", v, memoryType(t))
+	}
+	return v
+}
+
+func (g *gen) assign(s *ir.Assign) {
+	t := s.To.Type()
+	if t.IsValue() {
+		value := g.scalar(s.From)
+		g.store(t, value, g.get(g.locate(s.To).base), g.accessTo(s.To))
+		return
+	}
+	from, to := g.locate(s.From), g.locate(s.To)
+	room := g.get(to.elemBytes)
+	if t.Category != ir.Character {
+		if !t.Class || s.From.Type().Class {
+			g.Move(g.get(to.base), g.get(from.base), room)
+		} else {
+			g.Move(g.get(to.base), g.get(from.base), g.get(from.elemBytes))
+		}
+		return
+	}
+	address, used := g.get(to.base), g.Min(room, g.get(from.elemBytes))
+	g.Move(address, g.get(from.base), used)
+	g.pad(t, g.Offset(address, used), g.Sub(room, used))
+}
+
+func (g *gen) pad(t ir.Type, address, bytes llvm.Value) {
+	if t.Kind == 1 {
+		g.Fill(address, ' ', bytes)
+	} else if !bytes.Is(0) {
+		g.CallC("wmemset", llvm.Ptr, address, llvm.Int(llvm.I32, ' '), g.Div(bytes, llvm.Word(int64(t.Kind))))
+	}
+}
+
+func (g *gen) pointAt(s *ir.PointAt) {
+	v := ir.Named(s.Pointer)
+	if _, null := s.Target.(*ir.Null); null || v.Type.Category == ir.Procedure {
+		target := g.scalar(s.Target)
+		g.Store(target, g.cell(s.Pointer), layout.BaseOffset)
+		return
+	}
+	p := g.bounded(s.Target)
+	if len(s.Bounds) > 0 {
+		p = g.remapped(p, s.Bounds)
+	}
+	g.writeCell(v, g.cell(s.Pointer), p)
+}
+
+// remapped gives p new lower bounds, or lays new dimensions over its elements.
+func (g *gen) remapped(p place, bounds []ir.Dim) place {
+	lowers, extents := g.bounds(bounds)
+	if bounds[0].Upper == nil {
+		p = p.withLowers(1)
+		for i := range p.dims {
+			p.dims[i].lower = known(lowers[i])
+		}
+		return p
+	}
+	elemBytes := p.elemBytes
+	if len(p.dims) == 1 {
+		p.elemBytes = p.dims[0].stride
+	}
+	g.packedDims(&p, lowers, extents)
+	p.elemBytes = elemBytes
+	return p
+}
+
+// noMemory is the status of a failed allocation, as gfortran gives it.
+const noMemory = 5020
+
+func (g *gen) allocateStmt(s *ir.Allocate) {
+	v, cell := ir.Named(s.Object), g.cell(s.Object)
+	p := g.allocatedElement(s, v)
+	lowers, extents := g.bounds(s.Bounds)
+	bytes := g.checkedProduct(g.get(p.elemBytes), extents)
+	g.packedDims(&p, lowers, extents)
+	if s.Stat == nil {
+		p.base = known(g.allocateOrFail(s.At, bytes))
+	} else {
+		p.base = known(g.allocate(bytes))
+		t := s.Stat.Type()
+		status := g.Select(g.Compare("eq", p.base.value, llvm.Null), llvm.Word(noMemory), llvm.Word(0))
+		g.store(t, g.resize(status, 8, int64(t.Kind)), g.get(g.locate(s.Stat).base), access{})
+	}
+	g.writeCell(v, cell, p)
+}
+
+// allocatedElement works out the type and size of one element of a new allocation.
+func (g *gen) allocatedElement(s *ir.Allocate, v *ir.Var) place {
+	t := v.Type
+	if t.Class && s.Of.Category != ir.NoType {
+		t = s.Of
+	} else if t.Class && s.Mold != nil {
+		mold := g.locate(s.Mold)
+		return place{typ: mold.typ, elemBytes: mold.elemBytes, table: mold.table}
+	}
+	t.Class = false
+	p := scalarAt(t, llvm.Null)
+	switch {
+	case s.Len != nil:
+		p.elemBytes = g.stringBytes(t, g.index(s.Len))
+	case !hasFixedSize(t):
+		p.elemBytes = g.locate(s.Object).elemBytes
+	}
+	return p
+}
+
+// checkedProduct multiplies sizes. One that overflows becomes the greatest, which no allocation satisfies.
+func (g *gen) checkedProduct(product llvm.Value, factors []llvm.Value) llvm.Value {
+	const small = 1 << 31
+	for _, factor := range factors {
+		x, xKnown := product.Known()
+		y, yKnown := factor.Known()
+		if xKnown && yKnown && x < small && y < small {
+			product = llvm.Word(x * y)
+			continue
+		}
+		pair := g.Intrinsic("smul.with.overflow.i64", "{i64, i1}", product, factor)
+		product = g.Select(g.Extract(llvm.I1, pair, 1), llvm.Word(1<<63-1), g.Extract(llvm.I64, pair, 0))
+	}
+	return product
+}
+
+func (g *gen) deallocate(s *ir.Deallocate) {
+	cell := g.cell(s.Object)
+	g.CallC("free", llvm.Void, g.Load(llvm.Ptr, cell, layout.BaseOffset))
+	g.Store(llvm.Null, cell, layout.BaseOffset)
+}

@@ -1,0 +1,217 @@
+package codegen
+
+import (
+	"math/bits"
+
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+)
+
+// instructions has LLVM's instruction or predicate for an operator, on integers and on reals.
+var instructions = map[ir.Op][2]string{
+	ir.Add: {"add", "fadd"}, ir.Sub: {"sub", "fsub"}, ir.Mul: {"mul", "fmul"}, ir.Div: {"sdiv", "fdiv"}, ir.Rem: {"srem"},
+	ir.And: {"and"}, ir.Or: {"or"}, ir.Xor: {"xor"},
+	ir.ShiftLeft: {"shl"}, ir.ShiftRight: {"lshr"}, ir.ShiftRightSigned: {"ashr"},
+	ir.Equal: {"eq", "oeq"}, ir.NotEqual: {"ne", "une"}, ir.Less: {"slt", "olt"}, ir.LessEqual: {"sle", "ole"},
+	ir.Greater: {"sgt", "ogt"}, ir.GreaterEqual: {"sge", "oge"}, ir.UnsignedLess: {"ult"},
+}
+
+func (g *gen) operation(e *ir.Operation) llvm.Value {
+	switch e.Op {
+	case ir.Choose:
+		return g.choose(e)
+	case ir.Paren:
+		return g.paren(e.Args[0])
+	case ir.Math:
+		return g.math(e)
+	case ir.Pow:
+		return g.power(e)
+	default:
+	}
+	t, a := e.Args[0].Type(), g.scalar(e.Args[0])
+	switch e.Op {
+	case ir.Convert:
+		return g.convert(a, t, e.Of)
+	case ir.Bitcast:
+		return g.bitcast(a, t, e.Of)
+	case ir.Neg:
+		return g.negate(t, a)
+	case ir.Not:
+		return g.not(a)
+	default:
+	}
+	for _, arg := range e.Args[1:] {
+		a = g.binary(e.Op, t, a, g.scalar(arg), g.realFlags(e.Regroup))
+	}
+	return a
+}
+
+// realFlags are the liberties that LLVM may take with real arithmetic.
+func (g *gen) realFlags(regroup bool) string {
+	flags := ""
+	switch {
+	case g.FastMath:
+		return " fast"
+	case !g.Optimize:
+		return ""
+	case regroup:
+		flags = " reassoc"
+	}
+	if !g.NoContract {
+		flags += " contract"
+	}
+	return flags
+}
+
+// paren rounds a product before anything is added to it.
+func (g *gen) paren(e ir.Expr) llvm.Value {
+	if product, ok := e.(*ir.Operation); ok && product.Op == ir.Mul && e.Type().Category == ir.Real && !g.FastMath {
+		return g.Binary("fmul", g.scalar(product.Args[0]), g.scalar(product.Args[1]))
+	}
+	return g.scalar(e)
+}
+
+func (g *gen) choose(e *ir.Operation) llvm.Value {
+	cond := g.scalar(e.Args[0])
+	then, otherwise := func() llvm.Value { return g.scalar(e.Args[1]) }, func() llvm.Value { return g.scalar(e.Args[2]) }
+	if isHarmless(e.Args[1]) && isHarmless(e.Args[2]) {
+		return g.Select(cond, then(), otherwise())
+	}
+	return g.ChooseOne(cond, then, otherwise)
+}
+
+// isHarmless reports whether computing e when it is not wanted can do no damage and costs little.
+func isHarmless(e ir.Expr) bool {
+	if ref, ok := e.(*ir.VarRef); ok {
+		return ref.Var.Storage == ir.Local && !ref.Var.IsIndirect() && !ref.Var.Is(ir.Volatile)
+	}
+	return ir.IsConstant(e)
+}
+
+func (g *gen) not(v llvm.Value) llvm.Value {
+	if v.Type == llvm.I1 {
+		return g.Binary("xor", v, llvm.Bool(true))
+	}
+	return g.Binary("xor", v, llvm.Int(v.Type, -1))
+}
+
+func (g *gen) negate(t ir.Type, v llvm.Value) llvm.Value {
+	switch t.Category {
+	case ir.Complex:
+		re, im := g.parts(t, v)
+		return g.pair(g.negate(t.Part(), re), g.negate(t.Part(), im))
+	case ir.Real:
+		return g.Emit(v.Type, "fneg# #", g.realFlags(false), v)
+	default:
+		return g.Binary("sub", llvm.Int(v.Type, 0), v)
+	}
+}
+
+func (g *gen) binary(op ir.Op, t ir.Type, a, b llvm.Value, flags string) llvm.Value {
+	switch {
+	case op == ir.MakeComplex:
+		return g.pair(a, b)
+	case op == ir.Offset:
+		return g.Emit(llvm.Ptr, "getelementptr i8, #, #", a, b)
+	case op == ir.ExtendsType:
+		return g.extends(a, b)
+	case t.Category == ir.Complex:
+		return g.complexBinary(op, t, a, b, flags)
+	case t.Category == ir.Real:
+		return g.realBinary(op, t, a, b, flags)
+	case op.IsComparison():
+		return g.Compare(instructions[op][0], a, b)
+	case op == ir.Eqv:
+		return g.not(g.Binary("xor", a, b))
+	case op == ir.Min:
+		return g.Min(a, b)
+	case op == ir.Max:
+		return g.Max(a, b)
+	case op <= ir.Mul && !g.WrapIntegers:
+		return g.Binary(instructions[op][0]+" nsw", a, b)
+	}
+	return g.Binary(instructions[op][0], a, b)
+}
+
+func (g *gen) realBinary(op ir.Op, t ir.Type, a, b llvm.Value, flags string) llvm.Value {
+	switch {
+	case op.IsComparison():
+		return g.Emit(llvm.I1, "fcmp# # #, $", g.realFlags(false), instructions[op][1], a, b)
+	case op == ir.Rem:
+		return g.mathFunction("fmod", t, t, a, b)
+	case op != ir.Min && op != ir.Max:
+		return g.Binary(instructions[op][1]+flags, a, b)
+	case flags == g.realFlags(false) || t.Kind > 8:
+		// One instruction on x86. Which argument wins against a NaN is the processor's choice.
+		beats := map[ir.Op]ir.Op{ir.Min: ir.Less, ir.Max: ir.Greater}[op]
+		return g.Emit(a.Type, "select# #, #, #", flags, g.realBinary(beats, t, b, a, ""), b, a)
+	}
+	// The vectorizer can regroup this form without supposing that there are no NaNs.
+	args := []llvm.Value{a, b}
+	callee := g.Declare("llvm."+op.String()+"num."+realTypes[t.Kind].intrinsic, a.Type, args, "")
+	return g.Emit(a.Type, "call# nsz # $(#)", flags, a.Type, callee, llvm.Join(args))
+}
+
+// longestPowerChain is the greatest constant exponent that is multiplied out in line.
+const longestPowerChain = 100
+
+func (g *gen) power(e *ir.Operation) llvm.Value {
+	t, exponentType := e.Of, e.Args[1].Type()
+	base := g.scalar(e.Args[0])
+	n, constant := ir.IntValue(e.Args[1])
+	switch {
+	case exponentType.Category != ir.Integer:
+		return g.mathFunction("pow", t, t, base, g.scalar(e.Args[1]))
+	case constant && n > 0 && n <= longestPowerChain:
+		return g.powerChain(t, base, n)
+	case constant && n < 0 && n >= -longestPowerChain && t.Category != ir.Integer:
+		return g.binary(ir.Div, t, g.one(t), g.powerChain(t, base, -n), g.realFlags(false))
+	}
+	return g.Call(base.Type, g.powerFunction(t), []llvm.Value{base, g.index(e.Args[1])}, "")
+}
+
+func (g *gen) one(t ir.Type) llvm.Value { return g.convert(llvm.Int(llvm.I32, 1), ir.Int32, t) }
+
+func (g *gen) powerChain(t ir.Type, base llvm.Value, n int64) llvm.Value {
+	result := base
+	for bit := bits.Len64(uint64(n)) - 2; bit >= 0; bit-- {
+		result = g.binary(ir.Mul, t, result, result, g.realFlags(false))
+		if n>>bit&1 != 0 {
+			result = g.binary(ir.Mul, t, result, base, g.realFlags(false))
+		}
+	}
+	return result
+}
+
+// powerFunction returns a function that raises a value of type t to any integer power, by repeated squaring.
+func (u *unit) powerFunction(t ir.Type) llvm.Value {
+	symbol := llvm.Global("ferry.power." + t.String())
+	if !u.Claim(symbol) {
+		return symbol
+	}
+	plain := *u
+	plain.debug, plain.WrapIntegers = nil, true
+	g := &gen{unit: &plain, Func: u.NewFunc()}
+	base, n := g.Param(memoryType(t), ""), g.Param(llvm.I64, "")
+	result, square := &llvm.Carried{First: g.one(t)}, &llvm.Carried{First: base}
+	left := &llvm.Carried{First: g.Intrinsic("abs.i64", llvm.I64, n, llvm.Bool(false))}
+	g.Repeat("", func() llvm.Value {
+		g.Do("$ = select #, #, #", result.Next, g.Cast("trunc", left.Now, llvm.I1), g.binary(ir.Mul, t, result.Now, square.Now, ""), result.Now)
+		g.Do("$ = lshr #, 1", left.Next, left.Now)
+		last := g.Compare("eq", left.Next, llvm.Word(0))
+		// Squaring once too often could raise a false overflow.
+		factor := g.Select(last, result.First, square.Now)
+		g.Do("$ = freeze #", square.Next, g.binary(ir.Mul, t, factor, factor, ""))
+		return last
+	}, result, square, left)
+	g.End("ret #", g.ChooseOne(g.Compare("sle", llvm.Word(0), n), func() llvm.Value { return result.Next }, func() llvm.Value {
+		if t.Category != ir.Integer {
+			return g.binary(ir.Div, t, g.one(t), result.Next, "")
+		}
+		magnitude := g.Intrinsic("abs."+string(base.Type), base.Type, base, llvm.Bool(false))
+		return g.Select(g.Compare("eq", magnitude, result.First), result.Next, llvm.Int(llvm.IntType(layout.Size(t)), 0))
+	}))
+	g.define("internal", base.Type, symbol, "")
+	return symbol
+}

@@ -1,0 +1,209 @@
+package codegen
+
+import (
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+)
+
+// outlined is an Outline whose captures have been turned into scalar arguments.
+type outlined struct {
+	*ir.Outline
+	parent *gen
+	args   []llvm.Value
+	// receivers rebuild, in order, each capture's binding from parameters.
+	receivers []func(g *gen, unitStride bool)
+	// unitStride says, at run time, whether the second version may be used.
+	unitStride llvm.Value
+}
+
+func (g *gen) outline(s *ir.Outline) {
+	o := &outlined{Outline: s, parent: g}
+	for _, c := range s.Captures {
+		o.capture(c)
+	}
+	if g.frame.IsSet() {
+		o.args = append(o.args, g.frame)
+		o.receivers = append(o.receivers, func(inner *gen, _ bool) { inner.frame = inner.Param(llvm.Ptr, "") })
+	}
+	var fast llvm.Value
+	if o.unitStride.IsSet() {
+		fast = o.function(true)
+		o.args = append(o.args, o.unitStride)
+	}
+	general := o.function(false)
+	run := func(f *llvm.Func, args []llvm.Value, team ...llvm.Value) {
+		call := func(callee llvm.Value, args []llvm.Value) func() {
+			return func() { f.Call(llvm.Void, callee, append(team, args...), "") }
+		}
+		if last := len(args) - 1; fast.IsSet() {
+			f.If(args[last], call(fast, args[:last]), call(general, args[:last]))
+		} else {
+			call(general, args)()
+		}
+	}
+	switch {
+	case s.Fork == nil:
+		run(g.Func, o.args)
+	case s.Fork.If == nil:
+		o.fork(run)
+	default:
+		g.If(g.scalar(s.Fork.If), func() { o.fork(run) }, func() { run(g.Func, o.args, llvm.Int(llvm.I32, 0), llvm.Int(llvm.I32, 1)) })
+	}
+}
+
+// function emits one version of the body.
+func (o *outlined) function(unitStride bool) llvm.Value {
+	owner := o.parent.owner
+	g := o.parent.newGen(owner, owner.Name+".region", o.At)
+	g.inScope(o.Body, func() {
+		if o.Fork != nil {
+			for _, v := range []*ir.Var{o.Fork.Thread, o.Fork.Threads} {
+				g.declare(v)
+				g.Store(g.Param(llvm.I32, ""), g.vars[v].base.value, 0)
+			}
+		}
+		for _, receive := range o.receivers {
+			receive(g, unitStride)
+		}
+		g.stmts(o.Body)
+	})
+	g.End("ret void")
+	attrs := ""
+	if o.Fork != nil {
+		attrs = "noinline"
+	} else if o.Inline {
+		attrs = "alwaysinline"
+	}
+	symbol := g.Unique(owner.LinkName + ".region")
+	g.define("internal", llvm.Void, symbol, attrs)
+	return symbol
+}
+
+// fork has libomp's threads run the function, with its arguments passed through memory.
+func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.Value)) {
+	const slot = 2 * layout.Word
+	g := o.parent
+	task := g.newGen(g.owner, g.owner.Name+".thread", o.At)
+	task.Param(llvm.Ptr, "")
+	thread, received := task.Load(llvm.I32, task.Param(llvm.Ptr, ""), 0), task.Param(llvm.Ptr, "")
+	sent := g.Alloca(slot*int64(len(o.args)), slot)
+	args := make([]llvm.Value, len(o.args))
+	for i, arg := range o.args {
+		g.Store(arg, sent, slot*int64(i))
+		args[i] = task.Load(arg.Type, received, slot*int64(i))
+	}
+	run(task.Func, args, thread, task.CallC("omp_get_num_threads", llvm.I32))
+	task.End("ret void")
+	symbol := g.Unique(g.owner.LinkName + ".thread")
+	task.define("internal", llvm.Void, symbol, "")
+
+	fork := llvm.Global("__kmpc_fork_call")
+	g.Extern(fork, func() string { return "declare void @__kmpc_fork_call(ptr, i32, ptr, ...) nounwind" })
+	g.Do("call void (ptr, i32, ptr, ...) $(#, i32 1, #, #)", fork, g.forkSite(), symbol, sent)
+}
+
+// forkSite is libomp's ident_t, with the flag that marks a call from compiled code.
+func (u *unit) forkSite() llvm.Value {
+	ident := &image{size: 24}
+	ident.put(4, []byte{2})
+	ident.point(16, u.constant(ir.String(";unknown;unknown;0;0;;")))
+	return u.constantData(ident, layout.Word)
+}
+
+func (o *outlined) capture(c ir.Capture) {
+	g, v := o.parent, c.Var
+	b := g.binding(v).clone()
+	if b.depth != private {
+		b.depth = 0
+	}
+	if c.TryUnitStride && v.Rank() > 0 && hasFixedSize(v.Type) && (c.Copy || !b.cell.IsSet()) {
+		stride := g.get(g.data(v, b).dims[0].stride)
+		if c.TryUnitStride = stride.IsLocal(); c.TryUnitStride {
+			if !o.unitStride.IsSet() {
+				o.unitStride = llvm.Bool(true)
+			}
+			o.unitStride = g.And(o.unitStride, g.Compare("eq", stride, llvm.Word(layout.Size(v.Type))))
+		}
+	} else {
+		c.TryUnitStride = false
+	}
+	var receive func(*gen, *binding, bool)
+	switch {
+	case c.Copy && b.cell.IsSet() && v.Form != ir.AssumedRank:
+		receive = o.sendCell(c, b)
+	case c.Copy && !b.cell.IsSet() && v.Rank() == 0 && v.Type.IsValue() && v.Type.Category != ir.Procedure && v.Type.Category != ir.Complex:
+		receive = o.sendValue(v, b)
+	case b.cell.IsSet():
+		receive = func(*gen, *binding, bool) {}
+	default:
+		receive = o.sendBase(c, b)
+	}
+	for _, value := range b.locals() {
+		o.args = append(o.args, *value)
+	}
+	o.receivers = append(o.receivers, func(inner *gen, unitStride bool) {
+		own := b.clone()
+		rest := own.locals()
+		receive(inner, own, unitStride && c.TryUnitStride)
+		for _, value := range rest {
+			*value = inner.Param(value.Type, "")
+		}
+		if unitStride && c.TryUnitStride && !own.cell.IsSet() {
+			own.dims[0].stride = own.elemBytes
+		}
+		inner.vars[v] = own
+	})
+}
+
+func dataAttrs(c ir.Capture) string {
+	if c.NoAlias {
+		return "noalias"
+	}
+	return ""
+}
+
+func (o *outlined) sendBase(c ir.Capture, b *binding) func(*gen, *binding, bool) {
+	o.args = append(o.args, b.base.value)
+	b.base = known(llvm.Null)
+	attrs := dataAttrs(c)
+	if size := layout.SizeOf(c.Var); size > 0 && c.Var.Rank() == 0 && c.Var.Type.Category != ir.Procedure && !c.Var.Is(ir.Optional) {
+		attrs += o.parent.Format(" dereferenceable(#)", size)
+	}
+	return func(inner *gen, own *binding, _ bool) { own.base = known(inner.Param(llvm.Ptr, attrs)) }
+}
+
+func (o *outlined) sendValue(v *ir.Var, b *binding) func(*gen, *binding, bool) {
+	t := memoryType(v.Type)
+	o.args = append(o.args, o.parent.Load(t, b.base.value, 0))
+	b.base = known(llvm.Null)
+	return func(inner *gen, own *binding, _ bool) {
+		own.base = known(inner.Alloca(layout.Size(v.Type), layout.Align(v.Type)))
+		inner.Store(inner.Param(t, ""), own.base.value, 0)
+	}
+}
+
+// sendCell passes each word of a cell. LLVM keeps the copy in registers.
+func (o *outlined) sendCell(c ir.Capture, b *binding) func(*gen, *binding, bool) {
+	size := layout.CellSize(c.Var)
+	typeAt := func(offset int64) llvm.Type {
+		if offset == layout.BaseOffset || c.Var.Type.Class && offset == size-layout.Word {
+			return llvm.Ptr
+		}
+		return llvm.I64
+	}
+	for offset := int64(0); offset < size; offset += layout.Word {
+		o.args = append(o.args, o.parent.Load(typeAt(offset), b.cell, offset))
+	}
+	b.cell = llvm.Null
+	return func(inner *gen, own *binding, unitStride bool) {
+		own.cell = inner.Alloca(size, layout.Word)
+		inner.Store(inner.Param(llvm.Ptr, dataAttrs(c)), own.cell, layout.BaseOffset)
+		for offset := int64(layout.Word); offset < size; offset += layout.Word {
+			inner.Store(inner.Param(typeAt(offset), ""), own.cell, offset)
+		}
+		if unitStride {
+			inner.Store(llvm.Word(layout.Size(c.Var.Type)), own.cell, dimOf(own.cell, 0).stride.offset)
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package codegen
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"ferry/internal/fold"
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+)
+
+// memoryType is how a scalar value of type t is stored.
+func memoryType(t ir.Type) llvm.Type {
+	switch t.Category {
+	case ir.Real:
+		return realTypes[t.Kind].name
+	case ir.Complex:
+		return "{" + realTypes[t.Kind].name + ", " + realTypes[t.Kind].name + "}"
+	case ir.Address, ir.Procedure:
+		return llvm.Ptr
+	default:
+		return llvm.IntType(layout.Size(t))
+	}
+}
+
+// realTypes has, by kind, LLVM's type, its suffix in the names of intrinsics, and C's suffix for math functions.
+var realTypes = [17]struct {
+	name          llvm.Type
+	intrinsic, cc string
+}{4: {"float", "f32", "f"}, 8: {"double", "f64", ""}, 10: {"x86_fp80", "f80", "l"}, 16: {"fp128", "f128", "f128"}}
+
+// scalar computes a scalar value.
+func (g *gen) scalar(e ir.Expr) llvm.Value {
+	switch e := e.(type) {
+	case *ir.IntConst:
+		if e.Wide != nil {
+			return llvm.Value{Type: memoryType(e.Of), Name: e.Wide.String()}
+		}
+		return llvm.Int(memoryType(e.Of), e.Value)
+	case *ir.RealConst:
+		return realConstant(e)
+	case *ir.ComplexConst:
+		return llvm.Value{Type: memoryType(e.Of), Name: "{" + realConstant(e.Re).String() + ", " + realConstant(e.Im).String() + "}"}
+	case *ir.LogicalConst:
+		return llvm.Bool(e.Value)
+	case *ir.Null:
+		return llvm.Null
+	case *ir.Part:
+		if !ir.IsDesignator(e) {
+			re, im := g.parts(e.Base.Type(), g.scalar(e.Base))
+			if e.Imaginary {
+				return im
+			}
+			return re
+		}
+		return g.read(e)
+	case *ir.VarRef, *ir.Component, *ir.Index, *ir.Deref:
+		return g.read(e)
+	case *ir.Operation:
+		return g.operation(e)
+	case *ir.Call:
+		return g.call(e, nil)
+	case *ir.Query:
+		return g.query(e)
+	case *ir.ProcRef:
+		return g.procValue(e.Proc)
+	case *ir.Dispatch:
+		return g.dispatch(e)
+	case *ir.TypeTable:
+		return g.table(e.For)
+	case *ir.Site:
+		return g.site(e.At)
+	default:
+		panic(fmt.Sprintf("%T of %s is not a scalar value", e, e.Type()))
+	}
+}
+
+func (g *gen) read(e ir.Expr) llvm.Value {
+	address := g.get(g.locate(e).base)
+	if _, stored := e.(*ir.Deref); e.Type().Category == ir.Procedure && !stored {
+		return address
+	}
+	return g.load(e.Type(), address, g.accessTo(e))
+}
+
+func realConstant(c *ir.RealConst) llvm.Value {
+	v := llvm.Value{Type: memoryType(c.Of)}
+	if c.Of.Kind <= 8 {
+		bits := math.Float64bits(c.Value)
+		if c.Of.Kind == 4 {
+			bits = math.Float64bits(float64(float32(c.Value)))
+		}
+		v.Name = fmt.Sprintf("0x%016X", bits)
+		return v
+	}
+	bytes, _ := fold.Bytes(c)
+	low, high := binary.LittleEndian.Uint64(bytes), binary.LittleEndian.Uint64(bytes[8:])
+	if c.Of.Kind == 10 {
+		v.Name = fmt.Sprintf("0xK%04X%016X", uint16(high), low)
+	} else {
+		v.Name = fmt.Sprintf("0xL%016X%016X", low, high)
+	}
+	return v
+}
+
+func (g *gen) realValue(t ir.Type, x float64) llvm.Value { return realConstant(ir.Float(t, x)) }
+
+// resize converts between integers of two sizes in bytes.
+func (g *gen) resize(v llvm.Value, from, to int64) llvm.Value {
+	if to < from {
+		return g.Cast("trunc", v, llvm.IntType(to))
+	}
+	return g.Cast("sext", v, llvm.IntType(to))
+}
+
+func (g *gen) convert(v llvm.Value, from, to ir.Type) llvm.Value {
+	switch {
+	case from.Category == to.Category && (from.Kind == to.Kind || to.Category == ir.Logical):
+		return v
+	case from.Category == ir.Complex || to.Category == ir.Complex:
+		return g.convertComplex(v, from, to)
+	case to.Category == ir.Logical:
+		return g.Compare("ne", v, llvm.Int(v.Type, 0))
+	case from.Category == ir.Logical:
+		return g.convert(g.Cast("zext", v, llvm.I32), ir.Int32, to)
+	case memoryType(from) == llvm.Ptr && memoryType(to) == llvm.Ptr:
+		return v
+	case memoryType(from) == llvm.Ptr:
+		return g.Cast("ptrtoint", v, memoryType(to))
+	case memoryType(to) == llvm.Ptr:
+		return g.Cast("inttoptr", v, llvm.Ptr)
+	case from.Category == ir.Integer && to.Category == ir.Integer:
+		return g.resize(v, int64(from.Kind), int64(to.Kind))
+	case from.Category == ir.Integer:
+		return g.Cast("sitofp", v, memoryType(to))
+	case to.Category == ir.Integer:
+		return g.Cast("fptosi", v, memoryType(to))
+	case to.Kind < from.Kind:
+		return g.Cast("fptrunc", v, memoryType(to))
+	}
+	return g.Cast("fpext", v, memoryType(to))
+}
+
+func (g *gen) bitcast(v llvm.Value, from, to ir.Type) llvm.Value {
+	const extended = llvm.Type("i80")
+	switch {
+	case from.Category == ir.Real && from.Kind == 10:
+		return g.Cast("zext", g.Cast("bitcast", v, extended), memoryType(to))
+	case to.Category == ir.Real && to.Kind == 10:
+		v = g.Cast("trunc", v, extended)
+	}
+	return g.Cast("bitcast", v, memoryType(to))
+}

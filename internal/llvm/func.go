@@ -1,0 +1,190 @@
+package llvm
+
+import "strconv"
+
+// Block is the label of a basic block.
+type Block string
+
+// Func builds one function.
+type Func struct {
+	Module *Module
+	// Location is the debug location of the instructions that follow, or empty.
+	Location string
+
+	params      []Value
+	entry, body []byte
+	current     Block // empty after a terminator
+	names       int
+}
+
+// NewFunc starts a function.
+func (m *Module) NewFunc() *Func {
+	f := &Func{Module: m}
+	f.Start("start")
+	return f
+}
+
+// Fresh returns the name for a value that an instruction will define later.
+func (f *Func) Fresh(t Type) Value {
+	f.names++
+	return Value{Type: t, Name: "%v" + strconv.Itoa(f.names)}
+}
+
+// Param adds a parameter.
+func (f *Func) Param(t Type, attrs string) Value {
+	v := f.Fresh(t)
+	if attrs == "" {
+		f.params = append(f.params, v)
+	} else {
+		f.params = append(f.params, v.With(attrs))
+	}
+	return v
+}
+
+// Define adds the finished function to its module.
+func (f *Func) Define(linkage string, result Type, symbol Value, attrs string) {
+	if f.Reachable() {
+		f.Unreachable()
+	}
+	m := f.Module
+	m.Claim(symbol)
+	m.Line("\ndefine # # $(#) # {", linkage, result, symbol, Join(f.params), attrs)
+	m.text = append(append(m.text, f.entry...), "  br label %start\n"...)
+	m.text = append(append(m.text, f.body...), "}\n"...)
+}
+
+// Do adds an instruction. Each # in format is replaced by the next argument, a Value with its
+// type; each $ by a Value's name alone.
+func (f *Func) Do(format string, args ...any) {
+	if !f.Reachable() {
+		f.Start(f.NewBlock())
+	}
+	f.body = expand(append(f.body, ' ', ' '), format, args)
+	if f.Location != "" {
+		f.body = append(append(f.body, ", !dbg "...), f.Location...)
+	}
+	f.body = append(f.body, '\n')
+}
+
+// Emit adds an instruction that has a result.
+func (f *Func) Emit(t Type, format string, args ...any) Value {
+	v := f.Fresh(t)
+	f.Do(v.Name+" = "+format, args...)
+	return v
+}
+
+// AtEntry puts the instructions that emit adds, which must not branch, before all others.
+func (f *Func) AtEntry(emit func()) {
+	current := f.current
+	f.body, f.entry, f.current = f.entry, f.body, "entry"
+	emit()
+	f.body, f.entry, f.current = f.entry, f.body, current
+}
+
+// Alloca reserves stack space for the whole call.
+func (f *Func) Alloca(bytes, align int64) Value {
+	v := f.Fresh(Ptr)
+	f.AllocaAs(v, bytes, align)
+	return v
+}
+
+// AllocaAs is Alloca for a name that came from Fresh, once the size is known.
+func (f *Func) AllocaAs(v Value, bytes, align int64) {
+	f.entry = expand(f.entry, "  $ = alloca #, align #\n", []any{v, Bytes(bytes), align})
+}
+
+// NewBlock returns a label.
+func (f *Func) NewBlock() Block {
+	f.names++
+	return Block("b" + strconv.Itoa(f.names))
+}
+
+// Reachable reports whether the current block is still open.
+func (f *Func) Reachable() bool { return f.current != "" }
+
+// Here returns the current block.
+func (f *Func) Here() Block {
+	if !f.Reachable() {
+		f.Start(f.NewBlock())
+	}
+	return f.current
+}
+
+// Start begins block b, which the current block falls into.
+func (f *Func) Start(b Block) {
+	f.Jump(b)
+	f.body = append(append(f.body, b...), ':', '\n')
+	f.current = b
+}
+
+// End adds a terminator.
+func (f *Func) End(format string, args ...any) {
+	f.Do(format, args...)
+	f.current = ""
+}
+
+// Jump goes to b, unless control cannot get here.
+func (f *Func) Jump(b Block) {
+	if f.Reachable() {
+		f.End("br label #", b)
+	}
+}
+
+// Branch goes one of two ways.
+func (f *Func) Branch(cond Value, yes, no Block) { f.End("br #, label #, label #", cond, yes, no) }
+
+// Unreachable ends a block that control never leaves.
+func (f *Func) Unreachable() { f.End("unreachable") }
+
+// If emits a conditional. otherwise may be nil.
+func (f *Func) If(cond Value, then, otherwise func()) {
+	yes, done := f.NewBlock(), f.NewBlock()
+	no := done
+	if otherwise != nil {
+		no = f.NewBlock()
+	}
+	f.Branch(cond, yes, no)
+	f.Start(yes)
+	then()
+	if otherwise != nil {
+		f.Jump(done)
+		f.Start(no)
+		otherwise()
+	}
+	f.Start(done)
+}
+
+// Choose computes the values of only one of two branches.
+func (f *Func) Choose(cond Value, then, otherwise func() []Value) []Value {
+	var a, b []Value
+	var fromA, fromB Block
+	f.If(cond, func() { a = then(); fromA = f.Here() }, func() { b = otherwise(); fromB = f.Here() })
+	merged := make([]Value, len(a))
+	for i := range a {
+		merged[i] = f.Emit(a[i].Type, "phi # [$, #], [$, #]", a[i].Type, a[i], fromA, b[i], fromB)
+	}
+	return merged
+}
+
+// ChooseOne is Choose for one value.
+func (f *Func) ChooseOne(cond Value, then, otherwise func() Value) Value {
+	return f.Choose(cond, func() []Value { return []Value{then()} }, func() []Value { return []Value{otherwise()} })[0]
+}
+
+// Carried is a value that a loop carries from one iteration to the next.
+type Carried struct{ First, Now, Next Value }
+
+// Repeat runs body until it returns true. Body must define each Next, and may use each Now.
+// Suffix is added to the branch back, for metadata.
+func (f *Func) Repeat(suffix string, body func() Value, carried ...*Carried) {
+	before, top, latch, done := f.Here(), f.NewBlock(), f.NewBlock(), f.NewBlock()
+	f.Start(top)
+	for _, c := range carried {
+		c.Next = f.Fresh(c.First.Type)
+		c.Now = f.Emit(c.First.Type, "phi # [$, #], [$, #]", c.First.Type, c.First, before, c.Next, latch)
+	}
+	last := body()
+	f.Start(latch)
+	f.End("br #, label #, label ##", last, done, top, suffix)
+	f.Start(done)
+}
