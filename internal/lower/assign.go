@@ -1,0 +1,241 @@
+package lower
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// assign lowers intrinsic assignment.
+func (l *lowerer) assign(to, from ir.Expr) {
+	v := ir.Named(to)
+	allocatable := v != nil && v.Is(ir.Allocatable)
+	switch {
+	case allocatable && v.Type.Class:
+		l.assignPolymorphic(l.pin(to), from)
+	case allocatable && to.Rank() == 0:
+		l.assignAllocatableScalar(to, from)
+	case allocatable && (from.Rank() > 0 || v.Is(ir.DeferredLen)):
+		l.assignAllocatableArray(to, from)
+	case to.Rank() > 0:
+		l.assignArray(to, l.array(from), nil)
+	default:
+		l.assignScalar(to, from)
+	}
+}
+
+// assignScalar assigns to a scalar that has storage.
+func (l *lowerer) assignScalar(to, from ir.Expr) {
+	switch t := to.Type(); {
+	case t.IsValue():
+		value := l.scalar(from)
+		l.set(l.target(to), value)
+	case t.Category == ir.Character:
+		l.assignString(to, from)
+	default:
+		l.assignRecord(to, from)
+	}
+}
+
+// target lowers the left side of an assignment.
+func (l *lowerer) target(to ir.Expr) ir.Expr {
+	lowered := l.designator(to)
+	l.checkData(lowered)
+	return lowered
+}
+
+// assignArray assigns to the elements of to for which mask, if there is one, is true.
+func (l *lowerer) assignArray(to ir.Expr, value, mask *view) {
+	pinned := l.pin(to)
+	l.checkData(pinned)
+	extents := l.extentsOf(pinned)
+	l.checkShapes(extents, value.extents)
+	l.store(pinned, extents, l.safeFrom(to, value, mask), mask)
+}
+
+// safeFrom saves a value that stores into to could change. Fortran reads all of it first (F2018 10.2.1.3).
+func (l *lowerer) safeFrom(to ir.Expr, value, mask *view) *view {
+	if !l.changedBy(value, to) {
+		return value
+	}
+	l.log.Remark(l.at, "temporary needed: the right side may overlap %s", ir.Spelling(to))
+	if mask == nil || len(value.extents) == 0 {
+		return l.saved(value)
+	}
+	buffer := l.storageFor(value)
+	l.defaultInitialize(buffer)
+	l.later(func() { l.destroy(buffer, noFinals) })
+	l.store(buffer, value.extents, value, mask)
+	return l.over(buffer)
+}
+
+// store assigns a value that nothing overlaps to each element of a pinned designator.
+func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
+	extents = slices.Clone(extents)
+	for d, extent := range value.extents {
+		if ir.IsConstant(extent) && !ir.IsConstant(extents[d]) {
+			extents[d] = ir.Binary(ir.Min, extent, extents[d])
+		}
+	}
+	if mask == nil && hasFinals(to.Type()) && !needsFieldwise(to.Type()) && !ir.HasVectorSubscript(to) {
+		// The array is finalized as a whole, after its new value is known.
+		if len(value.reads) > 0 || value.calls {
+			value = l.saved(value)
+		}
+		l.destroy(to, withFinals)
+		l.each(extents, func(at []ir.Expr) { l.initialize(elementOf(to, at), value.at(at)) })
+		return
+	}
+	body := func(at []ir.Expr) {
+		l.when(l.holds(mask, at), func() { l.assignScalar(elementOf(to, at), value.at(at)) }, nil)
+	}
+	if value.ordered || ir.HasVectorSubscript(to) || needsDestroying(to.Type()) || mask != nil && mask.ordered {
+		l.each(extents, body)
+	} else {
+		l.eachIndependently(extents, body)
+	}
+}
+
+// holds returns an element of a mask, or nil if there is no mask.
+func (l *lowerer) holds(mask *view, at []ir.Expr) ir.Expr {
+	if mask == nil {
+		return nil
+	}
+	element := mask.at(at)
+	if maybe, ok := element.(*ir.Maybe); ok {
+		return either(ir.Negate(maybe.Present), maybe.Arg)
+	}
+	return l.scalar(element)
+}
+
+func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
+	value, cell := l.array(from), l.pin(to)
+	if from.Rank() == 0 {
+		l.checkData(cell)
+		scalar := l.saved(value)
+		value = rearranged(scalar, l.extentsOf(cell), scalar.at)
+	}
+	bounds := fromOne(value.extents)
+	if whole := value.storage; ir.IsWholeArray(from) || from.Rank() == 0 {
+		if from.Rank() == 0 {
+			whole = cell
+		}
+		bounds = l.boundsOf(whole)
+	}
+	deferred := ir.Named(to).Is(ir.DeferredLen)
+	sameShape := slices.ContainsFunc(value.reads, func(r read) bool { return r.inStep && ir.SameExpr(r.designator, to) })
+	if deferred && l.changedBy(rearranged(value, nil, nil), to) {
+		value = l.saved(value)
+	}
+	value = l.safeFrom(to, value, nil)
+	if sameShape && !deferred {
+		l.store(cell, value.extents, value, nil)
+		return
+	}
+	var length ir.Expr
+	fits := hasData(cell)
+	for d, extent := range value.extents {
+		fits = both(fits, compare(ir.Equal, extentOf(cell, d), extent))
+	}
+	if deferred {
+		length = l.freeze(value.length())
+		fits = both(fits, compare(ir.Equal, lengthOf(cell), length))
+	}
+	allocate := func() { l.allocate(&ir.Allocate{Object: cell, Bounds: bounds, Len: length}) }
+	if t := to.Type(); hasFinals(t) && !needsFieldwise(t) {
+		l.replaceFinalizable(cell, fits, allocate, value)
+		return
+	}
+	l.when(ir.Negate(fits), func() {
+		l.release(cell, withFinals)
+		allocate()
+		l.defaultInitialize(cell)
+	}, nil)
+	l.store(cell, value.extents, value, nil)
+}
+
+// replaceFinalizable finalizes the old value of an allocatable, if it has one, and never the new storage.
+func (l *lowerer) replaceFinalizable(cell, fits ir.Expr, allocate func(), value *view) {
+	if len(value.reads) > 0 || value.calls {
+		value = l.saved(value)
+	}
+	l.when(hasData(cell), func() { l.destroy(cell, withFinals) }, nil)
+	l.when(ir.Negate(fits), func() {
+		l.free(cell)
+		allocate()
+	}, nil)
+	l.each(value.extents, func(at []ir.Expr) { l.initialize(elementOf(cell, at), value.at(at)) })
+}
+
+// boundsOf evaluates the bounds that an allocatable takes from a pinned array.
+func (l *lowerer) boundsOf(array ir.Expr) []ir.Dim {
+	bounds := make([]ir.Dim, array.Rank())
+	for d := range bounds {
+		bounds[d] = ir.Dim{Lower: l.freeze(lowerBound(array, d)), Upper: l.freeze(upperBound(array, d))}
+	}
+	return bounds
+}
+
+func (l *lowerer) assignAllocatableScalar(to, from ir.Expr) {
+	t := to.Type()
+	if ir.Named(to).Is(ir.DeferredLen) {
+		l.assignDeferredString(to, from)
+		return
+	}
+	cell := l.pin(to)
+	allocate := func() { l.allocate(&ir.Allocate{Object: cell}) }
+	if hasFinals(t) && !needsFieldwise(t) {
+		l.replaceFinalizable(cell, hasData(cell), allocate, l.broadcast(from))
+		return
+	}
+	if t.IsValue() || !isFresh(from) {
+		from = l.stable(from)
+	}
+	l.when(ir.Negate(hasData(cell)), func() {
+		allocate()
+		l.defaultInitialize(cell)
+	}, nil)
+	l.assignScalar(cell, from)
+}
+
+// assignPolymorphic keeps the old storage only if it has the new value's type and shape (F2018 10.2.1.3).
+func (l *lowerer) assignPolymorphic(cell, from ir.Expr) {
+	fresh := l.cell(cell.Type(), cell.Rank(), ir.Allocatable)
+	creation := &ir.Allocate{Object: fresh, Source: from}
+	if from.Rank() < cell.Rank() {
+		creation.Bounds = l.boundsOf(cell)
+	}
+	l.allocateStmt(creation)
+	l.helpers.note(cell.Type())
+	fits := hasData(cell)
+	for _, what := range []ir.Question{ir.TypeTableOf, ir.ElemBytesOf} {
+		fits = both(fits, ir.Binary(ir.Equal, ir.Ask(what, cell), ir.Ask(what, fresh)))
+	}
+	for d := range cell.Rank() {
+		fits = both(fits, compare(ir.Equal, extentOf(cell, d), extentOf(fresh, d)))
+	}
+	l.when(fits, func() {
+		l.destroy(cell, withFinals)
+		l.copyBytes(cell, fresh)
+		l.free(fresh)
+	}, func() { l.moveAlloc(fresh, cell) })
+}
+
+// copyBytes copies the elements of one pinned designator to another as they are, sharing what they own.
+func (l *lowerer) copyBytes(to, from ir.Expr) {
+	l.each(l.extentsOf(to), func(at []ir.Expr) { l.set(elementOf(to, at), elementOf(from, at)) })
+}
+
+func (l *lowerer) pointAt(s *ir.PointAt) {
+	target := s.Target
+	if target.Type().Category == ir.Procedure && !returnsPointer(target) {
+		target = l.scalar(target)
+	} else {
+		target = l.stored(target)
+	}
+	bounds := slices.Clone(s.Bounds)
+	for d := range bounds {
+		bounds[d] = ir.Dim{Lower: l.index(bounds[d].Lower), Upper: l.index(bounds[d].Upper)}
+	}
+	l.point(l.designator(s.Pointer), target, bounds...)
+}

@@ -1,0 +1,147 @@
+package lower
+
+import "ferry/internal/ir"
+
+// settled lowers a scalar value and frees the temporaries that it needed.
+func (l *lowerer) settled(e ir.Expr) ir.Expr {
+	var value ir.Expr
+	before := l.list(func() { value = l.scalar(e) })
+	if len(before) == 0 {
+		return value
+	}
+	result := l.local(ir.Temp("v", e.Type()))
+	l.emit(&ir.Block{Where: l.here(), Body: append(before, ir.Set(l.at, result, value))})
+	return result
+}
+
+func (l *lowerer) while(s *ir.While) {
+	var test []ir.Stmt
+	if s.Cond != nil {
+		test = l.list(func() { s.Cond = l.settled(s.Cond) })
+	}
+	s.Body = l.stmts(s.Body)
+	l.emit(s)
+	if len(test) == 0 {
+		return
+	}
+	done := &ir.Label{Where: s.Where, Name: "done"}
+	leave := &ir.If{Where: s.Where, Cond: ir.Negate(s.Cond), Then: []ir.Stmt{&ir.Goto{Where: s.Where, To: done}}}
+	s.Cond, s.Body = nil, append(test, leave, &ir.Block{Where: s.Where, Body: s.Body})
+	l.emit(done)
+}
+
+func (l *lowerer) switchStmt(s *ir.Switch) {
+	if s.Value.Type().Category != ir.Integer {
+		s.Value = l.numberCases(s)
+	}
+	l.construct(s)
+}
+
+// numberCases finds which case a string or a logical selects, and makes the cases those numbers.
+func (l *lowerer) numberCases(s *ir.Switch) ir.Expr {
+	chosen := l.variable("case", zero)
+	l.scoped(func() {
+		value := l.stable(s.Value)
+		var choice ir.Expr = zero
+		for i := range s.Cases {
+			c, number := &s.Cases[i], ir.I64(int64(i+1))
+			for _, r := range c.Ranges {
+				choice = ir.Pick(l.inRange(value, r), number, choice)
+			}
+			c.Ranges = []ir.CaseRange{{Low: number, High: number}}
+		}
+		l.set(chosen, choice)
+	})
+	return chosen
+}
+
+func (l *lowerer) inRange(value ir.Expr, r ir.CaseRange) ir.Expr {
+	if value.Type().Category == ir.Logical {
+		return ir.Binary(ir.Eqv, value, r.Low)
+	}
+	if r.Low == r.High {
+		return l.compareStrings(ir.Equal, value, r.Low)
+	}
+	var inside ir.Expr
+	if r.Low != nil {
+		inside = l.compareStrings(ir.GreaterEqual, value, r.Low)
+	}
+	if r.High != nil {
+		inside = both(inside, l.compareStrings(ir.LessEqual, value, r.High))
+	}
+	return inside
+}
+
+func (l *lowerer) associate(s *ir.Associate) {
+	selector := l.stored(s.Selector)
+	if isVariable(s.Selector) {
+		l.aliases.Bind(s.Var, s.Selector)
+	} else {
+		l.aliases.Bind(s.Var, selector)
+	}
+	l.helpers.noteConversion(s.Var.Type, selector.Type())
+	s.Selector, s.Body = selector, l.stmts(s.Body)
+	l.emit(s)
+}
+
+func (l *lowerer) atomic(s *ir.Atomic) {
+	s.Target = l.designator(s.Target)
+	if s.Value != nil {
+		s.Value = l.expression(s.Value)
+	}
+	l.emit(s)
+}
+
+// expression lowers a value that is evaluated again and again, and so can have no statements before it.
+func (l *lowerer) expression(e ir.Expr) (value ir.Expr) {
+	before := l.list(func() { value = l.scalar(e) })
+	for i := len(before) - 1; i >= 0; i-- {
+		switch s := before[i].(type) {
+		case *ir.Declare:
+			continue
+		case *ir.Assign:
+			if to, ok := s.To.(*ir.VarRef); ok && l.frozen[to.Var] {
+				value = replace(value, to.Var, s.From)
+				continue
+			}
+		}
+		l.log.Unsupported(l.at, "this operation in an atomic update")
+		return e
+	}
+	return value
+}
+
+func replace(e ir.Expr, v *ir.Var, with ir.Expr) ir.Expr {
+	return ir.Substitute(e, func(ref *ir.VarRef) ir.Expr {
+		if ref.Var == v {
+			return with
+		}
+		return nil
+	})
+}
+
+// reduce gives each item a private copy for body to use, and then combines the copies.
+func (l *lowerer) reduce(across ir.Level, items []ir.Reduction, body func()) {
+	for _, item := range items {
+		l.declare(&ir.Declare{Where: l.here(), Var: item.Private})
+		private := ir.Ref(l.at, item.Private)
+		l.scoped(func() {
+			if item.Private.IsIndirect() {
+				l.allocateStmt(&ir.Allocate{Where: l.here(), Object: private, Mold: item.Shared})
+			}
+			l.assign(private, identity(item.Op, private.Type()))
+		})
+	}
+	body()
+	combine := l.list(func() {
+		for _, item := range items {
+			sum := ir.Apply(l.at, item.Op, item.Shared.Type(), item.Shared, ir.Ref(l.at, item.Private))
+			l.scoped(func() { l.assign(item.Shared, sum) })
+		}
+	})
+	if across == ir.AcrossLanes {
+		l.emit(combine...)
+	} else {
+		l.emit(&ir.Exclusive{Where: l.here(), Kind: ir.InTurn, Across: across, Body: combine})
+	}
+}

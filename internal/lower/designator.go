@@ -1,0 +1,203 @@
+package lower
+
+import (
+	"ferry/internal/ir"
+)
+
+// isVariable reports whether e designates storage that one descriptor can describe.
+func isVariable(e ir.Expr) bool { return ir.IsDesignator(e) && !ir.HasVectorSubscript(e) }
+
+func returnsPointer(e ir.Expr) bool {
+	call, ok := e.(*ir.Call)
+	return ok && call.Iface().Result != nil && call.Iface().Result.Is(ir.IsPointer)
+}
+
+// designator lowers the subscripts of a designator that is used once.
+func (l *lowerer) designator(e ir.Expr) ir.Expr { return l.path(e, l.scalar) }
+
+// pin lowers a designator so that it goes on naming the same elements, and is cheap to repeat.
+func (l *lowerer) pin(e ir.Expr) ir.Expr { return l.path(e, l.index) }
+
+// path lowers a designator, using value for its scalar subscripts. Its vector subscripts become designators.
+func (l *lowerer) path(e ir.Expr, value func(ir.Expr) ir.Expr) ir.Expr {
+	if l.CheckBounds {
+		value = l.index
+	}
+	switch e := e.(type) {
+	case *ir.VarRef:
+		l.helpers.noteInitialTarget(e.Var)
+		return e
+	case *ir.ArrayConst:
+		return e
+	case *ir.Deref:
+		return ir.MapOperands(e, l.stable)
+	case *ir.Component, *ir.Index, *ir.Substring, *ir.Part:
+		base := l.path(ir.Parent(e), value)
+		l.checkData(base)
+		first := true
+		lowered := ir.MapOperands(e, func(operand ir.Expr) ir.Expr {
+			switch {
+			case first:
+				first = false
+				return base
+			case operand.Rank() == 0:
+				return value(operand)
+			case isVariable(operand) && !l.aliases.MayOverlap(operand, base):
+				return l.pin(operand)
+			}
+			return l.materialize(l.array(operand))
+		})
+		l.checkBounds(lowered)
+		return lowered
+	default:
+		return l.stored(e)
+	}
+}
+
+// stored lowers any expression to a designator with no vector subscript: its own storage, or a temporary.
+func (l *lowerer) stored(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.ArrayConst, *ir.Null, *ir.ProcRef:
+		return e
+	case *ir.Call:
+		if e.Rank() > 0 && !e.Iface().Is(ir.Elemental) {
+			return l.function(e)
+		}
+	default:
+	}
+	switch {
+	case isVariable(e):
+		return l.designator(e)
+	case e.Rank() > 0:
+		return l.materialize(l.array(e))
+	case e.Type().IsValue() && !returnsPointer(e):
+		return l.variable("v", l.scalar(e))
+	}
+	lowered := l.scalar(e)
+	if _, inPlace := e.(*ir.Intrinsic); inPlace && ir.Root(lowered) != nil && l.isView(lowered) {
+		return l.copyOf(lowered)
+	}
+	return lowered
+}
+
+// isView reports whether the value of an intrinsic, such as TRIM, is still a part of the program's variables.
+func (l *lowerer) isView(e ir.Expr) bool {
+	root := ir.Root(e)
+	return root.Storage != ir.Constant && (!root.Is(ir.Synthetic) || root.Is(ir.IsPointer))
+}
+
+// lowerBound is that of dimension d, counted from 0, of a lowered designator.
+func lowerBound(e ir.Expr, d int) ir.Expr {
+	v := ir.Named(e)
+	if !ir.IsWholeArray(e) {
+		return one
+	}
+	if n, constant := v.Dims[d].ConstantLower(); constant && v.Form != ir.Deferred && v.Storage != ir.Associated {
+		return ir.I64(n)
+	}
+	return ir.AskDim(ir.LowerOf, e, d)
+}
+
+func upperBound(e ir.Expr, d int) ir.Expr {
+	return ir.Plus(lowerBound(e, d), ir.Minus(extentOf(e, d), one))
+}
+
+// extentOf is that of dimension d of a lowered designator with no vector subscript.
+func extentOf(e ir.Expr, d int) ir.Expr {
+	if n := e.Shape()[d]; n != ir.Unknown {
+		return ir.I64(n)
+	}
+	return ir.AskDim(ir.ExtentOf, e, d)
+}
+
+// extentsOf evaluates the extents of a pinned designator.
+func (l *lowerer) extentsOf(e ir.Expr) []ir.Expr {
+	if !ir.HasVectorSubscript(e) {
+		extents := make([]ir.Expr, e.Rank())
+		for d := range extents {
+			extents[d] = l.freeze(extentOf(e, d))
+		}
+		return extents
+	}
+	section, ok := e.(*ir.Index)
+	if !ok || ir.HasVectorSubscript(section.Base) {
+		return l.extentsOf(ir.Parent(e))
+	}
+	var extents []ir.Expr
+	for d, sub := range section.Subs {
+		if sub.Index == nil {
+			from, to := tripletEnds(section, d)
+			extents = append(extents, l.freeze(ir.TripCount(from, to, sub.Step)))
+		} else if sub.Index.Rank() > 0 {
+			extents = append(extents, l.extentsOf(sub.Index)...)
+		}
+	}
+	return extents
+}
+
+func tripletEnds(section *ir.Index, d int) (from, to ir.Expr) {
+	from, to = section.Subs[d].From, section.Subs[d].To
+	if from == nil {
+		from = lowerBound(section.Base, d)
+	}
+	if to == nil {
+		to = upperBound(section.Base, d)
+	}
+	return from, to
+}
+
+// elementOf returns the element of a pinned designator at a position. A scalar is all its elements.
+func elementOf(e ir.Expr, at []ir.Expr) ir.Expr {
+	if e.Rank() == 0 {
+		return e
+	}
+	switch e := e.(type) {
+	case *ir.Substring:
+		part := ir.Slice(nowhere, elementOf(e.Base, at), e.From, e.To)
+		part.Of = e.Of
+		return part
+	case *ir.Part:
+		return ir.PartOf(elementOf(e.Base, at), e.Imaginary)
+	case *ir.Component:
+		if e.Base.Rank() > 0 {
+			return ir.Select(nowhere, elementOf(e.Base, at), e.Field)
+		}
+	case *ir.Index:
+		if part, ok := e.Base.(*ir.Component); ok && part.Base.Rank() > 0 {
+			return ir.Subscripted(nowhere, elementOf(part, at), e.Subs)
+		}
+		return sectionElement(e.Base, e.Subs, at)
+	default:
+	}
+	return sectionElement(e, make([]ir.Subscript, e.Rank()), at)
+}
+
+func sectionElement(array ir.Expr, subs []ir.Subscript, at []ir.Expr) ir.Expr {
+	scalars := make([]ir.Subscript, len(subs))
+	for d, sub := range subs {
+		if sub.Index != nil && sub.Index.Rank() == 0 {
+			scalars[d] = sub
+			continue
+		}
+		position := at[0]
+		at = at[1:]
+		if sub.Index != nil {
+			scalars[d].Index = elementOf(sub.Index, []ir.Expr{position})
+			continue
+		}
+		first := sub.From
+		if first == nil {
+			first = lowerBound(array, d)
+		}
+		if sub.Step != nil {
+			position = ir.Times(position, ir.As(ir.Int64, sub.Step))
+		}
+		scalars[d].Index = ir.Plus(position, ir.As(ir.Int64, first))
+	}
+	return ir.Subscripted(nowhere, array, scalars)
+}
+
+// eachElement runs body on every element of a pinned designator.
+func (l *lowerer) eachElement(e ir.Expr, body func(element ir.Expr)) {
+	l.scoped(func() { l.each(l.extentsOf(e), func(at []ir.Expr) { body(elementOf(e, at)) }) })
+}

@@ -1,0 +1,64 @@
+package lower
+
+import "ferry/internal/ir"
+
+// productTerm is what one pair of elements adds to a matrix or dot product, and the operator that adds it.
+func productTerm(a, b ir.Expr) (term ir.Expr, add ir.Op) {
+	if a.Type().Category == ir.Logical {
+		return ir.Binary(ir.And, a, b), ir.Or
+	}
+	return ir.Times(a, b), ir.Add
+}
+
+func (l *lowerer) dotProduct(e *ir.Intrinsic) ir.Expr {
+	terms, operands := l.operands(e.Of, e.Args, func(i int) *view { return l.array(e.Args[i]) })
+	terms.at = func(at []ir.Expr) ir.Expr {
+		a := operands[0].at(at)
+		if a.Type().Category == ir.Complex {
+			z := l.stable(a)
+			a = ir.Apply(l.at, ir.MakeComplex, a.Type(), ir.PartOf(z, false), ir.Apply(l.at, ir.Neg, a.Type().Part(), ir.PartOf(z, true)))
+		}
+		term, _ := productTerm(a, operands[1].at(at))
+		return term
+	}
+	return l.sumOfTerms(e, terms)
+}
+
+func (l *lowerer) sumOfTerms(e *ir.Intrinsic, terms *view) ir.Expr {
+	_, add := productTerm(identity(ir.Add, e.Of), identity(ir.Add, e.Of))
+	return l.foldWith(add, &sweep{call: e, array: terms, extents: terms.extents, position: func(at []ir.Expr) []ir.Expr { return at }})
+}
+
+func (l *lowerer) transpose(e *ir.Intrinsic) *view {
+	m := l.array(e.Args[0])
+	return rearranged(m, []ir.Expr{m.extents[1], m.extents[0]}, func(at []ir.Expr) ir.Expr { return m.at([]ir.Expr{at[1], at[0]}) })
+}
+
+// matmul runs down the columns of its first operand, or down its rows if those are what lie adjacent.
+func (l *lowerer) matmul(e *ir.Intrinsic) *view {
+	a, b := l.reusable(l.array(e.Args[0])), l.reusable(l.array(e.Args[1]))
+	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]
+	l.checkShapes(a.extents[len(rows):], inner)
+	result := l.temp(e.Of, nil, joined(rows, columns)...)
+	term := func(i, k, j []ir.Expr) (ir.Expr, ir.Op) { return productTerm(a.at(joined(i, k)), b.at(joined(k, j))) }
+	if first, ok := e.Args[0].(*ir.Intrinsic); len(rows) == 0 || ok && first.Name == "transpose" {
+		l.eachIndependently(joined(rows, columns), func(at []ir.Expr) {
+			l.set(elementOf(result, at), l.sumOfTerms(e, &view{typ: e.Of, extents: inner, at: func(k []ir.Expr) ir.Expr {
+				product, _ := term(at[:len(rows)], k, at[len(rows):])
+				return product
+			}}))
+		})
+		return l.over(result)
+	}
+	l.each(columns, func(j []ir.Expr) {
+		l.each(rows, func(i []ir.Expr) { l.set(elementOf(result, joined(i, j)), identity(ir.Add, e.Of)) })
+		l.each(joined(rows, inner), func(at []ir.Expr) {
+			sum := elementOf(result, joined(at[:1], j))
+			product, add := term(at[:1], at[1:], j)
+			l.set(sum, ir.Binary(add, sum, l.scalar(product)))
+		})
+	})
+	return l.over(result)
+}
+
+func joined(a, b []ir.Expr) []ir.Expr { return append(a[:len(a):len(a)], b...) }

@@ -1,0 +1,206 @@
+package lower
+
+import (
+	"ferry/internal/fold"
+	"ferry/internal/ir"
+)
+
+// flat returns the elements of v, in array element order, as a vector.
+func (l *lowerer) flat(v *view) *view {
+	if len(v.extents) == 1 {
+		return v
+	}
+	if v.storage == nil || !ir.IsSimplyContiguous(v.storage) {
+		v = l.saved(v)
+	}
+	vector := l.cell(v.typ, 1, ir.IsPointer|ir.Contiguous)
+	size := l.freeze(product(v.extents))
+	l.point(vector, v.storage, ir.Dim{Lower: one, Upper: size})
+	return rearranged(v, []ir.Expr{size}, func(at []ir.Expr) ir.Expr { return elementOf(vector, at) })
+}
+
+// integers evaluates the first n elements of a vector.
+func (l *lowerer) integers(e ir.Expr, n int) []ir.Expr {
+	values := make([]ir.Expr, n)
+	if known, ok := fold.Value(e).(*ir.ArrayConst); ok {
+		for i := range values {
+			values[i] = ir.As(ir.Int64, known.Elems[i])
+		}
+		return values
+	}
+	v := l.optionalArray(e)
+	for i := range values {
+		element := v.at([]ir.Expr{ir.I64(int64(i))})
+		if maybe, ok := element.(*ir.Maybe); ok {
+			element = ir.Pick(maybe.Present, ir.As(ir.Int64, maybe.Arg), ir.I64(int64(i+1)))
+		}
+		values[i] = l.index(element)
+	}
+	return values
+}
+
+func (l *lowerer) reshape(e *ir.Intrinsic) *view {
+	source, extents := l.flat(l.array(e.Args[0])), l.integers(e.Args[1], e.Rank())
+	strides := l.reshapeStrides(extents, e.Args[3])
+	var pad *view
+	if e.Args[2] != nil {
+		pad = l.flat(l.array(e.Args[2]))
+	} else if l.CheckBounds {
+		size := product(extents)
+		l.failIf(compare(ir.Less, source.extents[0], size), "RESHAPE needs %d elements, but its source has %d", size, source.extents[0])
+	}
+	v := rearranged(source, extents, func(at []ir.Expr) ir.Expr {
+		var position ir.Expr = zero
+		for d, stride := range strides {
+			position = ir.Plus(position, ir.Times(at[d], stride))
+		}
+		position = l.freeze(position)
+		if pad == nil {
+			return source.at([]ir.Expr{position})
+		}
+		return l.oneOf(compare(ir.Less, position, source.extents[0]), source, func() ir.Expr { return source.at([]ir.Expr{position}) }, func() ir.Expr {
+			return pad.at([]ir.Expr{ir.Binary(ir.Rem, ir.Minus(position, source.extents[0]), pad.extents[0])})
+		})
+	})
+	v.absorb(pad, false)
+	return v
+}
+
+// reshapeStrides returns how far apart in the source the neighbours along each dimension of the result lie.
+func (l *lowerer) reshapeStrides(extents []ir.Expr, orderArg ir.Expr) []ir.Expr {
+	order := constants(make(ir.Shape, len(extents)))
+	for d := range order {
+		order[d] = ir.I64(int64(d + 1))
+	}
+	if orderArg != nil {
+		order = l.integers(orderArg, len(extents))
+	}
+	strides := origin(len(extents))
+	var stride ir.Expr = one
+	for _, fastest := range order {
+		for d := range strides {
+			strides[d] = l.freeze(ir.Pick(compare(ir.Equal, fastest, ir.I64(int64(d+1))), stride, strides[d]))
+		}
+		stride = l.freeze(ir.Times(stride, nth(extents, ir.Minus(fastest, one))))
+	}
+	return strides
+}
+
+// oneOf computes only one of two elements like those of v.
+func (l *lowerer) oneOf(cond ir.Expr, v *view, then, otherwise func() ir.Expr) ir.Expr {
+	scalar := *v
+	scalar.extents = nil
+	chosen := l.storageFor(&scalar)
+	l.when(cond, func() { l.initialize(chosen, then()) }, func() { l.initialize(chosen, otherwise()) })
+	l.later(func() { l.destroy(chosen, noFinals) })
+	return chosen
+}
+
+func (l *lowerer) spreadCopies(e *ir.Intrinsic) *view {
+	source := l.reusable(l.array(e.Args[0]))
+	d := l.dimension(e.Args[1], ir.I64(int64(e.Rank())))
+	copies := ir.Binary(ir.Max, l.index(e.Args[2]), zero)
+	return rearranged(source, l.freezeAll(with(source.extents, d, copies)), func(at []ir.Expr) ir.Expr {
+		return source.at(without(at, d))
+	})
+}
+
+func (l *lowerer) pack(e *ir.Intrinsic) *view {
+	array, mask, vector := l.array(e.Args[0]), l.array(e.Args[1]), l.optionalArray(e.Args[2])
+	l.checkShapes(array.extents, mask.extents)
+	room := product(array.extents)
+	if vector != nil {
+		room = ir.Binary(ir.Max, room, vector.extents[0])
+	}
+	buffer, filled := l.storageFor(rearranged(array, []ir.Expr{l.freeze(room)}, nil)), l.variable("filled", zero)
+	put := func(element ir.Expr) {
+		l.initialize(elementOf(buffer, []ir.Expr{filled}), unwrapMaybes(element))
+		l.increment(filled)
+	}
+	l.each(array.extents, func(at []ir.Expr) { l.when(l.holds(mask, at), func() { put(array.at(at)) }, nil) })
+	if vector != nil {
+		l.when(presence(e.Args[2]), func() {
+			l.each([]ir.Expr{l.freeze(ir.Minus(vector.extents[0], filled))}, func([]ir.Expr) { put(vector.at([]ir.Expr{filled})) })
+		}, nil)
+	}
+	packed := l.pin(ir.Subscripted(nowhere, buffer, []ir.Subscript{{From: one, To: filled}}))
+	l.later(func() { l.destroy(packed, noFinals) })
+	return l.over(packed)
+}
+
+func (l *lowerer) unpack(e *ir.Intrinsic) *view {
+	vector, mask, field := l.array(e.Args[0]), l.array(e.Args[1]), l.array(e.Args[2])
+	taken := l.variable("taken", ir.I64(-1))
+	v := rearranged(vector, mask.extents, func(at []ir.Expr) ir.Expr {
+		return l.oneOf(l.holds(mask, at), vector, func() ir.Expr {
+			l.increment(taken)
+			return vector.at([]ir.Expr{taken})
+		}, func() ir.Expr { return field.at(at) })
+	})
+	v.ordered = true
+	return l.saved(v)
+}
+
+// shift is CSHIFT or EOSHIFT.
+func (l *lowerer) shift(e *ir.Intrinsic) *view {
+	array, amounts, dim := l.array(e.Args[0]), l.reusable(l.array(e.Args[1])), e.Args[len(e.Args)-1]
+	if present := presence(dim); present != nil {
+		dim = ir.Pick(present, ir.As(ir.Int64, dim), one)
+	}
+	d := l.dimension(dim, ir.I64(int64(e.Rank())))
+	extent := l.freeze(nth(array.extents, d))
+	amountAt := func(line []ir.Expr) ir.Expr {
+		amount := l.index(amounts.at(line))
+		if e.Name == "eoshift" {
+			return amount
+		}
+		turn := l.freeze(ir.Binary(ir.Rem, amount, ir.Binary(ir.Max, extent, one)))
+		return l.freeze(ir.Pick(compare(ir.Less, turn, zero), ir.Plus(turn, extent), turn))
+	}
+	if len(amounts.extents) == 0 {
+		amount := amountAt(nil)
+		amountAt = func([]ir.Expr) ir.Expr { return amount }
+	}
+	var boundary *view
+	if e.Name == "eoshift" {
+		boundary = l.boundary(e)
+	}
+	v := rearranged(array, array.extents, func(at []ir.Expr) ir.Expr {
+		line := without(at, d)
+		from := l.freeze(ir.Plus(nth(at, d), amountAt(line)))
+		inside := ir.Binary(ir.UnsignedLess, from, extent)
+		if boundary == nil {
+			return array.at(with(line, d, l.freeze(ir.Pick(inside, from, l.freeze(ir.Minus(from, extent))))))
+		}
+		return l.oneOf(inside, array, func() ir.Expr { return array.at(with(line, d, from)) }, func() ir.Expr { return boundary.at(line) })
+	})
+	v.absorb(amounts, false)
+	v.absorb(boundary, false)
+	return v
+}
+
+// boundary is what EOSHIFT shifts in.
+func (l *lowerer) boundary(e *ir.Intrinsic) *view {
+	var blank ir.Expr
+	switch {
+	case e.Of.Category == ir.Character:
+		blank = fold.Text(l.at, "", e.Of.Kind)
+	case e.Of.IsValue():
+		blank = identity(ir.Add, e.Of)
+	default:
+		return l.array(e.Args[2])
+	}
+	if e.Args[2] == nil {
+		return l.array(blank)
+	}
+	given := l.optionalArray(e.Args[2])
+	return rearranged(given, given.extents, func(at []ir.Expr) ir.Expr {
+		element := given.at(at)
+		if maybe, ok := element.(*ir.Maybe); ok {
+			t := maybe.Of
+			t.Len = ir.Unknown
+			return ir.Apply(l.at, ir.Choose, t, maybe.Present, maybe.Arg, blank)
+		}
+		return element
+	})
+}

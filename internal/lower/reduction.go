@@ -1,0 +1,379 @@
+package lower
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"ferry/internal/fold"
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+)
+
+// sweep is the elements that one result of a reduction is made from: a whole array, or one line along DIM.
+type sweep struct {
+	call        *ir.Intrinsic
+	array, mask *view
+	extents     []ir.Expr
+	// position turns a position in the sweep into one in the array.
+	position func(at []ir.Expr) []ir.Expr
+	// value and back are arguments of FINDLOC, MAXLOC and MINLOC.
+	value, back ir.Expr
+}
+
+// reducer has the places of a reduction's optional arguments, and how it makes one result.
+type reducer struct {
+	dim, mask int
+	reduce    func(*lowerer, *sweep) ir.Expr
+}
+
+func reductionOf(name string) *reducer {
+	folding := func(op ir.Op) func(*lowerer, *sweep) ir.Expr {
+		return func(l *lowerer, s *sweep) ir.Expr { return l.foldWith(op, s) }
+	}
+	switch name {
+	case "sum":
+		return &reducer{1, 2, folding(ir.Add)}
+	case "product":
+		return &reducer{1, 2, folding(ir.Mul)}
+	case "iall":
+		return &reducer{1, 2, folding(ir.And)}
+	case "iany":
+		return &reducer{1, 2, folding(ir.Or)}
+	case "iparity":
+		return &reducer{1, 2, folding(ir.Xor)}
+	case "parity":
+		return &reducer{1, 0, folding(ir.Xor)}
+	case "count":
+		return &reducer{1, 0, folding(ir.Add)}
+	case "all", "any":
+		return &reducer{1, 0, (*lowerer).allOrAny}
+	case "maxval", "minval":
+		return &reducer{1, 2, (*lowerer).extremeValue}
+	case "norm2":
+		return &reducer{1, 0, (*lowerer).norm2}
+	case "maxloc", "minloc":
+		return &reducer{1, 2, (*lowerer).extremeLocation}
+	case "findloc":
+		return &reducer{2, 3, (*lowerer).findLocation}
+	}
+	return nil
+}
+
+// optionalArray is the view of an argument that may be nil, or an absent dummy.
+func (l *lowerer) optionalArray(e ir.Expr) *view {
+	if present := presence(e); present != nil {
+		return l.optional(e, present)
+	}
+	return l.array(e)
+}
+
+func (l *lowerer) reduction(e *ir.Intrinsic) *view {
+	r := reductionOf(e.Name)
+	whole := sweep{call: e, array: l.array(e.Args[0]), position: func(at []ir.Expr) []ir.Expr { return at }}
+	whole.extents = whole.array.extents
+	if r.mask > 0 {
+		if whole.mask = l.optionalArray(e.Args[r.mask]); whole.mask != nil && presence(e.Args[r.mask]) == nil {
+			l.checkShapes(whole.extents, whole.mask.extents)
+		}
+		if r.mask+1 < len(e.Args) {
+			whole.back = l.flagArgument(e.Args[r.mask+1])
+		}
+	}
+	if e.Name == "findloc" {
+		whole.value = l.stable(e.Args[1])
+	}
+	if e.Args[r.dim] == nil {
+		return l.over(r.reduce(l, &whole))
+	}
+	d := l.dimension(e.Args[r.dim], ir.I64(int64(len(whole.extents))))
+	v := rearranged(whole.array, l.freezeAll(without(whole.extents, d)), func(outer []ir.Expr) ir.Expr {
+		line := whole
+		line.extents = []ir.Expr{nth(whole.extents, d)}
+		line.position = func(at []ir.Expr) []ir.Expr { return with(outer, d, at[0]) }
+		return elementOf(r.reduce(l, &line), origin(1))
+	})
+	v.typ, v.costly = e.Of, true
+	v.absorb(whole.mask, false)
+	return v
+}
+
+// flagArgument evaluates an optional logical whose default is false.
+func (l *lowerer) flagArgument(e ir.Expr) ir.Expr {
+	if e == nil {
+		return ir.Truth(false)
+	}
+	return l.stable(both(presence(e), e))
+}
+
+func (l *lowerer) freezeAll(values []ir.Expr) []ir.Expr {
+	for i := range values {
+		values[i] = l.freeze(values[i])
+	}
+	return values
+}
+
+// without leaves out values[d], where d need not be a constant.
+func without(values []ir.Expr, d ir.Expr) []ir.Expr {
+	rest := make([]ir.Expr, len(values)-1)
+	for i := range rest {
+		rest[i] = ir.Pick(compare(ir.Less, ir.I64(int64(i)), d), values[i], values[i+1])
+	}
+	return rest
+}
+
+// with inserts value before values[d].
+func with(values []ir.Expr, d, value ir.Expr) []ir.Expr {
+	all := make([]ir.Expr, len(values)+1)
+	for i := range all {
+		here := ir.I64(int64(i))
+		all[i] = value
+		if i < len(values) {
+			all[i] = ir.Pick(compare(ir.Less, here, d), values[i], all[i])
+		}
+		if i > 0 {
+			all[i] = ir.Pick(compare(ir.Greater, here, d), values[i-1], all[i])
+		}
+	}
+	return all
+}
+
+// visit returns the body of a loop that gives use each element that the mask allows.
+func (l *lowerer) visit(s *sweep, use func(element ir.Expr, at []ir.Expr)) func([]ir.Expr) {
+	return func(at []ir.Expr) {
+		position := s.position(at)
+		l.when(l.holds(s.mask, position), func() { use(s.array.at(position), at) }, nil)
+	}
+}
+
+// total is one running result of a sweep.
+type total struct {
+	op  ir.Op
+	typ ir.Type
+}
+
+// accumulate combines what terms makes of each element into totals, in any grouping.
+func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Expr) []ir.Expr) []ir.Expr {
+	results := make([]ir.Expr, len(totals))
+	for i, t := range totals {
+		results[i] = l.variable(s.call.Name, identity(t.op, t.typ))
+	}
+	loop := func(into []ir.Expr) *ir.Loop {
+		return l.nest(s.extents, l.visit(s, func(element ir.Expr, _ []ir.Expr) {
+			for i, term := range terms(element) {
+				step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], l.scalar(term))
+				step.Regroup = true
+				l.set(into[i], step)
+			}
+		}))
+	}
+	if !l.worthSpreading(s.extents) || s.array.ordered {
+		l.emit(loop(results))
+		return results
+	}
+	var items []ir.Reduction
+	var privates []ir.Expr
+	for i, t := range totals {
+		items = append(items, ir.Reduction{Op: t.op, Shared: results[i], Private: ir.Temp("partial", t.typ)})
+		privates = append(privates, ir.Ref(l.at, items[i].Private))
+	}
+	l.emit(&ir.Teams{Where: l.here(), Spread: true, Body: l.list(func() {
+		l.reduce(ir.AcrossTeams, items, func() {
+			shared := loop(privates)
+			shared.Levels = ir.AcrossTeams
+			l.emit(shared)
+		})
+	})})
+	return results
+}
+
+func (l *lowerer) foldWith(op ir.Op, s *sweep) ir.Expr {
+	t := s.call.Of
+	return l.accumulate(s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{ir.As(t, element)} })[0]
+}
+
+func (l *lowerer) allOrAny(s *sweep) ir.Expr {
+	const few = 16
+	op, decisive := ir.Or, s.call.Name == "any"
+	if !decisive {
+		op = ir.And
+	}
+	if size, constant := ir.IntValue(product(s.extents)); constant && size <= few || l.spread || s.array.ordered {
+		return l.foldWith(op, s)
+	}
+	result := l.variable(s.call.Name, identity(op, s.call.Of))
+	l.search(s, func(element ir.Expr, _ []ir.Expr, stop func()) {
+		l.when(ir.Binary(ir.Eqv, ir.As(ir.Bool, l.scalar(element)), ir.Truth(decisive)), func() {
+			l.set(result, ir.Negate(result))
+			stop()
+		}, nil)
+	})
+	return result
+}
+
+// search visits elements in order, until use emits stop.
+func (l *lowerer) search(s *sweep, use func(element ir.Expr, at []ir.Expr, stop func())) {
+	done := &ir.Label{Where: l.here(), Name: "found"}
+	l.scoped(func() {
+		l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
+			use(element, at, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) })
+		}))
+		l.emit(done)
+	})
+}
+
+func extremeOp(name string) ir.Op {
+	if name[:3] == "min" {
+		return ir.Min
+	}
+	return ir.Max
+}
+
+// extremeValue ignores NaNs unless there is nothing else, and gives -HUGE or HUGE for no elements.
+func (l *lowerer) extremeValue(s *sweep) ir.Expr {
+	t, op := s.call.Of, extremeOp(s.call.Name)
+	switch t.Category {
+	case ir.Character:
+		return l.extremeString(op, s)
+	case ir.Integer:
+		return l.foldWith(op, s)
+	default:
+	}
+	// An element counts as 2 if it is a number and as 1 if it is not.
+	grade := ir.Type{Category: ir.Integer, Kind: min(t.Kind, 8)}
+	results := l.accumulate(s, []total{{op, t}, {ir.Or, grade}}, func(element ir.Expr) []ir.Expr {
+		x := l.stable(element)
+		return []ir.Expr{x, ir.Pick(ir.Binary(ir.Equal, x, x), ir.Int(grade, 2), ir.Int(grade, 1))}
+	})
+	none := ir.Expr(huge(t))
+	if op == ir.Max {
+		none = ir.Apply(l.at, ir.Neg, t, none)
+	}
+	otherwise := ir.Pick(compare(ir.Equal, results[1], ir.Int(grade, 1)), ir.Float(t, math.NaN()), none)
+	return l.freeze(ir.Pick(compare(ir.Greater, results[1], ir.Int(grade, 1)), results[0], otherwise))
+}
+
+func (l *lowerer) extremeString(op ir.Op, s *sweep) ir.Expr {
+	length := l.freeze(s.array.length())
+	best := l.temp(s.call.Of, length)
+	l.each([]ir.Expr{length}, func(at []ir.Expr) {
+		code := codeOf(substring(best, ir.Plus(at[0], one), nil))
+		l.set(code, ir.Int(code.Type(), map[ir.Op]int64{ir.Min: -1, ir.Max: 0}[op]))
+	})
+	l.each(s.extents, l.visit(s, func(element ir.Expr, _ []ir.Expr) {
+		x := l.stable(element)
+		l.when(l.compareStrings(beats(op), x, best), func() { l.set(best, x) }, nil)
+	}))
+	return best
+}
+
+// norm2 sums squares directly, and only if that overflows or underflows sums them again, scaled.
+func (l *lowerer) norm2(s *sweep) ir.Expr {
+	t := s.call.Of
+	sweepOf := func(op ir.Op, term func(x ir.Expr) ir.Expr) ir.Expr {
+		return l.accumulate(s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{term(l.stable(element))} })[0]
+	}
+	root := func(x ir.Expr) ir.Expr { return ir.MathCall(l.at, "sqrt", t, x) }
+	norm := l.variable("norm", root(sweepOf(ir.Add, func(x ir.Expr) ir.Expr { return ir.Times(x, x) })))
+	small := ir.Binary(ir.Div, ir.Float(t, 1<<30), root(huge(t)))
+	l.when(either(ir.Binary(ir.Greater, norm, huge(t)), ir.Binary(ir.Less, norm, small)), func() {
+		scale := sweepOf(ir.Max, func(x ir.Expr) ir.Expr { return ir.MathCall(l.at, "fabs", t, x) })
+		l.when(both(ir.Binary(ir.Greater, scale, ir.Float(t, 0)), ir.Binary(ir.LessEqual, scale, huge(t))), func() {
+			l.set(norm, ir.Times(scale, root(sweepOf(ir.Add, func(x ir.Expr) ir.Expr {
+				scaled := l.freeze(ir.Binary(ir.Div, x, scale))
+				return ir.Times(scaled, scaled)
+			}))))
+		}, nil)
+	}, nil)
+	return norm
+}
+
+// location returns a vector of zeros, and a function that stores a position in it.
+func (l *lowerer) location(s *sweep) (vector ir.Expr, record func(at []ir.Expr)) {
+	vector = l.temp(s.call.Of, nil, ir.I64(int64(len(s.extents))))
+	record = func(at []ir.Expr) {
+		for d, position := range at {
+			l.set(elementOf(vector, []ir.Expr{ir.I64(int64(d))}), ir.As(s.call.Of, ir.Plus(position, one)))
+		}
+	}
+	record(slices.Repeat([]ir.Expr{ir.I64(-1)}, len(s.extents)))
+	return vector, record
+}
+
+func (l *lowerer) findLocation(s *sweep) ir.Expr {
+	vector, record := l.location(s)
+	equal := ir.Equal
+	if s.value.Type().Category == ir.Logical {
+		equal = ir.Eqv
+	}
+	l.search(s, func(element ir.Expr, at []ir.Expr, stop func()) {
+		l.when(l.scalar(ir.Binary(equal, element, s.value)), func() {
+			record(at)
+			l.when(ir.Negate(s.back), stop, nil)
+		}, nil)
+	})
+	return vector
+}
+
+// extremeLocation takes the first element, and then any that beats the best so far or is a number where that is not.
+func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
+	vector, record := l.location(s)
+	t, better := s.array.typ, beats(extremeOp(s.call.Name))
+	var length ir.Expr
+	if t.Category == ir.Character {
+		length = l.freeze(s.array.length())
+	}
+	best, empty := l.temp(t, length), l.variable("empty", ir.Truth(true))
+	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
+		x := l.stable(element)
+		wins := either(ir.Binary(better, x, best), both(s.back, ir.Binary(ir.Equal, x, best)))
+		if t.Category == ir.Real {
+			wins = either(wins, both(ir.Binary(ir.NotEqual, best, best), ir.Binary(ir.Equal, x, x)))
+		}
+		l.when(l.scalar(either(empty, wins)), func() {
+			l.set(best, x)
+			l.set(empty, ir.Truth(false))
+			record(at)
+		}, nil)
+	}))
+	return vector
+}
+
+// identity returns the value that op leaves any other unchanged with.
+func identity(op ir.Op, t ir.Type) ir.Expr {
+	switch {
+	case t.Category == ir.Logical:
+		return &ir.LogicalConst{Info: ir.Info{Of: t}, Value: op == ir.And || op == ir.Eqv}
+	case op == ir.Mul:
+		return ir.As(t, ir.Int(ir.Int32, 1))
+	case op == ir.And:
+		return ir.Int(t, -1)
+	case op != ir.Min && op != ir.Max:
+		return ir.As(t, ir.Int(ir.Int32, 0))
+	case t.Category == ir.Real && op == ir.Min:
+		return ir.Float(t, math.Inf(1))
+	case t.Category == ir.Real:
+		return ir.Float(t, math.Inf(-1))
+	}
+	limit := new(big.Int).Lsh(big.NewInt(1), 8*uint(t.Kind)-1)
+	if op == ir.Min {
+		limit.Sub(limit, big.NewInt(1))
+	} else {
+		limit.Neg(limit)
+	}
+	if limit.IsInt64() {
+		return ir.Int(t, limit.Int64())
+	}
+	return &ir.IntConst{Info: ir.Info{Of: t}, Wide: limit}
+}
+
+// huge returns the greatest finite real: the bits of infinity, less one.
+func huge(t ir.Type) ir.Expr {
+	bits := make([]byte, layout.Size(t))
+	for i := range t.Kind {
+		bits[i] = 0xff
+	}
+	bits[t.Kind-1] = 0x7f
+	bits[t.Kind-2] = map[uint8]byte{4: 0x7f, 8: 0xef, 10: 0xfe, 16: 0xfe}[t.Kind]
+	return fold.FromBytes(nowhere, t, bits)
+}

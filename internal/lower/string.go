@@ -1,0 +1,211 @@
+package lower
+
+import (
+	"slices"
+	"strconv"
+
+	"ferry/internal/fold"
+	"ferry/internal/ir"
+)
+
+// lengthOf is that of a lowered string.
+func lengthOf(s ir.Expr) ir.Expr {
+	if n := s.Type().Len; n != ir.Unknown {
+		return ir.I64(n)
+	}
+	return ir.Ask(ir.LenOf, s)
+}
+
+// substring needs no check of its bounds.
+func substring(s, from, to ir.Expr) ir.Expr { return ir.Slice(nowhere, s, from, to) }
+
+func stringAt(t ir.Type, address, length ir.Expr) ir.Expr {
+	t.Len = ir.Unknown
+	s := ir.Load(t, address)
+	s.Len = length
+	return s
+}
+
+// codeOf is the first character of a lowered string, as a variable of the integer kind of the same size.
+func codeOf(s ir.Expr) ir.Expr {
+	return ir.Load(ir.Type{Category: ir.Integer, Kind: s.Type().Kind}, ir.Ask(ir.AddressOf, s))
+}
+
+// stringRoutine calls the support library's form of a routine for the kind of its strings.
+func (l *lowerer) stringRoutine(name string, result ir.Type, strings ...ir.Expr) ir.Expr {
+	var args []ir.Expr
+	for _, s := range strings {
+		args = append(args, ir.Ask(ir.AddressOf, s), lengthOf(s))
+	}
+	call := ir.Runtime(l.at, "ferry_"+name+"_"+strconv.Itoa(int(strings[0].Type().Kind)), result, args...)
+	call.Iface().Attrs |= ir.Pure
+	return call
+}
+
+// pieces evaluates the operands of a chain of concatenations.
+func (l *lowerer) pieces(e ir.Expr) []ir.Expr {
+	if op, ok := e.(*ir.Operation); ok && (op.Op == ir.Concat || op.Op == ir.Paren) {
+		var pieces []ir.Expr
+		for _, arg := range op.Args {
+			pieces = append(pieces, l.pieces(arg)...)
+		}
+		return pieces
+	}
+	piece := l.stable(e)
+	l.checkData(piece)
+	return []ir.Expr{piece}
+}
+
+func (l *lowerer) totalLength(pieces []ir.Expr) ir.Expr {
+	var total ir.Expr = zero
+	for _, piece := range pieces {
+		total = ir.Plus(total, lengthOf(piece))
+	}
+	return l.freeze(total)
+}
+
+// fillString copies pieces one after another into a pinned string that none overlaps, cutting or padding.
+func (l *lowerer) fillString(to ir.Expr, pieces []ir.Expr, exact bool) {
+	var used ir.Expr = zero
+	for i, piece := range pieces {
+		var end ir.Expr
+		if exact || i < len(pieces)-1 {
+			if end = ir.Plus(used, lengthOf(piece)); !exact {
+				end = ir.Binary(ir.Min, end, lengthOf(to))
+			}
+			end = l.freeze(end)
+		}
+		l.set(substring(to, ir.Plus(used, one), end), piece)
+		used = end
+	}
+}
+
+func (l *lowerer) joined(t ir.Type, pieces []ir.Expr) ir.Expr {
+	buffer := l.temp(t, l.totalLength(pieces))
+	l.fillString(buffer, pieces, true)
+	return buffer
+}
+
+func (l *lowerer) assignString(to, from ir.Expr) {
+	if op, ok := from.(*ir.Operation); !ok || op.Op != ir.Concat {
+		value := l.scalar(from)
+		l.set(l.target(to), value)
+		return
+	}
+	pieces, target := l.pieces(from), l.pin(to)
+	l.checkData(target)
+	l.storePieces(target, pieces)
+}
+
+func (l *lowerer) storePieces(to ir.Expr, pieces []ir.Expr) {
+	// The first piece is moved before anything else changes.
+	if slices.ContainsFunc(pieces[1:], func(piece ir.Expr) bool { return l.aliases.MayOverlap(to, piece) }) {
+		pieces = []ir.Expr{l.joined(to.Type(), pieces)}
+	}
+	l.fillString(to, pieces, false)
+}
+
+func (l *lowerer) assignDeferredString(to, from ir.Expr) {
+	pieces, cell := l.pieces(from), l.pin(to)
+	length := l.totalLength(pieces)
+	l.when(both(hasData(cell), compare(ir.Equal, lengthOf(cell), length)), func() { l.storePieces(cell, pieces) }, func() {
+		fresh := l.cell(cell.Type(), 0, ir.Allocatable)
+		l.allocate(&ir.Allocate{Object: fresh, Len: length})
+		l.fillString(fresh, pieces, true)
+		l.free(cell)
+		l.point(cell, fresh)
+	})
+}
+
+func (l *lowerer) stringOperation(e *ir.Operation) ir.Expr {
+	switch {
+	case e.Op == ir.Concat:
+		return l.joined(e.Of, l.pieces(e))
+	case e.Op == ir.Convert:
+		return l.convertString(e.Of, l.stable(e.Args[0]))
+	case e.Op.IsComparison():
+		return l.compareStrings(e.Op, l.stable(untrimmed(e.Args[0])), l.stable(untrimmed(e.Args[1])))
+	}
+	a, b := l.stable(e.Args[0]), l.stable(e.Args[1])
+	best := l.temp(e.Of, l.freeze(ir.Binary(ir.Max, lengthOf(a), lengthOf(b))))
+	l.when(l.compareStrings(beats(e.Op), b, a), func() { l.set(best, b) }, func() { l.set(best, a) })
+	return best
+}
+
+// beats returns the comparison by which MIN or MAX prefers one value to another.
+func beats(op ir.Op) ir.Op {
+	if op == ir.Min {
+		return ir.Less
+	}
+	return ir.Greater
+}
+
+// untrimmed drops a TRIM that a comparison, which pads with blanks, would undo.
+func untrimmed(e ir.Expr) ir.Expr {
+	if call, ok := e.(*ir.Intrinsic); ok && call.Name == "trim" {
+		return call.Args[0]
+	}
+	return e
+}
+
+func (l *lowerer) compareStrings(op ir.Op, a, b ir.Expr) ir.Expr {
+	if a.Type().Len == 1 && b.Type().Len == 1 {
+		return ir.Binary(op, unsignedCode(a), unsignedCode(b))
+	}
+	return ir.Binary(op, l.stringRoutine("compare", ir.Int32, a, b), ir.Int(ir.Int32, 0))
+}
+
+func unsignedCode(s ir.Expr) ir.Expr {
+	return ir.Binary(ir.And, ir.As(ir.Int64, codeOf(s)), ir.I64(1<<(8*s.Type().Kind)-1))
+}
+
+func (l *lowerer) convertString(t ir.Type, s ir.Expr) ir.Expr {
+	length := l.freeze(lengthOf(s))
+	converted := l.temp(t, length)
+	l.each([]ir.Expr{length}, func(at []ir.Expr) {
+		i := ir.Plus(at[0], one)
+		to, code := codeOf(substring(converted, i, i)), unsignedCode(substring(s, i, i))
+		l.set(to, ir.As(to.Type(), ir.Pick(compare(ir.Less, code, ir.I64(1<<(8*t.Kind))), code, ir.I64('?'))))
+	})
+	return converted
+}
+
+func (l *lowerer) char(e *ir.Intrinsic) ir.Expr {
+	s := l.temp(e.Of, one)
+	l.set(codeOf(s), ir.As(codeOf(s).Type(), l.scalar(e.Args[0])))
+	return s
+}
+
+func (l *lowerer) trim(e *ir.Intrinsic) ir.Expr {
+	s := l.stable(e.Args[0])
+	return substring(s, one, l.freeze(l.stringRoutine("len_trim", ir.Int64, s)))
+}
+
+func (l *lowerer) adjustLeft(e *ir.Intrinsic) ir.Expr {
+	s := l.stable(e.Args[0])
+	adjusted := l.temp(e.Of, l.freeze(lengthOf(s)))
+	l.set(adjusted, substring(s, l.freeze(ir.Plus(l.stringRoutine("leading_blanks", ir.Int64, s), one)), nil))
+	return adjusted
+}
+
+func (l *lowerer) adjustRight(e *ir.Intrinsic) ir.Expr {
+	s := l.stable(e.Args[0])
+	length := l.freeze(lengthOf(s))
+	adjusted, blanks := l.temp(e.Of, length), l.freeze(ir.Minus(length, l.stringRoutine("len_trim", ir.Int64, s)))
+	l.set(substring(adjusted, one, blanks), fold.Text(l.at, "", e.Of.Kind))
+	l.set(substring(adjusted, ir.Plus(blanks, one), nil), s)
+	return adjusted
+}
+
+func (l *lowerer) repeat(e *ir.Intrinsic) ir.Expr {
+	s, copies := l.stable(e.Args[0]), l.index(e.Args[1])
+	l.failIf(compare(ir.Less, copies, zero), "REPEAT is asked for %d copies", copies)
+	length := l.freeze(lengthOf(s))
+	repeated := l.temp(e.Of, l.freeze(ir.Times(length, copies)))
+	l.each([]ir.Expr{ir.Pick(compare(ir.Equal, length, zero), zero, copies)}, func(at []ir.Expr) {
+		part := ir.Slice(nowhere, repeated, ir.Plus(ir.Times(at[0], length), one), ir.Times(ir.Plus(at[0], one), length))
+		part.Of.Len = s.Type().Len
+		l.set(part, s)
+	})
+	return repeated
+}

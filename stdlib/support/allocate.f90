@@ -1,0 +1,37 @@
+! Storage for arrays, which free() accepts.
+
+! Aligns anything large enough to gain for whole vectors, and asks for huge pages where they can be filled.
+function ferry_allocate(bytes) result(address) bind(c)
+  use, intrinsic :: iso_c_binding, only: c_int, c_null_ptr, c_ptr, c_size_t
+  implicit none
+  integer(c_size_t), value :: bytes
+  type(c_ptr) :: address
+  interface
+    type(c_ptr) function malloc(bytes) bind(c)
+      import
+      integer(c_size_t), value :: bytes
+    end function
+    integer(c_int) function posix_memalign(address, alignment, bytes) bind(c)
+      import
+      type(c_ptr), intent(out) :: address
+      integer(c_size_t), value :: alignment, bytes
+    end function
+    subroutine madvise(address, bytes, advice) bind(c)
+      import
+      integer(c_size_t), value :: address, bytes
+      integer(c_int), value :: advice
+    end subroutine
+  end interface
+  integer(c_size_t), parameter :: small = 2048, vector = 64, page = 4096, huge_page = 2*1024*1024
+  integer(c_int), parameter :: madv_hugepage = 14
+  integer(c_size_t) :: first
+
+  if (bytes >= 0 .and. bytes < small) then
+    address = malloc(max(bytes, 1_c_size_t))
+  else if (posix_memalign(address, vector, bytes) /= 0) then
+    address = c_null_ptr
+  else if (bytes >= 2*huge_page) then
+    first = iand(transfer(address, first), -page)
+    call madvise(first, bytes, madv_hugepage)
+  end if
+end function
