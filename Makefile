@@ -16,8 +16,8 @@ GO := $(GO)
 SONAME := -Wl,-soname,libferry.so
 STDLIB_FLAGS := --stdlib -O2 -fPIC -fwrapv -fopenmp -ffunction-sections
 
-MODULE_SOURCES := $(wildcard stdlib/*.f90 stdlib/*.F90)
-MODULE_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(MODULE_SOURCES))
+STDLIB_SOURCES := $(wildcard stdlib/*.[fF]90 stdlib/support/*.[fF]90)
+STDLIB_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(STDLIB_SOURCES))
 HEADERS := $(patsubst stdlib/%,$(LIB)/%,$(wildcard stdlib/include/*))
 
 # Go knows best whether its output is stale, so it is always asked. The target is replaced only if
@@ -52,23 +52,23 @@ $(LIB)/libferry.so: FORCE | llvm $(LIB)/modules/ $(OBJ)/go/
 $(LIB)/libferry.a: FORCE | $(LIB)/libferry.so
 	$(call go_build,1,-buildmode=c-archive ./runtime/libferry)
 
-# The folder is listed so that removing a source counts as a change.
-$(LIB)/libferry_support.a: $(MODULE_OBJECTS) stdlib | $(LIB)/modules/
+# The folders are listed so that removing a source counts as a change.
+$(LIB)/libferry_support.a: $(STDLIB_OBJECTS) stdlib stdlib/support | $(LIB)/modules/
 	@rm -f $@.new
-	@$(AR) rcsD $@.new $(MODULE_OBJECTS)
+	@$(AR) rcsD $@.new $(STDLIB_OBJECTS)
 	@mv $@.new $@ && echo "built $@"
 
-$(OBJ)/%.o: stdlib/% $(FERRY) $(HEADERS) $(wildcard stdlib/*.inc) | llvm $(LIB)/modules/
+$(OBJ)/%.o: stdlib/% $(FERRY) $(HEADERS) $(wildcard stdlib/*.inc stdlib/support/*.inc) | llvm $(LIB)/modules/ $(OBJ)/support/
 	@$(FERRY) $(STDLIB_FLAGS) -c $< -o $@
 
 $(HEADERS): $(LIB)/include/%: stdlib/include/% | $(LIB)/include/
 	@cp $< $@
 
-$(BIN)/ $(LIB)/modules/ $(LIB)/include/ $(OBJ)/go/:
+$(BIN)/ $(LIB)/modules/ $(LIB)/include/ $(OBJ)/go/ $(OBJ)/support/:
 	@mkdir -p $@
 
 # A file that uses a module is compiled after the file that defines it.
-$(foreach pair,$(shell awk -f scripts/module-order.awk $(MODULE_SOURCES) </dev/null),\
+$(foreach pair,$(shell awk -f scripts/module-order.awk $(STDLIB_SOURCES) </dev/null),\
   $(eval $(subst stdlib/,$(OBJ)/,$(subst :,.o: ,$(pair))).o))
 
 setup:
