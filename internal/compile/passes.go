@@ -6,7 +6,6 @@ import (
 	"ferry/internal/iolower"
 	"ferry/internal/ir"
 	"ferry/internal/lower"
-	"ferry/internal/lower"
 	"ferry/internal/offload"
 	"ferry/internal/outline"
 	"ferry/internal/sema"
@@ -31,9 +30,6 @@ var passes = []pass{
 	}},
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
-	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
-		lower.Run(c.unit, lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers}, c.log)
-	}},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		lower.Run(c.unit, lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers}, c.log)
 	}},
