@@ -32,7 +32,12 @@ import (
 //	void ferry_acc_set_device_type(const Site*, ACCDeviceType);
 //	void ferry_acc_init(const Site*, ACCDeviceType);
 //	void ferry_acc_shutdown(const Site*, ACCDeviceType);
+//	void ferry_acc_shutdown_device(const Site*, int32 number, ACCDeviceType);
 //	void ferry_acc_set_default_async(int32 queue);
+//
+// The openacc module binds acc_attach, acc_detach, acc_detach_finalize and their
+// _async forms to the same names after "ferry_". In place of the first argument
+// they take the address and the int64 size of that argument's own descriptor.
 
 // MaxSpaces is the number of address spaces: the host's, which is 0, and one
 // for each device.

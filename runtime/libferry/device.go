@@ -22,6 +22,13 @@ import (
 	"ferry/runtime/halt"
 )
 
+// These fail to compile if device.h and the Go structs differ in size.
+var (
+	_ [C.sizeof_struct_ferry_item]byte   = [unsafe.Sizeof(abi.Item{})]byte{}
+	_ [C.sizeof_struct_ferry_data]byte   = [unsafe.Sizeof(abi.Descriptor{})]byte{}
+	_ [C.sizeof_struct_ferry_thread]byte = [unsafe.Sizeof(device.Thread{})]byte{}
+)
+
 var startDevices = sync.OnceValues(func() (*device.Runtime, error) {
 	return device.New(os.Getenv, callMapper)
 })

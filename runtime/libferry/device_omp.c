@@ -103,3 +103,11 @@ int32_t ferry_omp_target_memcpy_rect_async(uintptr_t to, uintptr_t from, size_t 
   return ferry_omp_target_memcpy_rect(to, from, elem_bytes, rank, volume, to_offsets, from_offsets, to_dimensions,
                                       from_dimensions, to_device, from_device);
 }
+
+extern const uintptr_t omp_default_mem_space __attribute__((weak));
+extern uintptr_t omp_init_allocator(uintptr_t space, int32_t count, void *traits) __attribute__((weak));
+
+// The default space is 0 in omp_lib and libomp 19, but not in libomp 22.
+uintptr_t ferry_omp_init_allocator(uintptr_t space, int32_t count, void *traits) {
+  return omp_init_allocator ? omp_init_allocator(space ? space : omp_default_mem_space, count, traits) : 0;
+}

@@ -54,7 +54,7 @@
       integer(4), parameter :: omp_pause_hard = 2
 
 ! Of omp_memspace_handle_kind.
-      integer(8), parameter :: omp_default_mem_space = 99
+      integer(8), parameter :: omp_default_mem_space = 0
       integer(8), parameter :: omp_large_cap_mem_space = 1
       integer(8), parameter :: omp_const_mem_space = 2
       integer(8), parameter :: omp_high_bw_mem_space = 3

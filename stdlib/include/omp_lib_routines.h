@@ -200,14 +200,6 @@
           integer(c_int), value :: modifier
           integer(c_int) :: omp_control_tool
         end function
-        function omp_init_allocator(memspace, ntraits, traits) bind(c)
-          use, intrinsic :: iso_c_binding
-          import
-          integer(omp_memspace_handle_kind), value :: memspace
-          integer(c_int), value :: ntraits
-          type(omp_alloctrait), intent(in) :: traits(*)
-          integer(omp_allocator_handle_kind) :: omp_init_allocator
-        end function
         subroutine omp_destroy_allocator(allocator) bind(c)
           import
           integer(omp_allocator_handle_kind), value :: allocator
@@ -427,5 +419,18 @@
           integer(c_int), value :: depobj_count
           integer(omp_depend_kind), optional :: depobj_list(*)
           integer(c_int) :: ferry_omp_target_memcpy_rect_async
+        end function
+      end interface
+
+! The number of the default memory space depends on the version of libomp.
+      interface omp_init_allocator
+        function ferry_omp_init_allocator(memspace, ntraits,            &
+     &      traits) bind(c)
+          use, intrinsic :: iso_c_binding
+          import
+          integer(omp_memspace_handle_kind), value :: memspace
+          integer(c_int), value :: ntraits
+          type(omp_alloctrait), intent(in) :: traits(*)
+          integer(omp_allocator_handle_kind) ferry_omp_init_allocator
         end function
       end interface

@@ -98,17 +98,28 @@ func (t *Table) attach(e *entry, holder, target *block) {
 		return
 	}
 	if a == nil {
-		a = t.spareAttachments.get()
-		a.at, a.holder = e.pointer, holder
-		t.attachments.Insert(a.at, a)
-		holder.attached++
+		a = t.newAttachment(e.pointer, holder)
 	}
+	a.set(data, e.descriptor(), target)
+	t.writeImage(a)
+}
+
+// set records a first attach, of a descriptor that holds the address data.
+func (a *attachment) set(data uintptr, descriptor span, target *block) {
 	a.aim(target)
-	a.data, a.count, a.image = data, 1, append(a.image[:0], host...)
+	a.data, a.count = data, 1
+	a.image = append(a.image[:0], memory.Bytes(descriptor.lo, descriptor.size())...)
 	if target != nil {
 		binary.NativeEndian.PutUint64(a.image, uint64(data+target.shift))
 	}
-	t.writeImage(a)
+}
+
+func (t *Table) newAttachment(pointer uintptr, holder *block) *attachment {
+	a := t.spareAttachments.get()
+	a.at, a.holder = pointer, holder
+	t.attachments.Insert(pointer, a)
+	holder.attached++
+	return a
 }
 
 func (t *Table) writeImage(a *attachment) {

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"slices"
 	"unsafe"
 
 	"ferry/runtime/abi"
@@ -16,10 +17,10 @@ const inherited = abi.MapTo | abi.MapFrom | abi.MapAlways | abi.MapPresent | abi
 // region, only the present part of a partly present record is followed.
 func (t *Table) deepen(p *plan, entering bool) {
 	for i := 0; i < len(p.entries); i++ {
-		e := p.entries[i]
-		if e.elements == nil || !e.has(abi.MapDeep) || e.empty() {
+		if e := &p.entries[i]; e.elements == nil || !e.has(abi.MapDeep) || e.empty() {
 			continue
 		}
+		e := p.entries[i] // A copy, since the list may move.
 		w := walk{t: t, p: p, parent: int32(i), root: e.root, flags: e.flags & inherited, within: e.span}
 		mapper := p.mapperFor(&e)
 		if mapper == 0 && !p.worthWalking(e.elements) {
@@ -166,10 +167,21 @@ func (w *walk) allocatable(pointer uintptr, c *abi.Component) {
 			elements = (*abi.Type)(d.TypeTable())
 		}
 	}
-	w.p.entries = append(w.p.entries, entry{
-		span: span{data, data + uintptr(bytes)}, flags: w.flags, elements: elements,
-		pointer: pointer, pointerBytes: int32(c.DescriptorBytes), parent: w.parent, root: w.root, named: -1,
-	})
+	e := w.p.extend()
+	e.span, e.flags, e.elements, e.block = span{data, data + uintptr(bytes)}, w.flags, elements, nil
+	e.pointer, e.pointerBytes = pointer, int32(c.DescriptorBytes)
+	e.parent, e.root, e.named = w.parent, w.root, -1
+}
+
+// extend adds an entry for the caller to fill in. It doubles the list, which
+// append would not once the list is long.
+func (p *plan) extend() *entry {
+	n := len(p.entries)
+	if n == cap(p.entries) {
+		p.entries = slices.Grow(p.entries, n)
+	}
+	p.entries = p.entries[:n+1]
+	return &p.entries[n]
 }
 
 func descriptorAt(address uintptr) *abi.Descriptor { return (*abi.Descriptor)(memory.Pointer(address)) }

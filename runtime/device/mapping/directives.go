@@ -10,10 +10,17 @@ import (
 // EnterRegion starts a data or compute construct and translates its items.
 // It returns the handle for ExitRegion.
 func (t *Table) EnterRegion(site *abi.Site, items []abi.Item) (uint64, error) {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	p := t.begin(site, items)
-	if err := t.enter(p, true); err != nil {
+	t.deepen(p, true)
+	var err error
+	if t.canUnlist(p) {
+		err = t.enterUnlisted(p)
+	} else {
+		err = t.enter(p, true)
+	}
+	if err != nil {
 		return 0, err
 	}
 	t.translate(p, items)
@@ -27,6 +34,10 @@ func (t *Table) ExitRegion(handle uint64) {
 	defer t.mu.Unlock()
 	p := t.plans[handle]
 	defer t.end(p)
+	if t.unlisted == p {
+		t.exitUnlisted()
+	}
+	t.listComponents()
 	t.clock++
 	for i := range p.entries {
 		e := &p.entries[i]
@@ -45,10 +56,11 @@ func (t *Table) ExitRegion(handle uint64) {
 
 // Enter carries out an enter data directive.
 func (t *Table) Enter(site *abi.Site, items []abi.Item) error {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	p := t.begin(site, items)
 	defer t.end(p)
+	t.deepen(p, true)
 	if err := t.enter(p, false); err != nil {
 		return err
 	}
@@ -58,7 +70,7 @@ func (t *Table) Enter(site *abi.Site, items []abi.Item) error {
 
 // Exit carries out an exit data directive.
 func (t *Table) Exit(site *abi.Site, items []abi.Item) error {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	p := t.begin(site, items)
 	defer t.end(p)
@@ -89,7 +101,7 @@ func (t *Table) Exit(site *abi.Site, items []abi.Item) error {
 
 // Update carries out an update directive.
 func (t *Table) Update(site *abi.Site, items []abi.Item) error {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	p := t.begin(site, items)
 	defer t.end(p)
@@ -112,7 +124,7 @@ func (t *Table) Update(site *abi.Site, items []abi.Item) error {
 
 // Lookup translates items and changes nothing, as use_device does.
 func (t *Table) Lookup(site *abi.Site, items []abi.Item) error {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	p := t.begin(site, items)
 	defer t.end(p)
@@ -138,7 +150,6 @@ func (p *plan) requirePresence() {
 
 // enter creates and counts all blocks, copies in, and then attaches.
 func (t *Table) enter(p *plan, region bool) error {
-	t.deepen(p, true)
 	if err := t.findOrCreateAll(p); err != nil {
 		return err
 	}
@@ -152,7 +163,7 @@ func (t *Table) enter(p *plan, region bool) error {
 		case e.has(abi.MapTo) && (created || e.has(abi.MapAlways)):
 			t.copy(p, e, memory.ToDevice)
 		case created:
-			t.copyDescriptors(p, e)
+			t.copyDescriptors(p, e, e.block)
 		}
 	}
 	for i := range p.entries {

@@ -62,6 +62,8 @@ type plan struct {
 	dims    []abi.Dim
 	order   []*namedItem
 
+	addresses []uintptr // on the device, by entry, while its components are unlisted
+
 	explicit pointerSet
 	mappers  map[*abi.Type]uintptr
 	expanded map[mappedObject]struct{}

@@ -91,17 +91,18 @@ func (t *Table) findOrCreate(p *plan, e *entry, room span) error {
 			room = e.span
 		}
 	}
-	b := t.create(room, p.labelFor(e))
-	if b == nil {
+	device := t.allocate(room)
+	if device == 0 {
 		return t.outOfMemory(p.describe(e), room.size())
 	}
+	b := t.insert(room, device, p.labelFor(e))
 	e.block, b.component = b, e.isComponent()
 	whole := room == e.span && !e.has(strided)
 	if whole {
 		b.elements = e.elements
 	}
 	if !whole || !e.has(abi.MapTo) {
-		t.backend.Undefine(room.lo+b.shift, room.size())
+		t.backend.Undefine(device, room.size())
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (t *Table) Declare(v *Variable) (uintptr, error) {
 	if v.Bytes == 0 {
 		return v.Address, nil
 	}
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	data := abi.Descriptor{Base: memory.Pointer(v.Address), ElemLen: int64(v.Bytes)}
 	p := t.begin(v.Site, []abi.Item{{Data: &data, Type: v.Type, Name: v.Name, Flags: v.Flags & abi.MapDescriptor}})
@@ -45,7 +45,7 @@ func (t *Table) Declare(v *Variable) (uintptr, error) {
 // DeviceAddress returns the device address of host bytes, or 0 unless they are
 // all present. For zero bytes it asks about the address alone.
 func (t *Table) DeviceAddress(host, bytes uintptr) uintptr {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	if b := t.containing(span{host, host + max(bytes, 1)}); b != nil {
 		return host + b.shift
@@ -61,7 +61,7 @@ func (t *Table) IsPresent(d *abi.Descriptor) bool {
 
 // HostAddress returns the host address that a device address is the copy of, or 0.
 func (t *Table) HostAddress(device uintptr) uintptr {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	for b := range t.blocks.From(0) {
 		if b.holds(device - b.shift) {
@@ -76,7 +76,7 @@ func (t *Table) Allocate(bytes uintptr) uintptr {
 	if bytes == 0 {
 		return 0
 	}
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	address := t.pool.Get(bytes)
 	if address != 0 {
@@ -88,7 +88,7 @@ func (t *Table) Allocate(bytes uintptr) uintptr {
 
 // Free releases what Allocate returned.
 func (t *Table) Free(address uintptr) error {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	bytes, found := t.raw[address]
 	if !found {
@@ -106,7 +106,7 @@ func (t *Table) Associate(name *byte, host, device, bytes uintptr) error {
 	if host == 0 || device == 0 || s.empty() {
 		return fmt.Errorf("cannot map %d bytes at %#x to %#x", int64(bytes), host, device)
 	}
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	if b := t.overlapping(s); b != nil {
 		if b.lifetime == associated && b.lo == host && b.lo+b.shift == device {
@@ -121,7 +121,7 @@ func (t *Table) Associate(name *byte, host, device, bytes uintptr) error {
 
 // Disassociate undoes Associate.
 func (t *Table) Disassociate(host uintptr) error {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	b := t.blockAt(host)
 	switch {
@@ -137,7 +137,7 @@ func (t *Table) Disassociate(host uintptr) error {
 
 // Move copies raw bytes in one direction, whatever is mapped there.
 func (t *Table) Move(direction memory.Direction, pieces []memory.Piece) {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	for _, piece := range pieces {
 		t.mover.Add(direction, piece.Host, piece.Device, piece.Bytes)
@@ -148,7 +148,7 @@ func (t *Table) Move(direction memory.Direction, pieces []memory.Piece) {
 // Reset removes what enter data and Associate mapped, without copying it back,
 // and gives idle memory up. Declared data and that of open OpenACC regions stays.
 func (t *Table) Reset() {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	all := slices.Collect(t.blocks.From(0))
 	for _, b := range all {

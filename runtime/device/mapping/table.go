@@ -72,6 +72,7 @@ type Table struct {
 	raw         map[uintptr]uintptr // the sizes of what Allocate returned
 	plans       []*plan             // by handle
 	idlePlans   []*plan
+	unlisted    *plan // the region whose components have no blocks yet
 	callMapper  MapperCall
 
 	spareBlocks      recycler[block]
@@ -102,7 +103,7 @@ type Stats struct {
 
 // Stats returns the current counters.
 func (t *Table) Stats() Stats {
-	t.mu.Lock()
+	t.lock()
 	defer t.mu.Unlock()
 	return Stats{
 		Transfers:     t.mover.Transfers,
@@ -136,15 +137,19 @@ func (t *Table) containing(s span) *block {
 
 func (t *Table) blockAt(address uintptr) *block { return t.overlapping(span{address, address + 1}) }
 
-// create makes a block with new device memory, or returns nil if there is
-// none. The copy is aligned as the original is, which vector code may rely on.
-func (t *Table) create(s span, l *label) *block {
+// allocate returns device memory for a copy of s, or 0 if there is none. The
+// copy is aligned as the original is, which vector code may rely on.
+func (t *Table) allocate(s span) uintptr {
 	skew := s.lo % memory.Alignment
-	address := t.pool.Get(skew + s.size())
-	if address == 0 {
-		return nil
+	if address := t.pool.Get(skew + s.size()); address != 0 {
+		return address + skew
 	}
-	return t.insert(s, address+skew, l)
+	return 0
+}
+
+func (t *Table) deallocate(s span, device uintptr) {
+	skew := s.lo % memory.Alignment
+	t.pool.Put(device-skew, skew+s.size())
 }
 
 func (t *Table) insert(s span, device uintptr, l *label) *block {
@@ -168,8 +173,7 @@ func (t *Table) remove(b *block) {
 		}
 	}
 	if b.lifetime != associated {
-		skew := b.lo % memory.Alignment
-		t.pool.Put(b.lo+b.shift-skew, skew+b.size())
+		t.deallocate(b.span, b.lo+b.shift)
 	}
 	t.blocks.Delete(b.lo)
 	t.numBlocks--

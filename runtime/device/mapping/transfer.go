@@ -36,8 +36,7 @@ func (t *Table) copyRun(b *block, run span, elements *abi.Type, direction memory
 }
 
 // copyDescriptors gives a block that is not copied in the host's value of each descriptor.
-func (t *Table) copyDescriptors(p *plan, e *entry) {
-	b := e.block
+func (t *Table) copyDescriptors(p *plan, e *entry, b *block) {
 	if e.has(abi.MapDescriptor) {
 		t.move(memory.ToDevice, b, e.span)
 	} else if len(e.elements.List()) > 0 {

@@ -74,13 +74,21 @@ func (d *Device) Undefine(address, bytes uintptr) {
 // Write implements memory.Backend.
 func (d *Device) Write(pieces []memory.Piece) {
 	for _, p := range pieces {
-		copy(memory.Bytes(p.Device, p.Bytes), unsafe.Slice((*byte)(p.Host), p.Bytes))
+		move(memory.Pointer(p.Device), p.Host, p.Bytes)
 	}
 }
 
 // Read implements memory.Backend.
 func (d *Device) Read(pieces []memory.Piece) {
 	for _, p := range pieces {
-		copy(unsafe.Slice((*byte)(p.Host), p.Bytes), memory.Bytes(p.Device, p.Bytes))
+		move(p.Host, memory.Pointer(p.Device), p.Bytes)
 	}
+}
+
+func move(to, from unsafe.Pointer, bytes uintptr) {
+	if bytes == 8 { // Deep mapping writes an address for each component.
+		*(*[8]byte)(to) = *(*[8]byte)(from)
+		return
+	}
+	copy(unsafe.Slice((*byte)(to), bytes), unsafe.Slice((*byte)(from), bytes))
 }
