@@ -7,7 +7,7 @@ import (
 	"ferry/internal/ir"
 )
 
-// checkBranches refuses jumps into and out of constructs, and records the labels that are jumped to.
+// checkBranches refuses jumps out of constructs, and records the labels that are jumped to.
 func (p *pass) checkBranches() {
 	type jump struct {
 		from   ir.Stmt
@@ -42,12 +42,8 @@ func (p *pass) checkBranches() {
 	p.targeted = map[*ir.Label]bool{}
 	for _, j := range jumps {
 		p.targeted[j.to] = true
-		switch owner := owners[j.to]; {
-		case owner == j.within:
-		case j.within != nil:
+		if j.within != nil && owners[j.to] != j.within {
 			p.log.Error(j.from.Span(), "cannot branch out of %s", j.within.Def).Note(j.within.At, "the construct starts here")
-		default:
-			p.log.Error(j.from.Span(), "cannot branch into %s", owner.Def).Note(owner.At, "the construct starts here")
 		}
 	}
 }

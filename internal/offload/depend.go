@@ -79,23 +79,23 @@ func (p *pass) newLoopTest(d *ir.Directive, loop ir.Stmt) *loopTest {
 
 // obstacle returns what keeps the loop sequential, or "".
 func (t *loopTest) obstacle(asserted bool) string {
-	_, concurrent := t.loop.(*ir.Loop)
+	loop, concurrent := t.loop.(*ir.Loop)
 	if reason := t.controlObstacle(asserted || concurrent); reason != "" {
 		return reason
 	}
 	if reason := t.settleScalars(asserted); reason != "" || asserted {
 		return reason
 	}
-	if concurrent {
-		return t.sharedScratch()
+	switch {
+	case !concurrent:
+		return t.arrayObstacle()
+	case !loop.Independent:
+		return "its iterations may use an outer array as scratch space"
 	}
-	return t.arrayObstacle()
+	return ""
 }
 
 func (t *loopTest) controlObstacle(trusted bool) (reason string) {
-	if do, ok := t.loop.(*ir.Do); ok && (wholeVar(do.Var) == nil || do.Var.Type().Category != ir.Integer) {
-		return "its variable is not an integer"
-	}
 	labels := map[*ir.Label]bool{}
 	for label := range ir.All[*ir.Label](bodyOf(t.loop)) {
 		labels[label] = true
@@ -156,25 +156,6 @@ func (t *loopTest) settle(u *use, f fate, asserted bool) bool {
 	}
 	t.clauses = append(t.clauses, c)
 	return true
-}
-
-// sharedScratch finds storage that all iterations of a DO CONCURRENT write, as they may if each writes before it reads.
-func (t *loopTest) sharedScratch() string {
-	for do := range ir.All[*ir.Do](bodyOf(t.loop)) {
-		if !t.varies(do.From) && !t.varies(do.To) {
-			t.varying[ir.Root(do.Var)] = false
-		}
-	}
-	for _, u := range t.arrays {
-		for _, a := range u.accesses {
-			moves := false
-			accessor(func(e ir.Expr, _ effect) { moves = moves || t.varying[ir.Root(e)] }).subscripts(a.designator)
-			if a.how&writes != 0 && !moves && u.does(reads) {
-				return fmt.Sprintf("every iteration may write the same part of '%s'", u.v.Name)
-			}
-		}
-	}
-	return ""
 }
 
 func (t *loopTest) varies(e ir.Expr) bool {

@@ -115,10 +115,6 @@ func (p *pass) checkLoops(d *ir.Directive) bool {
 		loop, _ := p.governed(body)
 		switch loop := loop.(type) {
 		case *ir.Do:
-			if wholeVar(loop.Var) == nil || loop.Var.Type().Category != ir.Integer {
-				p.log.Error(loop.Var.Span(), "the variable of a loop under %s must be an integer variable", d.Def)
-				return false
-			}
 			found, body = found+1, loop.Body
 		case *ir.Loop:
 			found, body = found+len(loop.Ranges), loop.Body

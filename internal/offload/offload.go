@@ -21,9 +21,9 @@ type Options struct {
 func Run(unit *ir.Unit, opts Options, log *diag.Log) {
 	resident := residentVars(unit.Vars)
 	for _, proc := range unit.Procs {
-		p := &pass{opts: opts, log: log, proc: proc}
+		p := &pass{opts: opts, log: log, proc: proc, resident: resident}
 		p.run()
-		resident = append(resident, p.resident...)
+		resident = p.resident
 	}
 	if len(resident) > 0 {
 		unit.Procs = append(unit.Procs, startupProc(resident))
@@ -39,7 +39,7 @@ type pass struct {
 	targeted  map[*ir.Label]bool     // the labels that something jumps to
 	selectors map[*ir.Var]ir.Expr    // of the associate names
 	levels    map[*ir.Directive]plan // how each OpenACC loop runs
-	resident  []*ir.Var              // saved variables that have a copy on each device
+	resident  []*ir.Var              // the variables of this file that have a copy on each device
 }
 
 // context is what the constructs around a statement mean for it.

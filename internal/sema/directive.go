@@ -1,17 +1,120 @@
 package sema
 
-import "ferry/internal/ast"
+import (
+	"slices"
 
-// directiveState is what the checks of directives keep from one to the next.
-type directiveState struct{}
+	"ferry/internal/ast"
+	"ferry/internal/directive"
+	"ferry/internal/ir"
+)
+
+// unsupportedLeaves are the directives that package offload cannot lower.
+var unsupportedLeaves = []directive.Leaf{
+	directive.LeafOMPAllocate, directive.LeafOMPAllocators, directive.LeafOMPAssume, directive.LeafOMPAssumes,
+	directive.LeafOMPCancel, directive.LeafOMPCancellationPoint, directive.LeafOMPDeclareMapper,
+	directive.LeafOMPDeclareReduction, directive.LeafOMPDeclareVariant, directive.LeafOMPDepobj,
+	directive.LeafOMPDispatch, directive.LeafOMPError, directive.LeafOMPInterop, directive.LeafOMPMetadirective,
+	directive.LeafOMPRequires, directive.LeafOMPScan, directive.LeafOMPTile, directive.LeafOMPUnroll,
+}
+
+func (c *checker) supportsDirective(d *ast.Directive) bool {
+	if slices.ContainsFunc(unsupportedLeaves, d.Def.Has) {
+		c.log.Unsupported(d.Span(), "%s", d.Def)
+		return false
+	}
+	return true
+}
 
 // executableDirective checks a directive among executable statements, with its body, and emits its IR.
 func (c *checker) executableDirective(d *ast.Directive) {
-	c.log.Unsupported(d.Span(), "this directive")
+	out := &ir.Directive{Where: ir.At(d.Span()), Def: d.Def}
+	switch {
+	case !c.supportsDirective(d):
+	case d.Def.Association == directive.Declarative:
+		c.log.Error(d.Span(), "%s must be in a specification part", d.Def)
+	default:
+		c.directiveArguments(d, out)
+		c.directiveClauses(d, out)
+	}
+	errorsBefore := c.log.ErrorCount()
+	out.Body = c.block(d.Body)
+	if c.log.ErrorCount() == errorsBefore && d.Def.Association == directive.Loop {
+		c.checkGovernedLoop(d)
+	}
+	c.emit(out)
 }
 
-// declarativeDirective checks a directive of a specification part or an interface body, once all the part's
-// names are resolved. What it emits follows the part's declarations; only a procedure or a BLOCK keeps that.
-func (c *checker) declarativeDirective(d *ast.Directive) {
-	c.log.Unsupported(d.Span(), "this directive")
+func (c *checker) checkGovernedLoop(d *ast.Directive) {
+	for _, s := range d.Body {
+		if loop, ok := s.(*ast.Do); ok && loop.Var != nil && c.designator(loop.Var).Type().Category != ir.Integer {
+			c.log.Error(loop.Var.Span(), "the index of a loop under %s must be an integer", d.Def)
+		}
+	}
+}
+
+// directiveArguments checks the list in parentheses after a directive's name.
+func (c *checker) directiveArguments(d *ast.Directive, out *ir.Directive) {
+	switch d.Def.Argument {
+	case directive.ArgOptionalName:
+		if len(d.Args) > 0 {
+			out.Name = d.Args[0].(*ast.Name).Text
+		}
+	case directive.ArgQueues:
+		out.Clauses = append(out.Clauses, c.clause(d, &ast.Clause{Loc: ast.Loc(d.Span()), Kind: directive.ACCWait, Args: d.Args, Modifiers: d.Modifiers}))
+	default:
+		c.listItems(d.Args) // cache and flush act the same whatever they name
+	}
+}
+
+// directiveClauses adds the clauses of d to out, and checks how they go together.
+func (c *checker) directiveClauses(d *ast.Directive, out *ir.Directive) {
+	errorsBefore := c.log.ErrorCount()
+	for _, clause := range clausesForDevice(d) {
+		out.Clauses = append(out.Clauses, c.clause(d, clause))
+	}
+	if c.log.ErrorCount() == errorsBefore {
+		c.checkClauseSet(out)
+	}
+}
+
+// cpuDeviceTypes are the names that device_type may give the processors that run Ferry's regions.
+var cpuDeviceTypes = []string{"host", "multicore"}
+
+// clausesForDevice resolves OpenACC's device_type: the clauses that follow the one that fits
+// best replace those that come before the first (OpenACC 3.3 2.4).
+func clausesForDevice(d *ast.Directive) []*ast.Clause {
+	first := slices.IndexFunc(d.Clauses, func(c *ast.Clause) bool { return c.Kind == directive.ACCDeviceType })
+	if first < 0 || d.Def.Has(directive.LeafACCInit) || d.Def.Has(directive.LeafACCShutdown) || d.Def.Has(directive.LeafACCSet) {
+		return d.Clauses
+	}
+	common := slices.Clone(d.Clauses[:first])
+	var specific, fallback []*ast.Clause
+	var group *[]*ast.Clause
+	for _, clause := range d.Clauses[first:] {
+		switch {
+		case clause.Kind == directive.ACCDeviceType:
+			group = new([]*ast.Clause)
+			if slices.ContainsFunc(clause.Args, isCPUType) {
+				specific, group = []*ast.Clause{}, &specific
+			} else if slices.ContainsFunc(clause.Args, isStar) {
+				group = &fallback
+			}
+		case slices.Contains(deviceSpecific, clause.Kind):
+			*group = append(*group, clause)
+		default:
+			common = append(common, clause)
+		}
+	}
+	if specific == nil {
+		specific = fallback
+	}
+	common = slices.DeleteFunc(common, func(old *ast.Clause) bool {
+		return slices.ContainsFunc(specific, func(c *ast.Clause) bool { return c.Kind == old.Kind || excludeEachOther(c.Kind, old.Kind) })
+	})
+	return append(common, specific...)
+}
+
+func isCPUType(e ast.Expr) bool {
+	name, ok := e.(*ast.Name)
+	return ok && slices.Contains(cpuDeviceTypes, name.Text)
 }
