@@ -166,8 +166,23 @@ func (a *analysis) expr(e ir.Expr, what effect) {
 		a.expr(e.Dim, reads)
 	default:
 		a.touch(e, what)
-		a.operands(e)
+		if object := viewed(e); object != nil {
+			a.operands(object)
+			a.expr(e.(*ir.Deref).Len, reads)
+		} else {
+			a.operands(e)
+		}
 	}
+}
+
+// viewed returns the designator whose storage e shows under another type, as a character is shown as an integer; or nil.
+func viewed(e ir.Expr) ir.Expr {
+	if deref, ok := e.(*ir.Deref); ok {
+		if q, ok := deref.Address.(*ir.Query); ok && q.What == ir.AddressOf && ir.IsDesignator(q.Object) {
+			return q.Object
+		}
+	}
+	return nil
 }
 
 // operands reads the operands of e, but not what it is a part of, since it does not touch all of that.
@@ -208,6 +223,8 @@ func (a *analysis) call(call *ir.Call) {
 func (a *analysis) touch(e ir.Expr, what effect) {
 	u, root := a.body, ir.Root(e)
 	switch {
+	case viewed(e) != nil:
+		a.touch(viewed(e), what|locates)
 	case root == nil:
 		if ir.IsDesignator(e) {
 			u.readsBlindly, u.writesBlindly = true, u.writesBlindly || what&writes != 0
