@@ -11,7 +11,7 @@ func inquiryRows() []Procedure {
 	const object = anyType | unread
 	bounded := []arg{{"array", object | array}, dimArg, kindArg}
 	return []Procedure{
-		{Name: "size", class: inquiry, args: bounded, check: checkUpperBounds, result: integerResult, build: buildSize, fold: foldSize},
+		{Name: "size", class: inquiry, args: bounded, check: checkUpperBounds, result: integerResult, fold: foldSize},
 		{Name: "lbound", class: inquiry, args: bounded, check: checkDim, result: integerResult, shape: onePerDimension, fold: foldBounds(lowerBound)},
 		{Name: "ubound", class: inquiry, args: bounded, check: checkUpperBounds, result: integerResult, shape: onePerDimension, fold: foldBounds(upperBound)},
 		{Name: "shape", class: inquiry, args: []arg{{"source", object}, kindArg}, check: checkSized, result: integerResult, shape: onePerDimension, fold: foldBounds(extent)},
@@ -64,15 +64,6 @@ func onePerDimension(k *call) ir.Shape {
 		return ir.Shape{ir.Unknown}
 	}
 	return ir.Shape{int64(k.args[0].Rank())}
-}
-
-func buildSize(k *call) ir.Expr {
-	along, dim := k.intrinsic(), k.args[1]
-	if !isDeclared(dim, ir.Optional) || isAssumedSize(k.args[0]) || k.failed {
-		return along
-	}
-	k.args[1] = nil
-	return ir.Pick(presence(dim), along, k.intrinsic())
 }
 
 // sizeOf returns the number of elements of e, as an Int64.

@@ -9,6 +9,7 @@ module ferry_random
 
   integer, parameter :: seed_size = 8
   ! A seed is stored XORed with these, so that one with few bits set is still a good state.
+  ! The values make a seed give the same numbers as it does with gfortran.
   integer(8), parameter :: scramble(4) = [int(z'bd0c5b6e50c2df49', 8), int(z'd46061cd46e1df38', 8), &
                                           int(z'bb4f4d4ed6103544', 8), int(z'114a583d0756ad39', 8)]
   integer(8), parameter :: jump_polynomial(4) = [int(z'180ec6d33cfd0aba', 8), int(z'd5a61266f0c9392c', 8), &

@@ -1,5 +1,6 @@
 ! Searches and comparisons of strings of kind 1. Each string comes with its length.
 module ferry_string
+  use, intrinsic :: iso_c_binding, only: c_loc
   implicit none
   private
 
@@ -86,6 +87,11 @@ contains
     if (count < n) order = code(s(count + 1)) - blank
   end function
 
+  pure integer(8) function address(s)
+    integer(1), intent(in), target :: s(*)
+    address = transfer(c_loc(s), address)
+  end function
+
   pure integer function code(byte)
     integer(1), value :: byte
     code = iand(int(byte), 255)
@@ -104,7 +110,7 @@ contains
       at = find_byte(s, n, part(1), back)
     else if (back == 0) then
       at = memmem(s, n, part, m)
-      if (at /= 0) at = at - loc(s) + 1
+      if (at /= 0) at = at - address(s) + 1
     else
       at = find_byte(s, n - m + 1, part(1), back)
       do while (at > 0)
@@ -124,7 +130,7 @@ contains
     else
       at = memrchr(s, code(byte), n)
     end if
-    if (at /= 0) at = at - loc(s) + 1
+    if (at /= 0) at = at - address(s) + 1
   end function
 
   pure integer(8) function ferry_scan_1(s, n, set, m, back) result(at) bind(c)
