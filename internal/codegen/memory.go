@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"math"
 	"strings"
 
 	"ferry/internal/ir"
@@ -152,7 +153,8 @@ func (g *gen) allocateStmt(s *ir.Allocate) {
 	if s.Stat == nil {
 		p.base = known(g.allocateOrFail(s.At, bytes))
 	} else {
-		p.base = known(g.allocate(bytes))
+		// LLVM removes an allocation that is never used, as if it had succeeded.
+		p.base = known(g.Select(g.Compare("eq", bytes, llvm.Word(math.MaxInt64)), llvm.Null, g.allocate(bytes)))
 		t := s.Stat.Type()
 		status := g.Select(g.Compare("eq", p.base.value, llvm.Null), llvm.Word(noMemory), llvm.Word(0))
 		g.store(t, g.resize(status, 8, int64(t.Kind)), g.get(g.locate(s.Stat).base), access{})
@@ -191,7 +193,7 @@ func (g *gen) checkedProduct(product llvm.Value, factors []llvm.Value) llvm.Valu
 			continue
 		}
 		pair := g.Intrinsic("smul.with.overflow.i64", "{i64, i1}", product, factor)
-		product = g.Select(g.Extract(llvm.I1, pair, 1), llvm.Word(1<<63-1), g.Extract(llvm.I64, pair, 0))
+		product = g.Select(g.Extract(llvm.I1, pair, 1), llvm.Word(math.MaxInt64), g.Extract(llvm.I64, pair, 0))
 	}
 	return product
 }
