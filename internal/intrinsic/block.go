@@ -140,8 +140,8 @@ func (b *block) adapted(n int) (args []ir.Expr, finish func()) {
 	}
 }
 
-// longestResult is the most elements that any helper defines.
-const longestResult = 8
+// longestResult is the most elements that any helper defines, which STAT does.
+const longestResult = 13
 
 // tempLike returns a temporary of type t for a scalar or a vector, which may be absent.
 func (b *block) tempLike(t ir.Type, e ir.Expr) ir.Expr {

@@ -29,6 +29,9 @@ func systemRows() []Procedure {
 		{Name: "getpid", class: impureFunction, build: cFunction("getpid")},
 		{Name: "getuid", class: impureFunction, build: cFunction("getuid")},
 		{Name: "getgid", class: impureFunction, build: cFunction("getgid")},
+		{Name: "ierrno", class: impureFunction, build: valueOfHelper("ferry_ierrno", ir.Int32)},
+		{Name: "malloc", class: impureFunction, args: []arg{{"size", count}}, build: buildMalloc},
+		{Name: "free", class: subroutine, args: []arg{{"ptr", count}}, run: runFree},
 		{Name: "time", class: impureFunction, result: fixedResult(ir.Int32), build: buildTime},
 		{Name: "time8", class: impureFunction, result: fixedResult(ir.Int64), build: buildTime},
 		{Name: "secnds", class: impureFunction, args: []arg{{"x", reals | scalar}}, build: valueOfHelper("ferry_secnds", ir.Real32)},
@@ -47,6 +50,10 @@ func systemRows() []Procedure {
 		{Name: "chdir", args: []arg{path, status}},
 		{Name: "unlink", args: []arg{{"path", text}, status}},
 		{Name: "rename", args: []arg{{"path1", text}, {"path2", text}, status}},
+		{Name: "link", args: []arg{{"path1", text}, {"path2", text}, status}},
+		{Name: "symlnk", args: []arg{{"path1", text}, {"path2", text}, status}},
+		{Name: "stat", args: []arg{path, fields, status}, check: needsRoom(1, longestResult)},
+		{Name: "lstat", args: []arg{path, fields, status}, check: needsRoom(1, longestResult)},
 	} {
 		last := len(p.args) - 1
 		helper, result := "ferry_"+p.Name, helperType(p.args[last])
@@ -79,3 +86,9 @@ func cFunction(name string) func(*call) ir.Expr {
 func buildTime(k *call) ir.Expr {
 	return k.convert(k.resultType(), ir.Runtime(k.at, "time", ir.Int64, ir.NullAddress()))
 }
+
+func buildMalloc(k *call) ir.Expr {
+	return k.convert(ir.Int64, ir.Runtime(k.at, "malloc", ir.Pointer, k.convert(ir.Int64, k.args[0])))
+}
+
+func runFree(b *block) { b.add(ir.RuntimeStmt(b.at, "free", b.convert(ir.Pointer, b.args[0]))) }

@@ -4,6 +4,14 @@ module ferry_posix
   implicit none
 
   integer, parameter :: longest_path = 4096
+  integer, parameter :: at_fdcwd = -100, at_symlink_nofollow = 256
+
+  ! The struct stat of x86-64. Each time is in seconds and nanoseconds.
+  type, bind(c) :: stat_record
+    integer(8) :: device, inode, links
+    integer :: mode, user, group, padding
+    integer(8) :: special_device, size, block_size, blocks, times(2, 3), reserved(3)
+  end type
 
   interface
     integer function c_system(command) bind(c, name='system')
@@ -17,6 +25,18 @@ module ferry_posix
     end function
     integer function c_rename(from, to) bind(c, name='rename')
       character, intent(in) :: from(*), to(*)
+    end function
+    integer function c_link(from, to) bind(c, name='link')
+      character, intent(in) :: from(*), to(*)
+    end function
+    integer function c_symlink(from, to) bind(c, name='symlink')
+      character, intent(in) :: from(*), to(*)
+    end function
+    integer function fstatat(folder, path, record, flags) bind(c)
+      import :: stat_record
+      integer, value :: folder, flags
+      character, intent(in) :: path(*)
+      type(stat_record), intent(out) :: record
     end function
     integer function c_access(path, mode) bind(c, name='access')
       character, intent(in) :: path(*)
@@ -53,6 +73,17 @@ contains
     integer, pointer :: errno
     call c_f_pointer(errno_location(), errno)
     status_of = merge(0, errno, succeeded)
+  end function
+
+  integer function describe_file(name, flags, values) result(status)
+    character(*), intent(in) :: name
+    integer, value :: flags
+    integer, intent(inout) :: values(13)
+    type(stat_record) :: s
+    status = status_of(fstatat(at_fdcwd, trim(name) // c_null_char, s, flags) == 0)
+    if (status /= 0) return
+    values = int([integer(8) :: s%device, s%inode, s%mode, s%links, s%user, s%group, s%special_device, s%size, &
+                  s%times(1, :), s%block_size, s%blocks])
   end function
 
   ! Returns a C string if the call that was to fill it has the status 0, and otherwise blanks.
@@ -92,6 +123,42 @@ integer function ferry_rename(path1, path2)
   implicit none
   character(*), intent(in) :: path1, path2
   ferry_rename = status_of(c_rename(trim(path1) // c_null_char, trim(path2) // c_null_char) == 0)
+end function
+
+integer function ferry_link(path1, path2)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: path1, path2
+  ferry_link = status_of(c_link(trim(path1) // c_null_char, trim(path2) // c_null_char) == 0)
+end function
+
+integer function ferry_symlnk(path1, path2)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: path1, path2
+  ferry_symlnk = status_of(c_symlink(trim(path1) // c_null_char, trim(path2) // c_null_char) == 0)
+end function
+
+integer function ferry_stat(name, values)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: name
+  integer, intent(inout) :: values(13)
+  ferry_stat = describe_file(name, 0, values)
+end function
+
+integer function ferry_lstat(name, values)
+  use ferry_posix
+  implicit none
+  character(*), intent(in) :: name
+  integer, intent(inout) :: values(13)
+  ferry_lstat = describe_file(name, at_symlink_nofollow, values)
+end function
+
+integer function ferry_ierrno()
+  use ferry_posix
+  implicit none
+  ferry_ierrno = status_of(.false.)
 end function
 
 integer function ferry_access(name, mode)
