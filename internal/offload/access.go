@@ -13,7 +13,7 @@ const (
 	reads    effect = 1 << iota
 	writes          // perhaps in part, and perhaps not at all
 	defines         // surely gives all of it a value
-	repoints        // changes a pointer's association or an allocatable's status
+	repoints        // changes or compares a pointer's association, or changes an allocatable's status
 	counts          // it is a DO variable
 	inquires        // asks about its bounds, length or status alone
 	atomically
@@ -114,6 +114,11 @@ func (visit accessor) read(es ...ir.Expr) {
 	}
 }
 
+// firstArgumentEffects lists the intrinsic functions that do not read the data of their first argument.
+var firstArgumentEffects = map[string]effect{
+	"size": inquires, "shape": inquires, "lbound": inquires, "ubound": inquires, "associated": reads | repoints,
+}
+
 // touch visits e if it is a designator, and whatever evaluating e touches. e may be nil.
 func (visit accessor) touch(e ir.Expr, how effect) {
 	if ir.Root(e) != nil {
@@ -127,6 +132,15 @@ func (visit accessor) touch(e ir.Expr, how effect) {
 		visit.call(e)
 	case *ir.Query:
 		visit.query(e)
+	case *ir.Intrinsic:
+		how, special := firstArgumentEffects[e.Name]
+		if !special {
+			how = reads
+		}
+		for _, arg := range e.Args {
+			visit.touch(arg, how)
+			how = reads
+		}
 	case *ir.ImpliedDo:
 		visit.without(e.Var).operands(e)
 	default:

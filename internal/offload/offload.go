@@ -94,7 +94,7 @@ func (p *pass) survey() (needed bool) {
 			p.selectors[a.Var] = a.Selector
 		}
 		_, isDirective := s.(*ir.Directive)
-		needed = needed || isDirective || mirrored(s) != nil
+		needed = needed || isDirective || mirrored(s) != nil || isPointerRoutine(s)
 		return true
 	})
 	return needed
@@ -113,6 +113,8 @@ func (p *pass) list(list []ir.Stmt, ctx context) []ir.Stmt {
 			list[i] = block(d.At, append(evaluateHints(d), p.directive(d, ctx)...)...)
 		case mirrored(s) != nil && !ctx.onDevice:
 			list[i] = mirrorAllocation(s)
+		case isPointerRoutine(s):
+			list[i] = p.passDescriptor(s.(*ir.CallStmt))
 		default:
 			ir.Parts(s, ir.Visitor{List: func(l *[]ir.Stmt) { *l = p.list(*l, ctx) }})
 		}

@@ -145,7 +145,7 @@ func (c *checker) clauseItems(d *ast.Directive, node *ast.Clause, out *ir.Clause
 	}
 	for _, item := range out.Args {
 		if problem := itemProblem(d.Def, node.Kind, item); problem != "" {
-			c.log.Error(item.Span(), "'%s' cannot be in a %s clause: %s", ir.Spelling(item), node.Kind, problem)
+			c.log.Error(item.Span(), "'%s' cannot be in the %s clause: %s", ir.Spelling(item), node.Kind, problem)
 		} else if slices.Contains(definingClauses, node.Kind) {
 			c.mayChange(item.Span(), item, isPointer(item) && node.Operator == nil)
 		}

@@ -120,7 +120,7 @@ func (c *checker) declareDirective(d *ast.Directive) {
 	for _, clause := range out.Clauses {
 		lasting := slices.Contains(staticClauses, clause.Kind)
 		if !lasting && c.unit.isModule() && clause.Kind != directive.ACCDeviceptr {
-			c.log.Error(clause.At, "%s in a module cannot have a %s clause", d.Def, clause.Kind)
+			c.log.Error(clause.At, "%s in a module cannot have the %s clause", d.Def, clause.Kind)
 			continue
 		}
 		for _, item := range clause.Args {

@@ -117,7 +117,7 @@ func (c *checker) checkClauseSet(d *ir.Directive) {
 		for i, kind := range required {
 			names[i] = kind.String()
 		}
-		c.log.Error(d.At, "%s needs a %s clause", d.Def, strings.Join(names, " or "))
+		c.log.Error(d.At, "%s needs one of these clauses: %s", d.Def, strings.Join(names, ", "))
 	}
 	for i, clause := range d.Clauses {
 		if j := slices.IndexFunc(d.Clauses[:i], func(o *ir.Clause) bool { return excludeEachOther(o.Kind, clause.Kind) }); j >= 0 {
