@@ -3,16 +3,14 @@
 // It takes IR at the array level. Afterwards no IO statement remains: each has
 // become a block that fills an array of words and calls ferry_io with a
 // constant plan (see package abi), once if it can and never once per element
-// of an array. Constant formats have been checked.
+// of an array.
 package iolower
 
 import (
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
-	"ferry/internal/source"
 	"ferry/runtime/abi"
-	"ferry/runtime/format"
 )
 
 // Run replaces the I/O statements of p.
@@ -121,36 +119,10 @@ func (l *lowering) specifiers(io *ir.IO, stmt abi.Statement) {
 		switch {
 		case spec.Name == "iostat" || spec.Name == "unit":
 		case !known:
-			l.log.Unsupported(l.spanOf(spec.Value), "the specifier %s=", spec.Name)
+			l.log.Unsupported(l.at, "the specifier %s=", spec.Name)
 		default:
 			l.plan = l.plan.Specifier(key)
-			if key == abi.SpecFmt {
-				spec.Value = l.format(spec.Value)
-			}
 			l.datum(spec.Value, key.IsResult(stmt))
 		}
 	}
-}
-
-// format checks a format if it is a constant, and returns it in the default kind.
-func (l *lowering) format(e ir.Expr) ir.Expr {
-	if t := e.Type(); t.Category == ir.Character && t.Kind != 1 {
-		return ir.As(ir.Text(1, t.Len), e)
-	}
-	if text, ok := e.(*ir.CharConst); ok {
-		if _, bad := format.Parse(text.Value); bad != nil {
-			const shown = 20
-			from := max(bad.Offset-shown, 0)
-			l.log.Error(l.spanOf(e), "bad format: %s", bad.Reason).
-				Note(l.spanOf(e), "the mistake comes after %q", text.Value[from:bad.Offset])
-		}
-	}
-	return e
-}
-
-func (l *lowering) spanOf(e ir.Expr) source.Span {
-	if e.Span() == (source.Span{}) {
-		return l.at
-	}
-	return e.Span()
 }

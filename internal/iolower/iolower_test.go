@@ -66,7 +66,6 @@ func TestCallsAndLoops(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	owner := ir.RecordOf(&ir.RecordType{Name: "owner", Fields: []*ir.Var{{Name: "x", Type: ir.Real32, Attrs: ir.Allocatable}}})
 	for name, io := range map[string]*ir.IO{
-		"a bad format":             {Verb: "write", Specs: []ir.IOSpec{{Name: "fmt", Value: ir.String("(f5)")}}},
 		"an allocatable component": {Verb: "write", ListDirected: true, Items: []ir.Expr{variable("o", owner)}},
 		"an unknown specifier":     {Verb: "open", Specs: []ir.IOSpec{{Name: "share", Value: ir.String("denyrw")}}},
 	} {
