@@ -26,13 +26,11 @@ type Entity struct {
 	Namelist  *ir.Namelist
 	Intrinsic string     // the intrinsic procedure that the name stands for
 	Specifics []*ir.Proc // of a generic
-	Pointee   *ir.Var    // of a Cray pointee, whose pointer is Var
-	Extra     []*Entity  // what a directive declares under this name
+	Pointer   *ir.Var    // the Cray pointer that says where Var lies
 
 	Generic  bool
 	Abstract bool // Proc is an abstract interface
 	Separate bool // Proc is a separate module procedure
-	Untyped  bool // Proc is external, and may be a subroutine or a function
 }
 
 // Template is a type with kind parameters, from which the checker makes a record for each set of values.
@@ -42,24 +40,35 @@ type Template struct {
 	Uses       []Export // what the names in Def mean
 }
 
-// Export is a name that a module makes accessible.
+// Export is a name with its meaning.
 type Export struct {
 	Name   string
 	Entity *Entity
 }
 
+// Contents is what the checker says of a module.
+type Contents struct {
+	Parent    string   // of a submodule: the Name of its host
+	Exports   []Export // a name appears once for each entity that it may mean
+	Reexports []Reexport
+}
+
+// ID finds a module. One that is not marked Intrinsic is sought among the user's modules first.
+type ID struct {
+	Name      string
+	Intrinsic bool
+}
+
 // Reexport passes on every name of another module except the Hidden ones.
 type Reexport struct {
-	Module    string
-	Intrinsic bool
-	Hidden    []string
+	Module ID
+	Hidden []string
 }
 
 // Module is the interface of a module, or all that a module or submodule shows its submodules.
 type Module struct {
 	// Name is "m" for a module, "m@" for its view from its submodules, and "m@s" for a submodule.
-	Name      string
-	Intrinsic bool
+	ID
 
 	header  header
 	data    []byte // the whole file
@@ -67,6 +76,9 @@ type Module struct {
 	objects []any  // those decoded so far
 	found   map[string][]*Entity
 }
+
+// Parent returns the Name of a submodule's host.
+func (m *Module) Parent() string { return m.header.Parent }
 
 // FileName returns the name of m's file.
 func (m *Module) FileName() string { return fileName(m.Name) }

@@ -9,6 +9,8 @@ package sema
 import (
 	"ferry/internal/ast"
 	"ferry/internal/diag"
+	"ferry/internal/fold"
+	"ferry/internal/intrinsic"
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
 )
@@ -23,6 +25,9 @@ type Options struct {
 	DefaultDouble8  bool // -fdefault-double-8
 	DefaultInteger8 bool // -fdefault-integer-8
 	NoAutomatic     bool // -fno-automatic
+	NoRangeCheck    bool // -fno-range-check
+
+	CompilerVersion, CompilerOptions string // what the intrinsic functions of these names return
 }
 
 // Result is what a file defines.
@@ -33,21 +38,81 @@ type Result struct {
 
 // checker holds the state of one call of Check.
 type checker struct {
-	opts    Options
-	log     *diag.Log
-	library *modfile.Library
-	result  *Result
+	opts       Options
+	log        *diag.Log
+	kinds      intrinsic.Kinds
+	intrinsics *intrinsic.Checker
+	fold       *fold.Folder
+	library    *modfile.Library
+	result     *Result
 
 	scope *scope    // the innermost scope
 	unit  *unit     // the program unit or subprogram that holds scope
 	out   []ir.Stmt // the list being built; see emit and collect
+	// prelude holds what must run just before the statement being checked.
+	prelude []ir.Stmt
+	// repeated is set in an expression that one statement evaluates many times, as in an implied DO.
+	repeated bool
 
-	directives directiveState
+	unfinished  map[*ir.Proc]*unit             // procedures whose dummies have no types yet
+	subprograms map[*ir.Proc]*unit             // every procedure and interface body of this file
+	undefined   map[*ir.RecordType]*definition // types whose components are not known yet
+	flawed      map[any]bool                   // procedures and types whose declarations had errors
+	templates   map[*modfile.Template]*scope   // where each parameterized type is defined
+	instances   map[string]*ir.RecordType      // the records made from those, by ID
+	selectors   map[*ir.Var]ir.Expr            // what each associate name stands for
+	images      map[ir.Expr]bool               // the initial values that DATA is filling in
+	globals     map[string]*unit               // program units and procedures with bodies, by link name
+	called      map[*ir.Proc]bool              // the interfaces of those that a CALL statement names
+	calls       []*ir.Call                     // those through an implicit interface
 }
 
 // Check checks file and reports its mistakes to log.
 func Check(file *ast.File, opts Options, log *diag.Log) *Result {
-	c := &checker{opts: opts, log: log, result: &Result{Unit: &ir.Unit{}}}
-	log.Unsupported(file.Span(), "checking")
+	c := &checker{
+		opts: opts, log: log, kinds: opts.kinds(), result: &Result{Unit: &ir.Unit{}},
+		library:     modfile.NewLibrary(opts.ModuleDirs, opts.IntrinsicDir),
+		unfinished:  map[*ir.Proc]*unit{},
+		subprograms: map[*ir.Proc]*unit{},
+		undefined:   map[*ir.RecordType]*definition{},
+		flawed:      map[any]bool{},
+		templates:   map[*modfile.Template]*scope{},
+		instances:   map[string]*ir.RecordType{},
+		selectors:   map[*ir.Var]ir.Expr{},
+		images:      map[ir.Expr]bool{},
+		called:      map[*ir.Proc]bool{},
+		globals:     map[string]*unit{},
+	}
+	c.intrinsics = intrinsic.NewChecker(log, c.kinds)
+	c.intrinsics.Version, c.intrinsics.Options = opts.CompilerVersion, opts.CompilerOptions
+	c.intrinsics.Define = func(e ir.Expr) bool { return c.definable(e.Span(), e) }
+	c.fold = c.intrinsics.Fold
+	c.fold.NoRangeCheck = opts.NoRangeCheck
+	for _, node := range file.Units {
+		c.checkUnit(c.newUnit(node, nil, false))
+	}
+	c.compareExternalCalls()
 	return c.result
+}
+
+func (o Options) kinds() intrinsic.Kinds {
+	kinds := intrinsic.DefaultKinds()
+	if o.DefaultInteger8 {
+		kinds.Integer, kinds.Logical = 8, 8
+	}
+	if o.DefaultReal8 {
+		kinds.Real = 8
+		if !o.DefaultDouble8 {
+			kinds.Double = 16
+		}
+	}
+	return kinds
+}
+
+func (c *checker) defaultInteger() ir.Type {
+	return ir.Type{Category: ir.Integer, Kind: c.kinds.Integer}
+}
+func (c *checker) defaultReal() ir.Type { return ir.Type{Category: ir.Real, Kind: c.kinds.Real} }
+func (c *checker) defaultLogical() ir.Type {
+	return ir.Type{Category: ir.Logical, Kind: c.kinds.Logical}
 }
