@@ -9,7 +9,7 @@ module iso_fortran_env
 
   integer, parameter :: int8 = 1, int16 = 2, int32 = 4, int64 = 8
   integer, parameter :: logical8 = 1, logical16 = 2, logical32 = 4, logical64 = 8
-  integer, parameter :: real16 = -1, real32 = 4, real64 = 8, real128 = 16
+  integer, parameter :: real16 = -2, real32 = 4, real64 = 8, real128 = 16
   integer, parameter :: character_kinds(2) = [1, 4], integer_kinds(5) = [1, 2, 4, 8, 16]
   integer, parameter :: logical_kinds(4) = [1, 2, 4, 8], real_kinds(4) = [4, 8, 10, 16]
 

@@ -348,7 +348,7 @@ func transferShape(source, mold, size ir.Expr) ir.Shape {
 	if size == nil && mold.Rank() == 0 {
 		return nil
 	}
-	total, totalKnown := ir.IntValue(ir.Times(elementBytes(source), sizeOf(source)))
+	total, totalKnown := ir.IntValue(bytesOf(source))
 	each, eachKnown := ir.IntValue(elementBytes(mold))
 	if size != nil || !totalKnown || !eachKnown {
 		return unknownShape(1)
@@ -367,6 +367,7 @@ func transferredShape(k *call) ir.Shape {
 
 // buildTransfer keeps a scalar that only changes between integer and real in a register.
 func buildTransfer(k *call) ir.Expr {
+	k.args[0] = skipLogical(k.args[0])
 	from, to := k.args[0].Type(), k.args[1].Type()
 	swaps := trait(1<<from.Category|1<<to.Category) == integers|reals && from.Kind == to.Kind
 	if swaps && k.args[0].Rank() == 0 && k.args[1].Rank() == 0 && k.args[2] == nil {
@@ -375,10 +376,18 @@ func buildTransfer(k *call) ir.Expr {
 	return k.intrinsic()
 }
 
+// skipLogical undoes a TRANSFER to a logical of the same size, which would keep only the truth of the bits.
+func skipLogical(e ir.Expr) ir.Expr {
+	inner, ok := e.(*ir.Intrinsic)
+	if ok && inner.Name == "transfer" && inner.Of.Category == ir.Logical && ir.SameExpr(bytesOf(inner), bytesOf(inner.Args[0])) {
+		return inner.Args[0]
+	}
+	return e
+}
+
 func foldTransfer(f *fold.Folder, e *ir.Intrinsic) ir.Expr {
 	source, t := fold.Value(e.Args[0]), e.Of
-	t.Len = e.Args[1].Type().Len
-	if source == nil || t.Len == ir.Unknown || e.Args[1].Type().Class {
+	if t.Len = e.Args[1].Type().Len; source == nil || t.Len == ir.Unknown || e.Args[1].Type().Class {
 		return nil
 	}
 	shape := transferShape(source, e.Args[1], e.Args[2])

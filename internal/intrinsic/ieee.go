@@ -48,7 +48,7 @@ func ieeeRows() []Procedure {
 		op, compared := ir.Equal+ir.Op(i), []arg{{"a", reals}, {"b", reals | like}}
 		rows = append(rows,
 			Procedure{Name: "quiet_" + name, args: compared, result: logicalResult, expand: quietly(op)},
-			Procedure{Name: "signaling_" + name, args: compared, result: logicalResult, expand: operator(op)})
+			Procedure{Name: "signaling_" + name, args: compared, result: logicalResult, expand: signaling(op)})
 	}
 	for i := range rows {
 		if rows[i].Name = "ieee_arithmetic.ieee_" + rows[i].Name; rows[i].class == 0 {
@@ -101,6 +101,18 @@ func expandUnordered(x *operands) ir.Expr { return x.op(ir.Or, x.isNaN(x.args[0]
 func quietly(op ir.Op) func(*operands) ir.Expr {
 	return func(x *operands) ir.Expr {
 		return ir.Pick(expandUnordered(x), ir.Truth(op == ir.NotEqual), x.op(op, x.args...))
+	}
+}
+
+// signaling raises the invalid flag itself, since the optimizer takes any comparison to be quiet.
+func signaling(op ir.Op) func(*operands) ir.Expr {
+	const feInvalid = 1
+	return func(x *operands) ir.Expr {
+		answer, zero := ir.NotEqual, ir.Runtime(x.at, "feraiseexcept", ir.Int32, number(ir.Int32, feInvalid))
+		if op == ir.NotEqual {
+			answer = ir.Equal
+		}
+		return ir.Pick(expandUnordered(x), x.with(answer, zero, 0), x.op(op, x.args...))
 	}
 }
 

@@ -160,6 +160,8 @@ func buildIsContiguous(k *call) ir.Expr {
 // elementBytes returns the size of one element of e, as an Int64.
 func elementBytes(e ir.Expr) ir.Expr {
 	switch t := e.Type(); {
+	case t.Class && t.Category == ir.Record && ir.IsCell(e):
+		return ir.Pick(ir.Ask(ir.HasData, e), ir.Ask(ir.ElemBytesOf, e), ir.I64(layout.Size(t)))
 	case t.Class || t.Category == ir.Unlimited:
 		return ir.Ask(ir.ElemBytesOf, e)
 	case t.Category == ir.Character:
@@ -169,12 +171,14 @@ func elementBytes(e ir.Expr) ir.Expr {
 	}
 }
 
+func bytesOf(e ir.Expr) ir.Expr { return ir.Times(elementBytes(e), sizeOf(e)) }
+
 func buildStorageSize(k *call) ir.Expr {
 	return k.convert(integerResult(k), k.Fold.Expr(ir.Times(elementBytes(k.args[0]), ir.I64(8))))
 }
 
 func buildSizeof(k *call) ir.Expr {
-	return k.Fold.Expr(ir.Times(elementBytes(k.args[0]), sizeOf(k.args[0])))
+	return k.Fold.Expr(bytesOf(k.args[0]))
 }
 
 func buildLoc(k *call) ir.Expr {

@@ -144,9 +144,6 @@ func expandLogicalKind(x *operands) ir.Expr {
 }
 
 func checkRealKind(k *call) {
-	if k.args[0] == nil && k.args[1] == nil && k.args[2] == nil {
-		k.report(k.at, "'%s' needs at least one argument", k.name)
-	}
 	k.args[2] = k.orDefault(2, ir.I64(2))
 	absentAsZero(k)
 }

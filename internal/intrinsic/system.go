@@ -29,6 +29,8 @@ func systemRows() []Procedure {
 		{Name: "getpid", class: impureFunction, build: cFunction("getpid")},
 		{Name: "getuid", class: impureFunction, build: cFunction("getuid")},
 		{Name: "getgid", class: impureFunction, build: cFunction("getgid")},
+		{Name: "mclock", class: impureFunction, result: fixedResult(ir.Int32), build: buildClock},
+		{Name: "mclock8", class: impureFunction, result: fixedResult(ir.Int64), build: buildClock},
 		{Name: "ierrno", class: impureFunction, build: valueOfHelper("ferry_ierrno", ir.Int32)},
 		{Name: "malloc", class: impureFunction, args: []arg{{"size", count}}, build: buildMalloc},
 		{Name: "free", class: subroutine, args: []arg{{"ptr", count}}, run: runFree},
@@ -85,6 +87,10 @@ func cFunction(name string) func(*call) ir.Expr {
 
 func buildTime(k *call) ir.Expr {
 	return k.convert(k.resultType(), ir.Runtime(k.at, "time", ir.Int64, ir.NullAddress()))
+}
+
+func buildClock(k *call) ir.Expr {
+	return k.convert(k.resultType(), ir.Runtime(k.at, "clock", ir.Int64))
 }
 
 func buildMalloc(k *call) ir.Expr {

@@ -155,8 +155,9 @@ contains
   end function
 
   real(10) function ferry_random_10() result(x) bind(c)
-    x = ferry_random_8()
-    x = x + real(shiftr(next(state), 53), 10) * 0.5_10**64
+    if (.not. started) call start_thread()
+    x = real(next(state), 10) * 0.5_10**64
+    if (x < 0) x = x + 1
   end function
 
   real(16) function ferry_random_16() result(x) bind(c)

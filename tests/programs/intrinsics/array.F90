@@ -38,4 +38,5 @@ ASSERT(all([eoshift(a, [one, -1], [8, 9], 2)] == [3, 9, 5, 2, 8, 4]) .and. all(e
 ASSERT(transfer(x, 0) == 1065353216 .and. transfer(1065353216 * one, x) == 1 .and. transfer(v(:2), 0_8) == 8589934593_8)
 ASSERT(all(transfer(words, 'x', 3) == ['a', 'b', 'c']) .and. size(transfer(words, [0])) == 2 .and. transfer(words, 'abcde') == 'abcde')
 ASSERT(all(transfer(pairs, v) == [1, 2, 3, 4, 5, 5]) .and. transfer([x, -x], (0.0, 0.0)) == (1, -1) .and. transfer(transfer(x * 1.5_10, words), 1.0_10) == 1.5)
+ASSERT(transfer(transfer(42 * one, .true.), 0) == 42)
 #endif

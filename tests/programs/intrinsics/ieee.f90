@@ -32,6 +32,9 @@ program ieee
   call ieee_set_flag(ieee_overflow, .true.)
   call ieee_get_flag(ieee_overflow, flag)
   if (.not. flag) error stop 13
+  if (ieee_signaling_eq(one, x(2)) .or. .not. ieee_signaling_ne(one, x(2))) error stop 18
+  call ieee_get_flag(ieee_invalid, flag)
+  if (.not. flag) error stop 19
   call ieee_get_halting_mode(ieee_invalid, flag)
   if (flag) error stop 14
 

@@ -31,7 +31,7 @@ program inquiry
   p => null(p)
   if (associated(p)) error stop 7
 
-  if (.not. same_type_as(object, base()) .or. same_type_as(anything, object)) error stop 8
+  if (.not. same_type_as(object, base()) .or. same_type_as(anything, object) .or. storage_size(object) /= 32) error stop 8
   allocate (child :: object)
   if (same_type_as(object, base()) .or. .not. same_type_as(object, child()) .or. storage_size(object) /= 128) error stop 9
   if (.not. extends_type_of(object, base()) .or. extends_type_of(base(), object)) error stop 10
