@@ -34,7 +34,7 @@ func Run(p *ir.Proc, log *diag.Log) {
 		case !ok:
 			return s
 		case io.Spec("iolength") != nil:
-			return lowerLength(io, log)
+			return lowerLength(io)
 		}
 		return lower(io, log, aliases)
 	})

@@ -63,14 +63,8 @@ func TestCallsAndLoops(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
-	owner := ir.RecordOf(&ir.RecordType{Name: "owner", Fields: []*ir.Var{{Name: "x", Type: ir.Real32, Attrs: ir.Allocatable}}})
-	for name, io := range map[string]*ir.IO{
-		"an allocatable component": {Verb: "write", ListDirected: true, Items: []ir.Expr{variable("o", owner)}},
-		"an unknown specifier":     {Verb: "open", Specs: []ir.IOSpec{{Name: "share", Value: ir.String("denyrw")}}},
-	} {
-		if _, log := lowered(io); log.ErrorCount() != 1 {
-			t.Errorf("%s gives %d errors", name, log.ErrorCount())
-		}
+func TestUnknownSpecifierIsRefused(t *testing.T) {
+	if _, log := lowered(&ir.IO{Verb: "open", Specs: []ir.IOSpec{{Name: "share", Value: ir.String("denyrw")}}}); log.ErrorCount() != 1 {
+		t.Errorf("got %d errors", log.ErrorCount())
 	}
 }

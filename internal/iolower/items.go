@@ -3,7 +3,6 @@ package iolower
 import (
 	"slices"
 
-	"ferry/internal/diag"
 	"ferry/internal/ir"
 	"ferry/runtime/abi"
 )
@@ -14,7 +13,7 @@ func (l *lowering) item(e ir.Expr) {
 		l.impliedDo(do)
 		return
 	}
-	if !transferable(e, l.log) || l.counted(e) {
+	if l.counted(e) {
 		return
 	}
 	l.awaitOperands(e)
@@ -36,22 +35,6 @@ func (l *lowering) item(e ir.Expr) {
 			l.item(ir.Select(e.Span(), e, field))
 		}
 	}
-}
-
-// transferable reports whether an item can be transferred without a defined I/O procedure.
-func transferable(e ir.Expr, log *diag.Log) bool {
-	switch t := e.Type(); {
-	case t.Class || t.Category == ir.Unlimited:
-		log.Error(e.Span(), "a polymorphic item needs a defined I/O procedure, which is not supported yet")
-	case t.Category == ir.Record && t.Record.Contains((*ir.Var).IsIndirect):
-		log.Error(e.Span(), "%s has a pointer or allocatable component, so it needs a defined I/O procedure, which is not supported yet", t).
-			Help("list the components instead")
-	case t.Category == ir.Procedure:
-		log.Error(e.Span(), "a procedure cannot be read or written")
-	default:
-		return t.Category != ir.NoType
-	}
-	return false
 }
 
 // elements loops over the first dimensions of a whole array, given the indices of the rest.
@@ -137,9 +120,7 @@ func withSubscript(e ir.Expr, target *ir.Index, d int, sub ir.Subscript) ir.Expr
 func (l *lowering) namelist(group *ir.Namelist) {
 	l.plan = l.plan.Specifier(abi.SpecNml).Text(group.Name)
 	for _, o := range group.Objects {
-		if transferable(o.Value, l.log) {
-			l.object(o.Name, o.Value)
-		}
+		l.object(o.Name, o.Value)
 	}
 }
 

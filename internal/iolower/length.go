@@ -1,28 +1,27 @@
 package iolower
 
 import (
-	"ferry/internal/diag"
 	"ferry/internal/ir"
 	"ferry/runtime/abi"
 )
 
 // lowerLength computes INQUIRE(IOLENGTH=), which needs no runtime: a file storage unit is a byte.
-func lowerLength(io *ir.IO, log *diag.Log) ir.Stmt {
+func lowerLength(io *ir.IO) ir.Stmt {
 	total := ir.Temp("io.length", ir.Int64)
 	sum, result := ir.Ref(io.At, total), io.Spec("iolength")
 	body := []ir.Stmt{&ir.Declare{Where: io.Where, Var: total}, ir.Set(io.At, sum, ir.I64(0))}
-	body = append(body, addLengths(sum, io.Items, log)...)
+	body = append(body, addLengths(sum, io.Items)...)
 	return &ir.Block{Where: io.Where, Body: append(body, ir.Set(io.At, result, ir.As(result.Type(), sum)))}
 }
 
-func addLengths(sum ir.Expr, items []ir.Expr, log *diag.Log) []ir.Stmt {
+func addLengths(sum ir.Expr, items []ir.Expr) []ir.Stmt {
 	var list []ir.Stmt
 	for _, item := range items {
 		if do, ok := item.(*ir.ImpliedDo); ok {
 			loop := loopOf(do, ir.Ref(do.At, do.Var))
-			loop.Body = addLengths(sum, do.Items, log)
+			loop.Body = addLengths(sum, do.Items)
 			list = append(list, loop)
-		} else if transferable(item, log) {
+		} else {
 			size := ir.Expr(ir.I64(packedSize(item.Type())))
 			if t := item.Type(); t.Category == ir.Character {
 				size = ir.Times(lengthOf(item), ir.I64(int64(t.Kind)))

@@ -26,7 +26,10 @@ func Complete(e *format.Edit, kind int) (width, digits, exponent int) {
 		digits = k.digits
 	}
 	if exponent == format.Absent {
-		exponent = k.exponent
+		// E0.d has the shortest exponent (F2018 13.7.2.3.3); G0 is left to the processor.
+		if exponent = k.exponent; width == 0 && e.Code != format.G {
+			exponent = 0
+		}
 	}
 	return width, digits, exponent
 }

@@ -26,6 +26,7 @@ type file struct {
 	action       action
 	position     placement
 	formatted    bool
+	formOpen     bool // the first transfer will decide the form
 	utf8         bool
 	swap         bool // numbers in the file are big-endian
 	asynchronous bool

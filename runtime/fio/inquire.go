@@ -138,7 +138,7 @@ func (f *file) answerPosition(specs *specifiers) error {
 	case offset == 0 && f.position != atEnd:
 		specs.setChoice(abi.SpecPosition, uint8(f.position))
 	default:
-		specs.setChoice(abi.SpecPosition, uint8(pick(offset >= f.size(), atEnd, asIs)))
+		specs.setText(abi.SpecPosition, pick(offset >= f.size(), "APPEND", "UNSPECIFIED"))
 	}
 	if !specs.has(abi.SpecSize) || !f.regular {
 		return nil

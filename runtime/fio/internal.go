@@ -64,7 +64,7 @@ func recycleInternal(u *unit) {
 func (in *internalFile) exhausted() bool { return in.next >= in.records.count }
 
 func (in *internalFile) read() ([]byte, error) {
-	if in.exhausted() || in.records.size == 0 {
+	if in.exhausted() {
 		return nil, errEnd
 	}
 	record := in.records.element(in.next)

@@ -170,6 +170,9 @@ func (t *transfer) scanPair() error {
 		case c == ')' && depth == 0:
 			r.column++
 			l.value, l.form = l.text, pairValue
+			if t.plainLength(r.rest()) > 0 {
+				return t.badValue(edit.ErrSyntax, abi.Complex, l.value)
+			}
 			return nil
 		case c == ')':
 			depth--

@@ -26,6 +26,9 @@ func parseOpen(f *file, specs *specifiers, fresh bool) (request, error) {
 	choose(&c, abi.SpecPosition, &f.position)
 	choose(&c, abi.SpecConvert, &order)
 	if f.access == appendAccess {
+		if specs.has(abi.SpecPosition) && f.position != atEnd {
+			return r, failure(statusBadOption, "Conflicting ACCESS and POSITION in OPEN statement")
+		}
 		f.access, f.position = sequential, atEnd
 	}
 	if fresh {

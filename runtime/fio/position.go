@@ -96,8 +96,9 @@ func (u *unit) endfile(*specifiers) error {
 		if err := u.openImplicitly(true); err != nil {
 			return err
 		}
+		u.file.formOpen = true
 	}
-	if err := u.positionable("ENDFILE"); err != nil {
+	if err := u.positionable("perform ENDFILE on"); err != nil {
 		return err
 	}
 	f := u.file
@@ -115,7 +116,7 @@ func (u *unit) endfile(*specifiers) error {
 
 func (u *unit) flush(*specifiers) error {
 	if u.file == nil {
-		return failure(statusBadUnit, "Specified UNIT in FLUSH is not connected")
+		return failure(-statusBadUnit, "Specified UNIT in FLUSH is not connected") // negative by F2018 12.9
 	}
 	if u.file.record.state == readingRecord {
 		return nil

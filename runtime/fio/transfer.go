@@ -61,6 +61,9 @@ func (t *transfer) begin(u *unit, reading bool, flags abi.Flags) error {
 			return err
 		}
 	}
+	if u.file.formOpen {
+		u.file.formatted, u.file.formOpen = t.style != unformatted, false
+	}
 	t.file, t.record, t.internal = u.file, &u.file.record, u.internal
 	if err := t.check(); err != nil {
 		return err
