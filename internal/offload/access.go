@@ -180,10 +180,10 @@ func (visit accessor) subscripts(e ir.Expr) {
 
 func (visit accessor) query(q *ir.Query) {
 	visit.read(q.Dim)
-	switch {
-	case q.What == ir.CellOf:
+	switch q.What {
+	case ir.CellOf:
 		visit.touch(q.Object, reads|writes|repoints)
-	case q.What == ir.AddressOf || q.What == ir.DescriptorOf:
+	case ir.AddressOf, ir.DescriptorOf:
 		visit.touch(q.Object, reads|writes)
 	default:
 		visit.touch(q.Object, inquires)

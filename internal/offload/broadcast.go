@@ -60,9 +60,8 @@ func copyPrivate(d *ir.Directive, single *ir.Exclusive) []ir.Stmt {
 		v := newView(at, item, &list)
 		single.Body = append(single.Body, v.aim(at))
 		cell := ir.Ask(ir.CellOf, v.pointer)
-		thread := ir.Runtime(at, "__kmpc_global_thread_num", ir.Int32, ir.NullAddress())
 		offered := ir.Pick(ran, cell, ir.NullAddress())
-		theirs := temporary(&exchanges, "theirs", ir.Runtime(at, "__kmpc_copyprivate_light", ir.Pointer, ir.NullAddress(), thread, offered))
+		theirs := temporary(&exchanges, "theirs", ir.Runtime(at, "__kmpc_copyprivate_light", ir.Pointer, ir.NullAddress(), globalThread(at), offered))
 		fetch := &ir.CallStmt{Where: d.Where, Call: ir.Runtime(at, "memcpy", ir.Pointer, cell, theirs, ir.Ask(ir.CellBytesOf, v.pointer))}
 		exchanges = append(exchanges, when(at, ir.Negate(ran), fetch, v.receive(at))...)
 		exchanges = append(exchanges, &ir.Barrier{Where: d.Where})

@@ -110,7 +110,7 @@ func (t *loopTest) controlObstacle(trusted bool) (reason string) {
 		return reason == ""
 	})
 	if reason == "" && t.used.impure && !trusted {
-		return "it calls a procedure that is not pure"
+		return "it calls a procedure that is not pure, or uses a bare address"
 	}
 	return reason
 }
@@ -130,15 +130,16 @@ func (t *loopTest) settleScalars(asserted bool) string {
 		}
 	}
 	fate := fates(bodyOf(t.loop), scalars...)
+	live := t.liveAfter(t.loop, slices.DeleteFunc(slices.Clone(scalars), func(v *ir.Var) bool { return fate[v].exposed || t.used.of[v].counter }))
 	for _, v := range scalars {
-		if !t.settle(t.used.of[v], fate[v], asserted) {
+		if !t.settle(t.used.of[v], fate[v], live[v], asserted) {
 			return fmt.Sprintf("'%s' carries a value from one iteration to another, or out of the loop", v.Name)
 		}
 	}
 	return ""
 }
 
-func (t *loopTest) settle(u *use, f fate, asserted bool) bool {
+func (t *loopTest) settle(u *use, f fate, live, asserted bool) bool {
 	c := &ir.Clause{Where: t.d.Where, Kind: directive.ACCPrivate, Args: []ir.Expr{ir.Ref(t.d.At, u.v)}}
 	switch {
 	case u.v.Is(ir.IsPointer) && !asserted && !isConcurrent(t.loop):
@@ -147,7 +148,7 @@ func (t *loopTest) settle(u *use, f fate, asserted bool) bool {
 		if c.Kind, c.Op = directive.ACCReduction, impliedReduction(u); c.Op == 0 || !isScalar(u.v) {
 			return false
 		}
-	case u.counter || !t.liveAfter(t.loop, u.v):
+	case u.counter || !live:
 	case f.replaced:
 		c.Kind = directive.OMPLastprivate
 	default:
@@ -182,15 +183,22 @@ func (t *loopTest) arrayObstacle() string {
 	}
 	for _, u := range t.arrays {
 		for _, w := range distinct(u.accesses, writes) {
-			if t.used.calls && scope.CalleeMayTouch(w) && (u.v.IsStatic() || u.v.Is(ir.Shared|ir.Target|ir.IsPointer)) {
+			if t.used.calls && scope.CalleeMayTouch(w) {
 				return fmt.Sprintf("a procedure that it calls may read '%s'", u.v.Name)
 			}
 			if other := t.conflict(&scope, w); other != nil {
-				return fmt.Sprintf("one iteration may write the part of '%s' that another reaches through '%s'", ir.Spelling(w), ir.Spelling(other))
+				return dependence(ir.Spelling(w), ir.Spelling(other))
 			}
 		}
 	}
 	return ""
+}
+
+func dependence(written, other string) string {
+	if written == other {
+		return fmt.Sprintf("one iteration may write a part of '%s' that another uses", written)
+	}
+	return fmt.Sprintf("'%s', which it writes, may overlap '%s'", written, other)
 }
 
 // distinct returns the designators of the accesses that do something, without neighbours that are spelled alike.
@@ -207,7 +215,7 @@ func distinct(accesses []access, how effect) (list []ir.Expr) {
 func (t *loopTest) conflict(scope *alias.Scope, w ir.Expr) ir.Expr {
 	for _, u := range t.used.vars {
 		for _, a := range u.accesses {
-			if a.how == inquires && !t.used.of[u.v].does(repoints) || t.separates(w, a.designator) {
+			if a.how == inquires && !u.does(repoints) || t.separates(w, a.designator) {
 				continue
 			}
 			if scope.MayOverlap(w, a.designator) {

@@ -88,18 +88,25 @@ func (f *flow) access(e ir.Expr, how effect) {
 	}
 }
 
-// liveAfter reports whether anything may read the value that v has when a statement of the procedure ends.
-func (p *pass) liveAfter(stmt ir.Stmt, v *ir.Var) bool {
-	if v.Storage != ir.Local || v == p.proc.Result || v.Is(ir.Target|ir.Shared|ir.Volatile|ir.Asynchronous) {
-		return true
+// liveAfter returns those of the variables whose values may be read after a statement of the procedure ends.
+func (p *pass) liveAfter(stmt ir.Stmt, vars []*ir.Var) map[*ir.Var]bool {
+	if len(vars) == 0 {
+		return nil
+	}
+	live := map[*ir.Var]bool{}
+	sequels, found := sequelsOf(stmt, p.proc.Body, false)
+	for _, v := range vars {
+		live[v] = !found || v.Storage != ir.Local || v == p.proc.Result || v.Is(ir.Target|ir.Shared|ir.Volatile|ir.Asynchronous)
 	}
 	for _, selector := range p.selectors {
-		if ir.Root(selector) == v {
-			return true
+		live[ir.Root(selector)] = true
+	}
+	for _, list := range sequels {
+		for v, f := range fates(list, vars...) {
+			live[v] = live[v] || f.exposed
 		}
 	}
-	sequels, found := sequelsOf(stmt, p.proc.Body, false)
-	return !found || slices.ContainsFunc(sequels, func(list []ir.Stmt) bool { return fates(list, v)[v].exposed })
+	return live
 }
 
 // sequelsOf returns the stretches of list at whose start control can go on after stmt.

@@ -49,8 +49,8 @@ type context struct {
 	league   *league // the innermost teams or gangs, if they are in this procedure
 
 	loopLevel   ir.Level // what an OpenMP loop construct binds to
-	threadLimit ir.Expr
-	shared      *usage // the variables that the threads of the innermost parallel construct share
+	threadLimit ir.Expr  // of a target construct, for the teams in it
+	shared      *usage   // the variables that the threads of the innermost parallel construct share
 
 	visible    map[*ir.Var]naming // the variables in visible OpenACC data clauses
 	accDefault string

@@ -23,10 +23,13 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 	if hasLeaf(d, directive.LeafOMPTaskloop) {
 		p.taskDefaults(d, ctx)
 	}
-	if hasLeaf(d, directive.LeafOMPSimd) {
-		p.keepFinalIndices(d, ctx)
-	}
 	how := sharing{levels: ompLevels(d, ctx)}
+	if finishesIndices(d) {
+		p.keepFinalIndices(d, how.levels, ctx)
+	}
+	if c := d.Clause(directive.OMPReduction); c != nil && ctx.league == nil && d.Keyword(directive.OMPBind) == "teams" {
+		p.log.Unsupported(c.At, "a reduction on a loop whose teams are started elsewhere")
+	}
 	how.independent = (hasLeaf(d, directive.LeafOMPSimd, directive.LeafOMPLoop) || d.Has(directive.OMPOrder)) &&
 		!d.Has(directive.OMPSafelen, directive.OMPLinear, directive.OMPIf, directive.OMPOrdered)
 	how.configure = func(loop *ir.Loop) { schedule(d, loop) }
@@ -76,12 +79,17 @@ func schedule(d *ir.Directive, loop *ir.Loop) {
 	loop.Schedule, loop.Chunk = schedules[d.Keyword(kind)], argAs(ir.Int64, d, kind)
 }
 
-// keepFinalIndices makes the DO variables of a simd loop lastprivate, where only one thread would store them.
-func (p *pass) keepFinalIndices(d *ir.Directive, ctx context) {
+// finishesIndices reports whether the DO variables of d's loops are lastprivate without a clause (OpenMP 5.2 5.1.1).
+func finishesIndices(d *ir.Directive) bool {
+	return hasLeaf(d, directive.LeafOMPSimd, directive.LeafOMPLoop)
+}
+
+// keepFinalIndices adds that clause where only one thread would store them.
+func (p *pass) keepFinalIndices(d *ir.Directive, levels ir.Level, ctx context) {
 	listed := named(d, ompAttributes...)
 	onHost := !ctx.onDevice && ctx.league == nil
 	for _, index := range p.indices(d) {
-		oneWriter := hasLeaf(d, directive.LeafOMPDo) || ctx.threads != regionThreads && !index.IsStatic()
+		oneWriter := levels&ir.AcrossThreads != 0 || ctx.threads != regionThreads && !index.IsStatic()
 		if !listed[index] && (index.Is(ir.Synthetic) || onHost && oneWriter) {
 			addClause(d, directive.OMPLastprivate, ir.Ref(d.At, index))
 		}

@@ -1,10 +1,12 @@
 package offload
 
 import (
+	"cmp"
 	"slices"
 
 	"ferry/internal/directive"
 	"ferry/internal/ir"
+	"ferry/internal/source"
 )
 
 // ompAttributes are the clauses that give a variable its attribute in a construct.
@@ -54,8 +56,12 @@ func (p *pass) ompTeams(d *ir.Directive, ctx context) []ir.Stmt {
 	if cond := argAs(ir.Bool, d, directive.OMPIf); cond != nil && (teams.Count != nil || teams.Spread) {
 		teams.Count = ir.Pick(cond, orMaxThreads(d, teams.Count), ir.Int(ir.Int32, 1))
 	}
-	if ctx.threadLimit == nil || !ctx.onDevice {
+	if ctx.threadLimit == nil {
 		ctx.threadLimit = save(&before, "limit", argAs(ir.Int32, d, directive.OMPThreadLimit))
+	}
+	var limit []ir.Stmt
+	if containsDirective(d.Body, directive.LeafOMPParallel) || !p.isSelfContained(d.Body) {
+		limit = limitThreads(d, ctx.threadLimit)
 	}
 	// The loop does the whole reduction if it hands it to the teams itself, or if there is only one.
 	if inner := innerPart(d); inner != nil && (inner.Has(directive.OMPReduction) || teams.Count == nil && !teams.Spread) {
@@ -65,8 +71,25 @@ func (p *pass) ompTeams(d *ir.Directive, ctx context) []ir.Stmt {
 	l.spread = teams.Spread
 	ctx.league, ctx.threads, ctx.loopLevel, ctx.shared = l, oneThread, ir.AcrossTeams, l.shared
 	body := p.list(d.Body, ctx)
-	teams.Body = append(copies.setup, l.wrap(d, body)...)
+	teams.Body = slices.Concat(limit, copies.setup, l.wrap(d, body))
 	return append(before, teams)
+}
+
+// limitThreads bounds, for the rest of a list, the parallel regions that this thread starts. limit may be nil.
+func limitThreads(d *ir.Directive, limit ir.Expr) (list []ir.Stmt) {
+	if limit == nil {
+		return nil
+	}
+	set := func(n ir.Expr) ir.Stmt {
+		return ir.RuntimeStmt(d.At, "__kmpc_set_thread_limit", ir.NullAddress(), globalThread(d.At), n)
+	}
+	outer := save(&list, "outer_limit", ir.Runtime(d.At, "omp_get_thread_limit", ir.Int32))
+	return append(list, set(ir.Binary(ir.Min, limit, outer)), &ir.Defer{Where: d.Where, Body: stmts(set(outer))})
+}
+
+// globalThread returns libomp's number for the running thread.
+func globalThread(at source.Span) ir.Expr {
+	return ir.Runtime(at, "__kmpc_global_thread_num", ir.Int32, ir.NullAddress())
 }
 
 // spreadsOverTeams reports whether list has a loop that teams share and threads do not.
@@ -98,9 +121,6 @@ func (p *pass) ompParallel(d *ir.Directive, ctx context) []ir.Stmt {
 		return append(evaluate(region.If), p.ompRegion(d, ctx)...)
 	}
 	region.Elastic = ctx.onDevice && region.Threads == nil && inner != nil && inner.Def.Association == directive.Loop && !inner.Has(directive.OMPOrdered)
-	if ctx.threadLimit != nil {
-		region.Threads = ir.Binary(ir.Min, orMaxThreads(d, region.Threads), ctx.threadLimit)
-	}
 	dropFinalBarrier(d.Body)
 	before, copyin := copyIn(d)
 	ctx.threads, ctx.loopLevel = regionThreads, ir.AcrossThreads
@@ -176,10 +196,9 @@ func (p *pass) ompSynchronization(d *ir.Directive, ctx context) []ir.Stmt {
 	case directive.LeafOMPCritical:
 		exclusive.Kind = ir.Critical
 	case directive.LeafOMPMaster, directive.LeafOMPMasked:
-		if exclusive.Kind = ir.Chosen; alone && exclusive.Filter != nil {
-			return when(d.At, ir.Binary(ir.Equal, exclusive.Filter, ir.Int(ir.Int32, 0)), body...)
-		} else if alone {
-			return body
+		if exclusive.Kind = ir.Chosen; alone {
+			first := ir.Int(ir.Int32, 0)
+			return when(d.At, ir.Binary(ir.Equal, cmp.Or[ir.Expr](exclusive.Filter, first), first), body...)
 		}
 	case directive.LeafOMPOrdered:
 		if exclusive.Kind = ir.InOrder; alone || d.Has(directive.OMPSimd) && !d.Has(directive.OMPThreads) {

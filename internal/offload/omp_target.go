@@ -22,10 +22,8 @@ var usualDirection = map[ir.DataAction]abi.MapFlags{
 
 func ompFlags(c *ir.Clause, action ir.DataAction) abi.MapFlags {
 	flags := usualDirection[action]
-	if c.Kind == directive.OMPTo {
-		flags = abi.MapTo
-	} else if c.Kind == directive.OMPFrom {
-		flags = abi.MapFrom
+	if c.Kind != directive.OMPMap {
+		flags = mapTypes[c.Kind.String()] // the to and from clauses of target update
 	}
 	for _, word := range c.Modifiers {
 		if mapType, ok := mapTypes[word]; ok {
@@ -125,7 +123,10 @@ func (p *pass) ompTarget(d *ir.Directive, ctx context) []ir.Stmt {
 	}
 	bindItems(data.Items, used)
 	copies := p.privatize(d)
-	data.Body = append(copies.setup, p.list(d.Body, ctx)...)
+	if !containsDirective(d.Body, directive.LeafOMPTeams) {
+		data.Body = limitThreads(d, ctx.threadLimit)
+	}
+	data.Body = slices.Concat(data.Body, copies.setup, p.list(d.Body, ctx))
 	return append(before, data)
 }
 

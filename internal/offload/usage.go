@@ -72,7 +72,11 @@ type usage struct {
 	of     map[*ir.Var]*use
 	inside []*ir.Var // declared, or private to a directive
 
-	calls, impure, gangCalls bool
+	// finished holds the indices of the simd and loop constructs, which leave a value in them.
+	finished []*ir.Var
+
+	calls, gangCalls bool
+	impure           bool // they may change what they do not name
 }
 
 // scanner gathers a usage.
@@ -143,6 +147,9 @@ func (s *scanner) alias(a *ir.Associate) {
 
 func (s *scanner) directive(d *ir.Directive) {
 	private := s.pass.indices(d)
+	if finishesIndices(d) {
+		s.finished = append(s.finished, private...)
+	}
 	for _, item := range d.Items(copyingClauses...) {
 		if v := copiedVar(item); v != nil {
 			private = append(private, v)
@@ -176,6 +183,9 @@ func (s *scanner) hide(vars []*ir.Var, by int) {
 
 func (s *scanner) noteCalls(e *ir.Expr) {
 	ir.InspectExpr(*e, func(x ir.Expr) bool {
+		if _, bare := x.(*ir.Deref); bare {
+			s.impure = true
+		}
 		if call, ok := x.(*ir.Call); ok {
 			s.calls = s.calls || !call.Iface().Is(ir.Library)
 			s.impure = s.impure || isImpureCall(call)
@@ -205,6 +215,6 @@ func (s *scanner) record(e ir.Expr, how effect) {
 
 // mayChange reports whether v can get another value while the statements run.
 func (u *usage) mayChange(v *ir.Var) bool {
-	return u.of[v].does(writes) || v.Is(ir.Target|ir.Volatile|ir.Asynchronous) || v.Storage == ir.InArea ||
+	return u.of[v].does(writes) || slices.Contains(u.finished, v) || v.Is(ir.Target|ir.Volatile|ir.Asynchronous) || v.Storage == ir.InArea ||
 		u.impure && (v.IsStatic() || v.Is(ir.Shared))
 }

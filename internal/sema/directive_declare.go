@@ -164,6 +164,7 @@ func (c *checker) declareTarget(d *ast.Directive) {
 	})
 	if len(lists) == 0 {
 		c.markOwnProcedure(d, ir.DeviceRoutine)
+		return
 	}
 	for _, clause := range lists {
 		items := c.listItems(slices.DeleteFunc(slices.Clone(clause.Args), c.marksTargetProcedure))

@@ -28,5 +28,17 @@ program main
   !$omp end parallel
   !$omp end target teams
   if (threads > 2) error stop 4
+  !$omp target thread_limit(2) map(from: threads, count)
+  count = omp_get_thread_limit()
+  threads = crew()
+  !$omp end target
+  if (threads /= 2 .or. count /= 2 .or. crew() /= 5) error stop 5
   print '(a)', 'ok'
+contains
+  integer function crew()
+    crew = 0
+    !$omp parallel num_threads(5) reduction(+:crew)
+    crew = crew + 1
+    !$omp end parallel
+  end function
 end program
