@@ -71,10 +71,17 @@ func (c *checker) allocate(s *ast.Allocate) {
 			common.Mold = model
 		}
 		var stmts []ir.Stmt
+		seen := map[string]ir.Expr{}
 		for _, e := range s.Objects {
-			if one := common; c.allocation(&one, e) {
-				stmts = append(stmts, &one)
+			one := common
+			if !c.allocation(&one, e) {
+				continue
 			}
+			name := ir.Spelling(one.Object)
+			if other := seen[name]; other != nil && ir.SameExpr(other, one.Object) {
+				c.log.Error(e.Span(), "'%s' is allocated twice by this statement", name)
+			}
+			stmts, seen[name] = append(stmts, &one), one.Object
 		}
 		c.emitUntilFailure(common.Stat, stmts)
 	}
@@ -137,6 +144,10 @@ func allocationProblem(s *ir.Allocate) string {
 		return "is " + describeRank(rank) + ", but its source is " + describeRank(model.Rank())
 	case given.Category != ir.NoType && !accepts(t, given):
 		return "is " + t.String() + ", so it cannot be allocated as " + given.String()
+	case s.Of.Category == ir.Character && t.Category == ir.Character && t.Len != ir.Unknown && s.Of.Len != ir.Unknown && s.Of.Len != t.Len:
+		return "is " + t.String() + ", so it cannot be allocated as " + s.Of.String()
+	case s.Of.Category == ir.Character && s.Of.Len == ir.Unknown && s.Len == nil && (t.Class || hasAttr(s.Object, ir.DeferredLen)):
+		return "needs a length that is not * or a colon"
 	case s.Of.Category == ir.Record && s.Of.Record.Abstract:
 		return "cannot be allocated with an abstract type"
 	case given.Category != ir.NoType:

@@ -14,6 +14,7 @@ type commonBlock struct {
 	name    string // empty for blank common
 	members []*symbol
 	area    *ir.Area
+	at      source.Span
 }
 
 func (s *scope) common(name string) *commonBlock {
@@ -37,7 +38,7 @@ func (c *checker) gatherCommon(s *ast.Common) {
 		}
 		block := c.scope.common(name)
 		if block == nil {
-			block = &commonBlock{name: name, area: &ir.Area{LinkName: linkName}}
+			block = &commonBlock{name: name, at: group.Span(), area: &ir.Area{LinkName: linkName}}
 			c.scope.spec.commons = append(c.scope.spec.commons, block)
 		}
 		for _, e := range group.Entities {
@@ -48,6 +49,19 @@ func (c *checker) gatherCommon(s *ast.Common) {
 			}
 		}
 	}
+}
+
+// gatherEquivalence declares the variables, since naming one here hides its host's (F2018 19.5.1.4).
+func (c *checker) gatherEquivalence(s *ast.Equivalence) {
+	for _, e := range slices.Concat(s.Sets...) {
+		for part, ok := e.(*ast.Apply); ok; part, ok = e.(*ast.Apply) {
+			e = part.X
+		}
+		if name, ok := e.(*ast.Name); ok {
+			c.declare(name)
+		}
+	}
+	c.scope.spec.equivalences = append(c.scope.spec.equivalences, s.Sets...)
 }
 
 // commonBlock returns the members of /name/, or reports that there is no such block and returns nil.
@@ -70,6 +84,7 @@ func (c *checker) layOutAreas() {
 		}
 	}
 	for _, block := range spec.commons {
+		c.commons[block.area.LinkName] = firstSet(c.commons[block.area.LinkName], block.at)
 		for _, sym := range block.members {
 			if v := sym.Var; v != nil && !sym.broken {
 				place(v, block.area, layout.RoundUp(block.area.Size, layout.AlignOf(v)))
@@ -84,6 +99,22 @@ func (c *checker) layOutAreas() {
 			if area := sym.Var.Area; area != nil && area.LinkName == "" {
 				area.LinkName = c.unit.qualify(sym.name + ".equivalence")
 			}
+		}
+	}
+}
+
+// checkCommonNames reports a procedure that the linker could not tell from a common block.
+func (c *checker) checkCommonNames() {
+	if len(c.commons) == 0 {
+		return
+	}
+	procs := slices.Clone(c.result.Unit.Procs)
+	for _, call := range c.calls {
+		procs = append(procs, call.Iface())
+	}
+	for _, p := range procs {
+		if at, clash := c.commons[p.LinkName]; clash {
+			c.log.Error(at, "this common block has the same name as the procedure '%s'", p.Name)
 		}
 	}
 }
@@ -125,7 +156,8 @@ func (c *checker) equivalenced(e ast.Expr) (*ir.Var, int64) {
 	}
 	v := ir.Root(object)
 	offset, known := byteOffset(object)
-	if v == nil || !known || v.Storage == ir.Dummy || v.Storage == ir.Constant || v.IsIndirect() || layout.SizeOf(v) == ir.Unknown {
+	if v == nil || !known || v.Storage == ir.Dummy || v.Storage == ir.Constant || v.Type.HasAllocatables() ||
+		v.IsIndirect() || layout.SizeOf(v) == ir.Unknown {
 		c.log.Error(e.Span(), "EQUIVALENCE needs a variable of constant size that is not a dummy argument, with constant subscripts")
 		return nil, 0
 	}

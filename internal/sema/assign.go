@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"slices"
+
 	"ferry/internal/ast"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
@@ -202,6 +204,8 @@ func targetProblem(pointer, target ir.Expr, remapping bool) string {
 		return "it has a vector subscript"
 	case ir.IsAssumedRank(pointer) || ir.IsAssumedRank(target) && !remapping || isAssumedSize(target) && !remapping:
 		return "its shape is unknown"
+	case hasAttr(pointer, ir.Contiguous) && hasGaps(target):
+		return "the pointer is CONTIGUOUS, but this has a stride"
 	case remapping && target.Rank() == 0 && !ir.IsAssumedRank(target):
 		return "it must be an array"
 	case !remapping && target.Rank() != pointer.Rank():
@@ -210,6 +214,15 @@ func targetProblem(pointer, target ir.Expr, remapping bool) string {
 		return "their lengths differ"
 	}
 	return ""
+}
+
+// hasGaps reports whether e is a section whose stride is known to skip elements.
+func hasGaps(e ir.Expr) bool {
+	section, ok := e.(*ir.Index)
+	return ok && !slices.Contains(section.Extents, 1) && slices.ContainsFunc(section.Subs, func(s ir.Subscript) bool {
+		step, known := ir.IntValue(s.Step)
+		return known && step != 1
+	})
 }
 
 func (c *checker) nullify(s *ast.Nullify) {

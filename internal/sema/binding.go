@@ -142,6 +142,11 @@ func (c *checker) checkBindings(r *ir.RecordType, def *ast.TypeDef) {
 			c.checkBinding(r, slot, node.Name.Span())
 		}
 	}
+	for _, node := range def.Generics {
+		if !c.flawed[r] {
+			c.checkGenericBinding(r, node)
+		}
+	}
 	for _, f := range r.Fields {
 		if f.Pass > 0 && c.complete(f.Type.Iface) {
 			c.checkPassedDummy(f.At, r, f.Type.Iface, f.Pass)

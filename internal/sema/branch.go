@@ -51,6 +51,8 @@ type construct struct {
 	name        *ast.Name
 	isLoop      bool
 	concurrent  bool
+	end         int  // the label of the CONTINUE that ends a loop, if any
+	sharesEnd   bool // with a loop inside it
 	exit, cycle *ir.Label
 }
 
@@ -210,7 +212,16 @@ func (c *checker) target(at ast.Label) *ir.Label {
 	return l.target
 }
 
-func (c *checker) jump(at source.Span, to ast.Label) *ir.Goto {
+// jump goes to a label. From an outer loop, the CONTINUE that it shares with inner ones starts its own next iteration.
+func (c *checker) jump(at source.Span, to ast.Label) ir.Stmt {
+	for _, k := range slices.Backward(c.unit.flow.constructs) {
+		if k.isLoop && k.end == to.Value {
+			if !k.sharesEnd {
+				break
+			}
+			return c.collect(func() { c.jumpTo(at, &k.cycle, "cycle") })[0]
+		}
+	}
 	return &ir.Goto{Where: ir.At(at), To: c.target(to)}
 }
 

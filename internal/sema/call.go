@@ -140,6 +140,12 @@ func (c *checker) intrinsicFunction(site *callSite, p *intrinsic.Procedure) ir.E
 		c.log.Error(site.at, "'%s' is a subroutine, so it needs a CALL statement", site.name)
 		return nil
 	}
+	for _, a := range site.args {
+		if _, null := a.value.(*ir.Null); null && !p.IsInquiry() && p.Name != "null" && p.Name != "associated" {
+			c.log.Error(a.at, "'%s' needs a value, so it cannot be given null()", site.name)
+			return nil
+		}
+	}
 	c.requirePure(site, p.IsPure())
 	value := c.intrinsics.Function(site.at, p, site.intrinsicArgs())
 	if value == nil {
@@ -280,7 +286,7 @@ func (c *checker) checkElemental(site *callSite, p *ir.Proc, matched []*actual) 
 		}
 	}
 	for i, a := range matched {
-		if array != nil && a != nil && a.value.Rank() == 0 && p.Params[i].Is(ir.IntentOut) {
+		if array != nil && !site.function && a != nil && a.value.Rank() == 0 && p.Params[i].Is(ir.IntentOut) {
 			c.log.Error(a.at, "'%s' is given an array, so its result '%s' must be an array too", site.name, p.Params[i].Name)
 			return false
 		}

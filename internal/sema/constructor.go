@@ -110,6 +110,9 @@ func (c *checker) structure(site *callSite, r *ir.RecordType) ir.Expr {
 		return nil
 	}
 	given, order := map[*ir.Var]ir.Expr{}, componentOrder(r)
+	if len(site.args) > 0 && site.args[0].keyword == "" {
+		order = c.withLeadingParent(r, order, &site.args[0])
+	}
 	for i := range site.args {
 		arg := &site.args[i]
 		f := c.constructedField(r, order, i, arg)
@@ -133,6 +136,21 @@ func componentOrder(r *ir.RecordType) []*ir.Var {
 		return r.Fields
 	}
 	return slices.Concat(componentOrder(r.Parent), r.Fields[1:])
+}
+
+// withLeadingParent lets the first value stand for all the components of an ancestor, as other compilers do.
+func (c *checker) withLeadingParent(r *ir.RecordType, order []*ir.Var, first *actual) []*ir.Var {
+	t := first.value.Type()
+	if len(order) > 0 && isConvertible(order[0].Type, t) {
+		return order
+	}
+	for ; r.Parent != nil; r = r.Parent {
+		if t.Same(r.Fields[0].Type) {
+			c.log.Extension(first.at, "a parent's value without its keyword")
+			return slices.Concat(r.Fields[:1], order[len(componentOrder(r.Parent)):])
+		}
+	}
+	return order
 }
 
 func (c *checker) constructedField(r *ir.RecordType, order []*ir.Var, position int, arg *actual) *ir.Var {
@@ -176,7 +194,7 @@ func (c *checker) componentValue(f *ir.Var, arg *actual) ir.Expr {
 			c.warnOfConversion(arg.at, f.Type, value)
 		}
 		value = c.convert(f.Type, value)
-		if !f.IsIndirect() && ir.IsConstant(value) {
+		if !f.IsIndirect() && f.Type.Category != ir.Record && ir.IsConstant(value) {
 			return c.fold.Require(value, f.Type, f.Shape())
 		}
 		return value

@@ -53,13 +53,16 @@ func (c *checker) entryStmt(s *ast.Entry) {
 
 // shareEntryResults makes results of one type a single variable, as they are associated (F2018 15.6.2.6).
 func (c *checker) shareEntryResults(u *unit) {
-	if len(u.entries) == 0 {
+	if len(u.entries) == 0 || c.flawed[u.proc] {
 		return
 	}
 	var results []*ir.Var
 	for _, p := range u.procedures() {
 		if p.Result == nil {
 			continue
+		}
+		if first := u.proc.Result; isFunction(p) && !areAssociable(first, p.Result) {
+			c.log.Error(p.At, "the result of '%s' must be like that of '%s', unless both are scalar numbers or logicals", p.Name, u.name())
 		}
 		i := slices.IndexFunc(results, func(r *ir.Var) bool { return r.Type.Same(p.Result.Type) && r.Rank() == p.Result.Rank() })
 		if i < 0 {
@@ -71,6 +74,12 @@ func (c *checker) shareEntryResults(u *unit) {
 		}
 		p.Result = results[i]
 	}
+}
+
+func areAssociable(a, b *ir.Var) bool {
+	simple := func(v *ir.Var) bool { return v.Type.IsValue() && v.Rank() == 0 && !v.IsIndirect() }
+	sameLen := a.Type.Len == b.Type.Len || a.Type.Len == ir.Unknown || b.Type.Len == ir.Unknown
+	return simple(a) && simple(b) || objectMismatch(a, b) == "" && sameLen && slices.Equal(a.Shape(), b.Shape())
 }
 
 // alternateVariable returns the variable that RETURN sets to choose an alternate return, or nil.

@@ -123,7 +123,7 @@ func (c *checker) gatherStmt(s ast.Stmt) {
 	case *ast.Namelist:
 		c.gatherNamelist(s)
 	case *ast.Equivalence:
-		spec.equivalences = append(spec.equivalences, s.Sets...)
+		c.gatherEquivalence(s)
 	case *ast.Data:
 		spec.data = append(spec.data, s.Sets...)
 	case *ast.CrayPointer:

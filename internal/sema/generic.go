@@ -37,17 +37,10 @@ func (c *checker) checkGeneric(sym *symbol) {
 			c.log.Error(name.Span(), "'%s' cannot be part of %s: %s", p.Name, sym.name, why)
 			continue
 		}
-		c.settleIfUntyped(p)
+		c.settleDummyProcedures(p)
 		if j := slices.IndexFunc(sym.Specifics[:i], func(q *ir.Proc) bool { return c.complete(q) && areAmbiguous(p, q) }); j >= 0 {
 			c.log.Error(name.Span(), "a call of %s could not tell '%s' from '%s'", sym.name, p.Name, sym.Specifics[j].Name)
 		}
-	}
-}
-
-// settleIfUntyped is settleDummyProcedures, for the rare procedure that has a dummy that could be one.
-func (c *checker) settleIfUntyped(p *ir.Proc) {
-	if slices.ContainsFunc(p.Params, func(v *ir.Var) bool { return v.Rank() == 0 && v.Attrs == 0 && v.Type.IsNumeric() }) {
-		c.settleDummyProcedures(p)
 	}
 }
 
@@ -57,10 +50,57 @@ func specificProblem(generic string, p, first *ir.Proc) string {
 		return "an operator needs a function of one or two arguments"
 	case generic == assignmentName && (isFunction(p) || len(p.Params) != 2):
 		return "an assignment needs a subroutine of two arguments"
+	case redefinesIntrinsic(generic, p):
+		return "the language already gives that a meaning for these types"
 	case isFunction(p) != isFunction(first):
 		return "a generic cannot mix functions and subroutines"
 	}
 	return ""
+}
+
+func redefinesIntrinsic(generic string, p *ir.Proc) bool {
+	if len(p.Params) == 0 {
+		return false
+	}
+	a, b := p.Params[0], p.Params[len(p.Params)-1]
+	if generic == assignmentName {
+		return a.Type.Category != ir.Record && a.Type.Category != ir.Unlimited && isConvertible(a.Type, b.Type) && (b.Rank() == 0 || a.Rank() == b.Rank())
+	}
+	for op, row := range operators {
+		if row.takes.admits(a.Type, b.Type) && generic == ast.OperatorName(ast.Op(op), "") {
+			return a.Rank() == b.Rank() || a.Rank() == 0 || b.Rank() == 0
+		}
+	}
+	return false
+}
+
+// checkGenericBinding is checkGeneric for one GENERIC statement of a type.
+func (c *checker) checkGenericBinding(r *ir.RecordType, node *ast.Generic) {
+	g := genericBinding(r, node.Spec.Name)
+	// A call of a name does not list the object, while an operator's operands include it.
+	asCalled := func(slot int) *ir.Proc {
+		b := r.Bindings[slot]
+		if b.Pass == 0 || node.Spec.Kind != ast.GenericName {
+			return b.Proc
+		}
+		return &ir.Proc{Params: slices.Delete(slices.Clone(b.Proc.Params), b.Pass-1, b.Pass)}
+	}
+	for _, name := range node.Names {
+		slot := slotOf(r, name.Text)
+		if !c.complete(r.Bindings[slot].Proc) {
+			continue
+		}
+		if why := specificProblem(g.Name, r.Bindings[slot].Proc, r.Bindings[g.Slots[0]].Proc); why != "" {
+			c.log.Error(name.Span(), "'%s' cannot be part of %s: %s", name.Text, g.Name, why)
+			continue
+		}
+		for _, other := range g.Slots[:slices.Index(g.Slots, slot)] {
+			if c.complete(r.Bindings[other].Proc) && areAmbiguous(asCalled(slot), asCalled(other)) {
+				c.log.Error(name.Span(), "a call of %s could not tell '%s' from '%s'", g.Name, name.Text, r.Bindings[other].Name)
+				break
+			}
+		}
+	}
 }
 
 // areAmbiguous reports whether the same list of arguments suits both p and q, position by position.
@@ -117,13 +157,14 @@ func (c *checker) whyUnsuited(site *callSite, p *ir.Proc, object ir.Expr, pass i
 type described struct{ v *ir.Var }
 
 func (d described) String() string {
-	if text := describe(ir.Ref(d.v.At, d.v)); d.v.Is(ir.Allocatable) {
+	text := describe(ir.Ref(d.v.At, d.v))
+	switch {
+	case d.v.Is(ir.Allocatable):
 		return text + ", allocatable"
-	} else if d.v.Is(ir.IsPointer) {
+	case d.v.Is(ir.IsPointer):
 		return text + ", a pointer"
-	} else {
-		return text
 	}
+	return text
 }
 
 // selects reports whether value agrees with dummy in all that tells specific procedures apart.

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"ferry/internal/ast"
+	"ferry/internal/diag"
 	"ferry/internal/fold"
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 	"ferry/internal/source"
 	"ferry/runtime/format"
 )
@@ -112,6 +114,7 @@ func (c *checker) transfer(s *ast.IO, formatLabel ast.Label) {
 		if problem := c.ioProblem(s, out); problem != "" {
 			c.log.Error(s.Span(), "%s", problem)
 		}
+		c.checkChoices(out)
 		c.emit(out)
 	}
 }
@@ -146,20 +149,27 @@ func (c *checker) ioSpecifier(out *ir.IO, kind ast.IOKind, spec *ast.Specifier, 
 		value, _ = c.scalarVariable(spec.Value, row.category, what)
 	default:
 		value = c.scalar(spec.Value, row.category, what)
-		c.checkChoice(spec, value, row.choices)
 	}
 	out.Specs = append(out.Specs, ir.IOSpec{Name: name, Value: value})
 	return value != nil
 }
 
-func (c *checker) checkChoice(spec *ast.Specifier, value ir.Expr, choices string) {
-	text, ok := value.(*ir.CharConst)
-	if !ok || choices == "" {
-		return
-	}
-	word, words := strings.ToLower(strings.TrimRight(text.Value, " ")), strings.Fields(choices)
-	if !slices.Contains(words, word) {
-		suggest(c.log.Error(spec.Value.Span(), "%s= cannot be %q", strings.ToUpper(spec.Keyword), text.Value), word, words)
+// checkChoices reports constants that a specifier cannot have. It only warns if the statement handles its failure.
+func (c *checker) checkChoices(s *ir.IO) {
+	const message = "%s= cannot be %q"
+	for _, spec := range s.Specs {
+		text, ok := spec.Value.(*ir.CharConst)
+		if !ok || specifiers[spec.Name].choices == "" {
+			continue
+		}
+		word, words := strings.ToLower(strings.TrimRight(text.Value, " ")), strings.Fields(specifiers[spec.Name].choices)
+		switch name := strings.ToUpper(spec.Name); {
+		case slices.Contains(words, word):
+		case s.Err != nil || s.Spec("iostat") != nil:
+			suggest(c.log.Warning(diag.WGeneral, text.At, message, name, text.Value), word, words)
+		default:
+			suggest(c.log.Error(text.At, message, name, text.Value), word, words)
+		}
 	}
 }
 
@@ -205,6 +215,10 @@ func (c *checker) formatExpr(e ast.Expr) ir.Expr {
 	value := c.expr(e)
 	if value == nil {
 		return nil
+	}
+	if size := value.Shape().Size(); value.Rank() > 0 && value.Type().IsValue() && ir.IsWholeArray(value) && size > 0 {
+		c.log.Extension(e.Span(), "a format held in an array of numbers")
+		return ir.Load(ir.Text(1, size*layout.Size(value.Type())), ir.Ask(ir.AddressOf, value))
 	}
 	if !value.Type().Same(ir.Text(1, 0)) {
 		c.log.Error(e.Span(), "a format must be a string, a label or *, not %s", describe(value))
@@ -253,11 +267,6 @@ func (c *checker) ioItems(list []ast.Expr, input bool) []ir.Expr {
 			items[i] = c.ioLoop(loop, input)
 		} else if item := c.expr(e); item != nil && (!input || c.definable(e.Span(), item)) && c.isTransferable(e.Span(), item, input) {
 			items[i] = item
-		}
-		// What follows may depend on what has been read.
-		if input && !c.repeated {
-			c.repeated = true
-			defer func() { c.repeated = false }()
 		}
 	}
 	return items

@@ -63,6 +63,7 @@ func (c *checker) loopBody(k *construct, node *ast.Construct, body []ast.Stmt) [
 
 func (c *checker) doLoop(s *ast.Do) {
 	k := &construct{name: s.Name, isLoop: true}
+	k.end, k.sharesEnd = terminalContinue(s)
 	c.enclose(k, func() {
 		if s.Var == nil {
 			c.whileLoop(k, s)
@@ -77,6 +78,22 @@ func (c *checker) doLoop(s *ast.Do) {
 			c.emit(loop)
 		}
 	})
+}
+
+// terminalContinue returns the label of the CONTINUE on which a loop ends, or 0, and whether that lies in an inner loop.
+func terminalContinue(s *ast.Do) (value int, shared bool) {
+	if len(s.Body) == 0 || s.End.Span().IsValid() {
+		return 0, false
+	}
+	switch last := s.Body[len(s.Body)-1].(type) {
+	case *ast.Continue:
+		return last.Label.Value, false
+	case *ast.Do:
+		value, _ = terminalContinue(last)
+		return value, true
+	default:
+		return 0, false
+	}
 }
 
 // realLoop counts the trips of a loop whose index is real.

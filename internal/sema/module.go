@@ -194,41 +194,6 @@ func (c *checker) checkUseConflict(sym *symbol) {
 	}
 }
 
-// enterSubmodule makes all the names of a submodule's parent, and of that one's ancestors, visible in u.
-func (c *checker) enterSubmodule(u *unit) {
-	inner := u.scope
-	for name := u.parentName(); name != ""; {
-		m, err := c.library.Load(modfile.ID{Name: name})
-		if err != nil {
-			c.reportMissingParent(u, err)
-			u.scope.incomplete = true
-			return
-		}
-		inner.parent = c.newScope(nil, u)
-		inner = inner.parent
-		inner.uses, name = []wholeUse{{module: m}}, m.Parent()
-	}
-}
-
-func (c *checker) reportMissingParent(u *unit, err error) {
-	name := firstSet(u.node.Parent, u.node.Ancestor)
-	switch {
-	case c.flawed[modfile.ID{Name: u.parentName()}] || c.flawed[modfile.ID{Name: u.module}]:
-	case errors.Is(err, modfile.ErrNotFound):
-		c.log.Error(name.Span(), "cannot find the .smod file of '%s'", name.Text).
-			Help("compile it before this submodule; a module has one only if it declares a separate module procedure")
-	default:
-		c.log.Error(name.Span(), "%v", err)
-	}
-}
-
-func (u *unit) parentName() string {
-	if u.node.Parent == nil {
-		return u.module + "@"
-	}
-	return u.module + "@" + u.node.Parent.Text
-}
-
 // export makes a module or submodule usable. errorsBefore is the number of errors that came before it.
 func (c *checker) export(u *unit, errorsBefore int) {
 	if u.node.Kind == ast.SubmoduleUnit {

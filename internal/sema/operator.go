@@ -107,6 +107,9 @@ func (c *checker) binary(e *ast.Binary) ir.Expr {
 	if x == nil || y == nil {
 		return nil
 	}
+	if _, hollerith := e.X.(*ast.HollerithLit); hollerith {
+		x = c.valueFor(y.Type(), e.X)
+	}
 	admitted := operators[e.Op].takes.admits(x.Type(), y.Type())
 	if !admitted || x.Rank() != y.Rank() && x.Rank() > 0 && y.Rank() > 0 {
 		if call, settled := c.definedOperation(e.Span(), ast.OperatorName(e.Op, e.Defined), true, x, y); settled {

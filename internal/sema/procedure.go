@@ -24,6 +24,10 @@ func (c *checker) resolveProcedure(sym *symbol) {
 		c.refuse(sym, "'%s' is a procedure, but is also declared as something else")
 		return
 	}
+	if d.result && !d.has(ast.AttrPointer) {
+		c.refuse(sym, "'%s' is the function's result, so it cannot be EXTERNAL")
+		return
+	}
 	var iface *ir.Proc
 	if d.body != nil {
 		iface = d.body.procedureNamed(sym.name)
@@ -164,9 +168,10 @@ func (c *checker) externalProcedure(name *ast.Name) *symbol {
 // A caller that is checked before that body needs to know.
 func (c *checker) settleDummyProcedures(p *ir.Proc) {
 	u := c.subprograms[p]
-	if u == nil {
+	if u == nil || u.isInterface {
 		return
 	}
+	delete(c.subprograms, p)
 	for _, param := range p.Params {
 		if sym := u.scope.names[param.Name]; sym != nil && !sym.broken && sym.mayBeProcedure() && u.calls(sym.name) {
 			c.becomeProcedure(sym)

@@ -59,7 +59,7 @@ func (c *checker) caseRange(selector ir.Expr, e ast.Expr) (r ir.CaseRange, ok bo
 		return r, false
 	case !isRange:
 		value := c.caseValue(selector.Type(), e)
-		return ir.CaseRange{Low: value, High: value}, value != nil
+		return ir.CaseRange{Low: value, High: value}, value != nil && value.Type().Same(selector.Type())
 	case selector.Type().Category == ir.Logical || bounds.Step != nil || bounds.Lo == nil && bounds.Hi == nil:
 		c.log.Error(e.Span(), "a range in CASE is low:high, low: or :high, of integers or strings")
 		return r, false
@@ -71,9 +71,28 @@ func (c *checker) caseRange(selector ir.Expr, e ast.Expr) (r ir.CaseRange, ok bo
 		r.High = c.caseValue(selector.Type(), bounds.Hi)
 	}
 	ok = (r.Low != nil) == (bounds.Lo != nil) && (r.High != nil) == (bounds.Hi != nil)
+	if ok && selector.Type().Category == ir.Integer {
+		r, ok = clamp(r, selector.Type())
+	}
 	return r, ok && (r.Low == nil || r.High == nil || !c.precedes(r.High, r.Low))
 }
 
+// clamp opens each end of r that lies beyond the values of t. It returns false if all of r does.
+func clamp(r ir.CaseRange, t ir.Type) (ir.CaseRange, bool) {
+	if n, _ := ir.IntValue(r.Low); r.Low != nil && !r.Low.Type().Same(t) {
+		if r.Low = nil; n > 0 {
+			return r, false
+		}
+	}
+	if n, _ := ir.IntValue(r.High); r.High != nil && !r.High.Type().Same(t) {
+		if r.High = ir.Int(t, 1<<(8*t.Kind-1)-1); n < 0 {
+			return r, false
+		}
+	}
+	return r, true
+}
+
+// caseValue returns a constant of type t, or of its own kind if t cannot hold it.
 func (c *checker) caseValue(t ir.Type, e ast.Expr) ir.Expr {
 	value := c.scalar(e, t.Category, "a value in this SELECT CASE")
 	if value == nil {
@@ -81,6 +100,10 @@ func (c *checker) caseValue(t ir.Type, e ast.Expr) ir.Expr {
 	}
 	if value = c.fold.Constant(value); value == nil {
 		c.log.Error(e.Span(), "a value in CASE must be a constant")
+	}
+	if n, ok := ir.IntValue(value); ok && t.Kind < 8 && n>>(8*t.Kind-1) != n>>63 {
+		c.log.Warning(diag.WOverflow, e.Span(), "the selector is %s, so it can never be %d", t, n)
+		return value
 	}
 	return c.convert(t, value)
 }

@@ -13,6 +13,7 @@ import (
 	"ferry/internal/intrinsic"
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
+	"ferry/internal/source"
 )
 
 // Options are the command line's choices that bear on meaning. The zero value is gfortran's default.
@@ -55,7 +56,7 @@ type checker struct {
 	repeated bool
 
 	unfinished  map[*ir.Proc]*unit             // procedures whose dummies have no types yet
-	subprograms map[*ir.Proc]*unit             // every procedure and interface body of this file
+	subprograms map[*ir.Proc]*unit             // procedures whose dummies may yet turn out to be procedures
 	undefined   map[*ir.RecordType]*definition // types whose components are not known yet
 	flawed      map[any]bool                   // procedures and types whose declarations had errors
 	templates   map[*modfile.Template]*scope   // where each parameterized type is defined
@@ -64,6 +65,7 @@ type checker struct {
 	images      map[ir.Expr]bool               // the initial values that DATA is filling in
 	globals     map[string]*unit               // program units and procedures with bodies, by link name
 	called      map[*ir.Proc]bool              // the interfaces of those that a CALL statement names
+	commons     map[string]source.Span         // where each common block is first declared, by link name
 	calls       []*ir.Call                     // those through an implicit interface
 }
 
@@ -81,6 +83,7 @@ func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 		selectors:   map[*ir.Var]ir.Expr{},
 		images:      map[ir.Expr]bool{},
 		called:      map[*ir.Proc]bool{},
+		commons:     map[string]source.Span{},
 		globals:     map[string]*unit{},
 	}
 	c.intrinsics = intrinsic.NewChecker(log, c.kinds)
@@ -92,6 +95,7 @@ func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 		c.checkUnit(c.newUnit(node, nil, false))
 	}
 	c.compareExternalCalls()
+	c.checkCommonNames()
 	return c.result
 }
 

@@ -16,6 +16,15 @@ type statementFunction struct {
 	value  ir.Expr
 }
 
+func (f *statementFunction) uses(dummy *ir.Var) (n int) {
+	eachVariable(f.value, func(v *ir.Var) {
+		if v == dummy {
+			n++
+		}
+	})
+	return n
+}
+
 // defineStatementFunction defines f(x, y) = value, or returns false if s is an assignment.
 func (c *checker) defineStatementFunction(s *ast.Assign) bool {
 	heading, ok := s.Target.(*ast.Apply)
@@ -35,7 +44,7 @@ func (c *checker) defineStatementFunction(s *ast.Assign) bool {
 	case sym.scope != c.scope || sym.broken || sym.isDummy() || !sym.mayBeProcedure():
 		return false
 	}
-	f, t := &statementFunction{}, sym.Var.Type
+	f, t, prelude := &statementFunction{}, sym.Var.Type, len(c.prelude)
 	sym.Var, sym.function, sym.broken = nil, f, true // it cannot refer to itself
 	c.nested(func() {
 		for _, arg := range heading.Args {
@@ -45,6 +54,9 @@ func (c *checker) defineStatementFunction(s *ast.Assign) bool {
 			return
 		}
 		c.repeatedly(func() { f.value = c.statementValue(s.Value, t) })
+		if len(c.prelude) > prelude {
+			c.log.Unsupported(s.Span(), "a Cray pointee array in a statement function")
+		}
 	})
 	sym.broken = f.value == nil
 	return true
@@ -102,7 +114,12 @@ func (c *checker) inline(site *callSite, f *statementFunction) ir.Expr {
 			c.log.Error(a.at, "the argument '%s' of '%s' must be a scalar %s, without a keyword", dummy.Name, site.name, dummy.Type)
 			return nil
 		}
-		values[i] = c.evaluatedOnce(a.at, c.withLengthOf(a.at, dummy.Type, a.value))
+		if values[i] = c.withLengthOf(a.at, dummy.Type, a.value); f.uses(dummy) > 1 {
+			values[i] = c.evaluatedOnce(a.at, values[i])
+		}
+		if !ir.IsDesignator(values[i]) {
+			values[i] = c.parenthesized(a.at, values[i])
+		}
 	}
 	return c.parenthesized(site.at, ir.Substitute(f.value, func(ref *ir.VarRef) ir.Expr {
 		if i := slices.Index(f.params, ref.Var); i >= 0 {
@@ -112,13 +129,14 @@ func (c *checker) inline(site *callSite, f *statementFunction) ir.Expr {
 	}))
 }
 
-// evaluatedOnce returns a scalar that can be evaluated many times for the price and effects of once.
+// evaluatedOnce returns a scalar that can be evaluated many times with the effects of once.
 func (c *checker) evaluatedOnce(at source.Span, value ir.Expr) ir.Expr {
-	if ir.IsConstant(value) || ir.IsDesignator(value) && !callsImpure(value) {
+	if !callsImpure(value) {
 		return value
 	}
-	if !callsImpure(value) || c.repeated || value.Type().Len == ir.Unknown {
-		return c.parenthesized(at, value)
+	if c.repeated || value.Type().Len == ir.Unknown {
+		c.log.Unsupported(at, "giving a statement function the result of an impure function here")
+		return value
 	}
 	temp := ir.Temp("argument", value.Type())
 	c.prelude = append(c.prelude, &ir.Declare{Where: ir.At(at), Var: temp}, ir.Set(at, ir.Ref(at, temp), value))

@@ -6,6 +6,7 @@ import (
 	"ferry/internal/ast"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
+	"ferry/internal/source"
 )
 
 // unit is a program unit, a subprogram or an interface body.
@@ -48,6 +49,11 @@ func (u *unit) isProcedure() bool { return u.proc != nil && u.node.Kind != ast.P
 func (u *unit) isPure() bool      { return u.proc != nil && u.proc.Is(ir.Pure) }
 
 func (u *unit) hasPrefix(kind ast.AttrKind) bool { return ast.FindAttr(u.node.Prefixes, kind) != nil }
+
+// isSeparate reports whether u is a separate module procedure or its interface.
+func (u *unit) isSeparate() bool {
+	return u.node.Kind == ast.ModuleProcedureUnit || u.hasPrefix(ast.AttrModule)
+}
 
 // qualify returns the link name of something that the module or submodule u defines.
 func (u *unit) qualify(name string) string {
@@ -188,7 +194,7 @@ func (c *checker) gatherUnit(u *unit) {
 func (c *checker) gatherSubprogram(node *ast.Unit) {
 	u := c.newUnit(node, c.unit, false)
 	c.unit.contained = append(c.unit.contained, u)
-	if node.Kind == ast.ModuleProcedureUnit || u.hasPrefix(ast.AttrModule) {
+	if u.isSeparate() {
 		return // its name is that of its interface
 	}
 	c.declareSubprogram(node.Name, u)
@@ -248,6 +254,8 @@ func (c *checker) checkHeading(u *unit, sym *symbol) {
 	switch {
 	case p.Is(ir.Elemental) && (v.Rank() > 0 || v.Form == ir.AssumedRank || v.IsIndirect() || v.Type.Category == ir.Procedure):
 		c.refuse(sym, "'%s' belongs to an elemental procedure, so it must be a scalar that is not allocatable or a pointer")
+	case p.Is(ir.BindC) && sym.decl.result && (v.Rank() > 0 || v.IsIndirect() || v.Type.Category == ir.Character && v.Type.Len != 1):
+		c.refuse(sym, "'%s' is the result of a BIND(C) function, so it must be a scalar that C has, and a character must have length 1")
 	case isData && p.Is(ir.Pure) && isFunction(p) && v.Intent() != ir.IntentIn:
 		c.log.Error(sym.decl.at, "'%s' is an argument of a pure function, so it must be INTENT(IN) or VALUE", sym.name)
 	case isData && p.Is(ir.Pure|ir.Elemental) && v.Intent() == 0:
@@ -314,170 +322,27 @@ func (c *checker) registerGlobal(u *unit) {
 	if u.host != nil && !u.host.isModule() {
 		return
 	}
-	claim := func(key string, name *ast.Name) {
-		switch other := c.globals[key]; {
-		case other == nil:
-			c.globals[key] = u
-		case name == nil || u.node.Kind == ast.ProgramUnit:
-			c.log.Error(u.node.Span(), "a file can hold only one main program").Note(other.node.Span(), "the first starts here")
-		case u.host == nil || u.host != other.host || other.name() != name.Text:
-			c.log.Error(name.Span(), "'%s' is defined twice", name.Text).Note(other.node.Span(), "the first definition is here")
-		}
-	}
 	switch {
+	case u.node.Kind == ast.ProgramUnit && c.globals[u.proc.LinkName] != nil:
+		c.log.Error(u.node.Span(), "a file can hold only one main program").Note(c.globals[u.proc.LinkName].node.Span(), "the first starts here")
 	case u.proc != nil:
-		claim(u.proc.LinkName, u.node.Name)
-		for _, e := range u.entries {
-			claim(e.proc.LinkName, e.node.Name)
+		for _, p := range u.procedures() {
+			// Two subprograms of one module with the same name have been reported as declared twice.
+			if other := c.globals[p.LinkName]; other == nil || u.host == nil || other.host != u.host || other.name() != p.Name || u.isSeparate() {
+				c.claim(u, p.LinkName, p.At)
+			}
 		}
 	case u.isModule():
-		claim(u.scope.path+".mod", u.node.Name)
+		c.claim(u, u.scope.path+".mod", u.node.Name.Span())
 	}
 }
 
-// defineStorage lists the static storage of the current unit that other files may refer to.
-func (c *checker) defineStorage(u *unit) {
-	out := c.result.Unit
-	for _, sym := range u.scope.order {
-		v := sym.Var
-		switch {
-		case sym.decl == nil || v == nil || sym.broken:
-		case v.Storage == ir.Global:
-			out.Vars = append(out.Vars, v)
-		case v.Area != nil && v.Area.LinkName != "" && v.Init != nil && !slices.Contains(out.Areas, v.Area):
-			out.Areas = append(out.Areas, v.Area)
-		}
-	}
-}
-
-func (c *checker) defineProcedure(u *unit, body []ir.Stmt) {
-	locals := slices.Concat(u.proc.Params, c.scope.variables(), u.locals)
-	if u.proc.Result != nil {
-		locals = append(locals, u.proc.Result)
-	}
-	c.markShared(u, locals)
-	if len(u.entries) > 0 {
-		c.defineEntries(u, locals, body)
+func (c *checker) claim(u *unit, linkName string, at source.Span) {
+	if other := c.globals[linkName]; other != nil {
+		c.log.Error(at, "this name or its binding label is already defined").Note(other.node.Span(), "the first definition belongs to this unit")
 		return
 	}
-	u.proc.Body = append(declarations(locals), body...)
-	c.result.Unit.Procs = append(c.result.Unit.Procs, u.proc)
-}
-
-// variables returns the variables that s declares.
-func (s *scope) variables() []*ir.Var {
-	var vars []*ir.Var
-	for _, sym := range s.order {
-		if sym.decl != nil && sym.Var != nil && sym.Pointer == nil {
-			vars = append(vars, sym.Var)
-		}
-	}
-	return vars
-}
-
-// declarations returns a Declare for each local and dummy in vars, after those that its bounds use.
-func declarations(vars []*ir.Var) []ir.Stmt {
-	waiting := make(map[*ir.Var]bool, len(vars))
-	for _, v := range vars {
-		waiting[v] = v.Storage == ir.Local || v.Storage == ir.Dummy
-	}
-	var list []ir.Stmt
-	var declare func(*ir.Var)
-	declare = func(v *ir.Var) {
-		if !waiting[v] {
-			return
-		}
-		waiting[v] = false
-		if isAutomatic(v) {
-			eachBound(v, func(bound ir.Expr) { eachVariable(bound, declare) })
-		}
-		list = append(list, &ir.Declare{Where: ir.At(v.At), Var: v})
-	}
-	for _, v := range vars {
-		declare(v)
-	}
-	return list
-}
-
-func eachVariable(e ir.Expr, visit func(*ir.Var)) {
-	ir.InspectExpr(e, func(x ir.Expr) bool {
-		if ref, ok := x.(*ir.VarRef); ok {
-			visit(ref.Var)
-		}
-		return true
-	})
-}
-
-// markShared marks those of u's variables that its internal procedures use.
-func (c *checker) markShared(u *unit, locals []*ir.Var) {
-	if len(u.contained) == 0 {
-		return
-	}
-	own := make(map[*ir.Var]bool, len(locals))
-	for _, v := range locals {
-		own[v] = v.Storage == ir.Local || v.Storage == ir.Dummy
-	}
-	share := func(v *ir.Var) {
-		switch {
-		case !own[v]:
-		case u.node.Kind == ast.ProgramUnit:
-			v.Storage = ir.Saved
-		default:
-			v.Attrs |= ir.Shared
-		}
-	}
-	for _, inner := range u.contained {
-		if inner.proc != nil {
-			ir.EachExpr(inner.proc.Body, func(e *ir.Expr) { eachVariable(*e, share) })
-		}
-	}
-}
-
-// separateInterface returns the interface that a separate module procedure implements, or nil after an error.
-func (c *checker) separateInterface(u *unit) *ir.Proc {
-	name := u.node.Name
-	c.log.Since(diag.F2008, name.Span(), "a separate module procedure")
-	sym := c.lookupIn(u.host.scope, name)
-	for sym != nil && !sym.Separate && !sym.broken {
-		sym = c.lookupIn(sym.scope.parent, name)
-	}
-	switch {
-	case sym == nil && !u.scope.isIncomplete():
-		c.log.Error(name.Span(), "no interface with the MODULE prefix declares '%s'", name.Text)
-	case sym != nil && !sym.broken && sym.Proc != nil && c.complete(sym.Proc):
-		return sym.Proc
-	}
-	return nil
-}
-
-// adoptInterface gives MODULE PROCEDURE the dummies and result of its interface.
-func (c *checker) adoptInterface(u *unit) bool {
-	iface := c.separateInterface(u)
-	if iface == nil {
-		return false
-	}
-	u.proc = iface
-	c.within(u.scope, func() {
-		for _, v := range iface.Params {
-			c.bind(v.Name, v)
-		}
-		if isFunction(iface) {
-			c.bind(iface.Result.Name, iface.Result)
-		}
-	})
-	u.proc.At = u.node.Name.Span()
-	return true
-}
-
-func (c *checker) matchInterface(u *unit) {
-	iface := c.separateInterface(u)
-	if iface == nil || c.flawed[u.proc] {
-		return
-	}
-	u.proc.LinkName = iface.LinkName
-	if why := c.interfaceMismatch(iface, u.proc, 0); why != "" {
-		c.log.Error(u.node.Name.Span(), "'%s' does not match its interface: %s", u.name(), why)
-	}
+	c.globals[linkName] = u
 }
 
 // warnOfUnused warns of the names in the innermost scope that nothing refers to.
@@ -499,10 +364,4 @@ func (c *checker) warnOfUnused() {
 			c.log.Warning(diag.WUnusedFunction, d.at, "the procedure '%s' is never used", sym.name)
 		}
 	}
-}
-
-// hasSubmodules reports whether other files may see the private names of the module or submodule u.
-func (u *unit) hasSubmodules() bool {
-	return u.node.Kind == ast.SubmoduleUnit ||
-		slices.ContainsFunc(u.scope.spec.interfaces, func(i *unit) bool { return i.hasPrefix(ast.AttrModule) })
 }
