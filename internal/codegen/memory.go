@@ -176,6 +176,8 @@ func (g *gen) allocatedElement(s *ir.Allocate, v *ir.Var) place {
 	switch {
 	case s.Len != nil:
 		p.elemBytes = g.stringBytes(t, g.index(s.Len))
+	case t.Category == ir.Character && s.Of.Category == ir.Character && s.Of.Len != ir.Unknown:
+		p.elemBytes = word(layout.Size(s.Of))
 	case !hasFixedSize(t):
 		p.elemBytes = g.locate(s.Object).elemBytes
 	}
