@@ -102,6 +102,9 @@ type Reduction struct {
 	Op      Op // Add, Mul, Min, Max, And, Or, Xor or Eqv
 	Shared  Expr
 	Private *Var
+	// A declared reduction has no Op, but elemental subroutines: Combiner(out, in) and,
+	// unless default initialization or zero is its identity, Initializer(private, original).
+	Combiner, Initializer *Proc
 }
 
 // Exclusion is a kind of Exclusive.
@@ -155,11 +158,15 @@ func (s *Loop) parts(v Visitor) {
 }
 
 func (s *Reduce) parts(v Visitor) {
-	for i := range s.Items {
-		v.exprs(&s.Items[i].Shared)
-		v.declares(s.Items[i].Private)
-	}
+	v.reductions(s.Items)
 	v.lists(&s.Body)
+}
+
+func (v Visitor) reductions(items []Reduction) {
+	for i := range items {
+		v.exprs(&items[i].Shared)
+		v.declares(items[i].Private)
+	}
 }
 
 func (s *Outline) parts(v Visitor) {
