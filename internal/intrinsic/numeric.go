@@ -7,6 +7,7 @@ import (
 	"ferry/internal/fold"
 	"ferry/internal/fold/bigmath"
 	"ferry/internal/ir"
+	"ferry/runtime/abi"
 )
 
 func numericRows() []Procedure {
@@ -39,6 +40,8 @@ func numericRows() []Procedure {
 		{Name: "dprod", class: direct, args: []arg{{"x", reals | defaultKind}, {"y", reals | like}}, passed: reals, result: doubleResult, expand: expandDprod},
 		{Name: "max", class: elemental, args: extremes, result: longest, build: extreme(ir.Max)},
 		{Name: "min", class: elemental, args: extremes, result: longest, build: extreme(ir.Min)},
+		{Name: "is_iostat_end", class: direct, since: diag.F2003, args: []arg{{"i", integers}}, result: logicalResult, expand: isStatus(abi.StatusEnd)},
+		{Name: "is_iostat_eor", class: direct, since: diag.F2003, args: []arg{{"i", integers}}, result: logicalResult, expand: isStatus(abi.StatusEOR)},
 		{Name: "isnan", class: elemental, since: extension, args: []arg{{"x", reals}}, result: logicalResult, expand: expandIsNaN},
 		{
 			Name: "out_of_range", class: elemental, since: diag.F2018,
@@ -119,6 +122,10 @@ func expandCmplx(x *operands) ir.Expr {
 func expandAimag(x *operands) ir.Expr { return x.part(x.args[0], true) }
 func expandAbs(x *operands) ir.Expr   { return x.abs(x.args[0]) }
 func expandIsNaN(x *operands) ir.Expr { return x.isNaN(x.args[0]) }
+
+func isStatus(status int) func(*operands) ir.Expr {
+	return func(x *operands) ir.Expr { return x.with(ir.Equal, x.args[0], status) }
+}
 
 func expandConjg(x *operands) ir.Expr {
 	return ir.Apply(x.at, ir.MakeComplex, x.result, x.part(x.args[0], false), x.op(ir.Neg, x.part(x.args[0], true)))

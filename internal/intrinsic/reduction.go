@@ -37,8 +37,8 @@ func reductionRows() []Procedure {
 		},
 		{
 			Name: "reduce", class: transformational, since: diag.F2018,
-			args:  []arg{{"array", anyType | array}, {"operation", procedures}, dimArg, maskArg, {"identity", anyType | scalar | optional}, {"ordered", logicals | scalar | optional}},
-			check: func(k *call) { k.unsupported("the intrinsic function 'reduce'") },
+			args:  []arg{{"array", anyType | array}, {"operation", procedures}, dimArg, maskArg, {"identity", anyType | scalar | like | optional}, {"ordered", logicals | scalar | optional}},
+			check: checkReduce, shape: reducedShape,
 		},
 		{
 			Name: "dot_product", class: transformational, args: []arg{{"vector_a", numbers | logicals | vector}, {"vector_b", numbers | logicals | vector}},
@@ -82,6 +82,24 @@ func locationShape(k *call) ir.Shape {
 		return ir.Shape{int64(k.args[0].Rank())}
 	}
 	return shape
+}
+
+// checkReduce applies the rules for OPERATION (F2018 16.9.161).
+func checkReduce(k *call) {
+	element, operation := k.args[0].Type(), k.args[1].Type().Iface
+	suits := func(v *ir.Var) bool {
+		return v.Type.Same(element) && !v.Type.Class && !differ(v.Type.Len, element.Len) &&
+			v.Rank() == 0 && v.Form != ir.AssumedRank && !v.IsIndirect() && !v.Is(ir.Optional)
+	}
+	switch {
+	case element.Class:
+		k.fail(0, "cannot be polymorphic")
+	case operation.Result == nil || !operation.Is(ir.Pure) || len(operation.Params) != 2:
+		k.fail(1, "must be a pure function of two arguments")
+	case !suits(operation.Result) || !suits(operation.Params[0]) || !suits(operation.Params[1]):
+		k.fail(1, "must take and return plain scalars of type %s", element)
+	}
+	k.sameLength(4)
 }
 
 // toCommonType converts the first two arguments as an operator would.
