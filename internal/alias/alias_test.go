@@ -101,6 +101,7 @@ func TestMayOverlap(t *testing.T) {
 		{"selector evaluated earlier", w.associate(at(w.a, w.i)), at(w.a, next), true},
 		{"pointer that may have moved", at(w.associate(w.p), n(1)), at(w.p, n(2)), true},
 		{"name of a value", w.associate(ir.Plus(w.a, w.b)), w.a, false},
+		{"pointer in a value", of(w.associate(ir.Apply(nowhere, ir.Paren, w.record.Type(), w.record)), w.pointed), w.target, true},
 		{"unknown name", ref(vector("x", ir.Real32, ir.Associated, 0)), w.a, true},
 	} {
 		if w.MayOverlap(test.a, test.b) != test.want || w.MayOverlap(test.b, test.a) != test.want {

@@ -12,7 +12,7 @@ type origin uint8
 const (
 	fromVariable origin = iota
 	fromValue           // a constant, or the result of an operation
-	fromPointer         // the result of a function that returns a pointer
+	fromPointer         // the result of a function that returns a pointer, or a pointer in a value
 	fromAddress         // a Deref
 	fromAnywhere        // an unknown associate name, or a pointer that the compiler made
 )
@@ -194,6 +194,9 @@ func (s *Scope) resolve(p path) path {
 		last.blurred = true
 	}
 	outer.parts = append(outer.parts, p.parts[1:]...)
+	if outer.origin == fromValue && leavesRecord(outer, 0) {
+		outer.origin = fromPointer
+	}
 	return outer
 }
 

@@ -188,7 +188,11 @@ func (p *printer) parallel(s Stmt) {
 	case *Reduce:
 		text := across(s.Across)
 		for _, item := range s.Items {
-			text += fmt.Sprintf(" (%s: %s into %s)", item.Op, p.variable(item.Private), p.expr(item.Shared))
+			operator := item.Op.String()
+			if item.Combiner != nil {
+				operator = item.Combiner.Name
+			}
+			text += fmt.Sprintf(" (%s: %s into %s)", operator, p.variable(item.Private), p.expr(item.Shared))
 		}
 		p.construct("reduce", text, s.Body)
 	case *Workshare:
