@@ -59,6 +59,20 @@ func targetsOf(s ir.Stmt) []*ir.Label {
 	}
 }
 
+// branchOut returns a statement that may jump out of list, or nil.
+func branchOut(list []ir.Stmt) ir.Stmt {
+	labels := map[*ir.Label]bool{}
+	for label := range ir.All[*ir.Label](list) {
+		labels[label] = true
+	}
+	for s := range ir.All[ir.Stmt](list) {
+		if slices.ContainsFunc(targetsOf(s), func(l *ir.Label) bool { return !labels[l] }) {
+			return s
+		}
+	}
+	return nil
+}
+
 // exitLabels returns the labels that stand beside the loop of a loop directive.
 func exitLabels(list []ir.Stmt) (labels []*ir.Label) {
 	for _, s := range list {

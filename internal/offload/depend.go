@@ -95,24 +95,20 @@ func (t *loopTest) obstacle(asserted bool) string {
 	return ""
 }
 
-func (t *loopTest) controlObstacle(trusted bool) (reason string) {
-	labels := map[*ir.Label]bool{}
-	for label := range ir.All[*ir.Label](bodyOf(t.loop)) {
-		labels[label] = true
+func (t *loopTest) controlObstacle(trusted bool) string {
+	if branchOut(bodyOf(t.loop)) != nil {
+		return "a branch leaves it"
 	}
-	ir.Inspect(bodyOf(t.loop), func(s ir.Stmt) bool {
-		if slices.ContainsFunc(targetsOf(s), func(l *ir.Label) bool { return !labels[l] }) {
-			reason = "a branch leaves it"
-		}
-		if _, isIO := s.(*ir.IO); isIO && !trusted {
-			reason = "it does input or output"
-		}
-		return reason == ""
-	})
-	if reason == "" && t.used.impure && !trusted {
+	if trusted {
+		return ""
+	}
+	for range ir.All[*ir.IO](bodyOf(t.loop)) {
+		return "it does input or output"
+	}
+	if t.used.impure {
 		return "it calls a procedure that is not pure, or uses a bare address"
 	}
-	return reason
+	return ""
 }
 
 // settleScalars finds a clause for each scalar that the loop writes, and collects the other written variables.

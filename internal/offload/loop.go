@@ -214,7 +214,12 @@ func (p *pass) shareLoop(d *ir.Directive, how sharing, ctx context) []ir.Stmt {
 		ranLast = n.trackLast(&setup)
 	}
 	across, items := p.loopReductions(d, how.levels, ctx)
-	n.Body = p.list(n.Body, ctx)
+	if hasInscan(d) {
+		replaceLoop(d.Body, n.Loop, p.asScan(d, n, items, ctx))
+		items = nil
+	} else {
+		n.Body = p.list(n.Body, ctx)
+	}
 	return slices.Concat(setup, reduceAround(d, across, items, stmts(block(d.At, d.Body...))), when(d.At, ranLast, finish...))
 }
 

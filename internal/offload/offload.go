@@ -75,6 +75,7 @@ func (p *pass) run() {
 	}
 	errors := p.log.ErrorCount()
 	p.checkBranches()
+	p.checkScans(p.proc.Body, nil)
 	ir.Replace(p.proc.Body, p.split)
 	p.checkNesting(p.proc.Body, nil)
 	if p.log.ErrorCount() > errors {

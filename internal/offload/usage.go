@@ -19,7 +19,7 @@ var (
 	// inertClauses name variables without touching them.
 	inertClauses = slices.Concat(privateClauses, reductionClauses, clauseKinds{
 		directive.OMPShared, directive.OMPDepend, directive.OMPAligned, directive.OMPNontemporal,
-		directive.OMPAffinity, directive.OMPInReduction, directive.OMPTaskReduction,
+		directive.OMPAffinity, directive.OMPInReduction, directive.OMPTaskReduction, directive.OMPInclusive, directive.OMPExclusive,
 	})
 )
 

@@ -15,7 +15,7 @@ var unsupportedLeaves = []directive.Leaf{
 	directive.LeafOMPCancel, directive.LeafOMPCancellationPoint, directive.LeafOMPDeclareMapper,
 	directive.LeafOMPDeclareReduction, directive.LeafOMPDeclareVariant, directive.LeafOMPDepobj,
 	directive.LeafOMPDispatch, directive.LeafOMPError, directive.LeafOMPInterop, directive.LeafOMPMetadirective,
-	directive.LeafOMPRequires, directive.LeafOMPScan, directive.LeafOMPTile, directive.LeafOMPUnroll,
+	directive.LeafOMPRequires, directive.LeafOMPTile, directive.LeafOMPUnroll,
 }
 
 func (c *checker) supportsDirective(d *ast.Directive) bool {

@@ -17,7 +17,7 @@ var (
 		directive.ACCBind, directive.OMPAllocate, directive.OMPDetach, directive.OMPDoacross, directive.OMPUsesAllocators,
 	}
 	unsupportedModifiers = []string{
-		"zero", "iterator", "mapper", "inscan", "conditional", "ancestor", "depobj", "source", "sink", "ref", "uval",
+		"zero", "iterator", "mapper", "conditional", "ancestor", "depobj", "source", "sink", "ref", "uval",
 	}
 
 	logicalClauses  = clauseKinds{directive.ACCIf, directive.ACCSelf, directive.OMPIf, directive.OMPFinal, directive.OMPIndirect}
