@@ -35,6 +35,8 @@ const (
 	OnDevice
 	// MirrorsAllocation marks an allocatable in DECLARE CREATE, whose allocation acts on the device too.
 	MirrorsAllocation
+	// Nonblocking marks a dummy that its procedure hands to a transfer which may outlast the call.
+	Nonblocking
 	// Synthetic marks a variable that the compiler made.
 	Synthetic
 
