@@ -170,9 +170,10 @@ func (c *checker) pointerTarget(pointer ir.Expr, e ast.Expr, remapping bool) ir.
 func (c *checker) checkTarget(at source.Span, pointer, target ir.Expr, remapping bool) ir.Expr {
 	t, u, name := pointer.Type(), target.Type(), ir.Spelling(pointer)
 	_, null := target.(*ir.Null)
+	fixedLayout := t.Category == ir.Record && (t.Record.Sequence || t.Record.BindC)
 	switch {
 	case isUntypedNull(target):
-	case !accepts(t, u) && !(u.Category == ir.Unlimited && t.Category == ir.Record && (t.Record.Sequence || t.Record.BindC)):
+	case !accepts(t, u) && (u.Category != ir.Unlimited || !fixedLayout):
 		c.log.Error(at, "'%s' is %s, so it cannot point at %s", name, t, u)
 		return nil
 	case null:

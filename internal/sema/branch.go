@@ -373,7 +373,7 @@ func (c *checker) leaveConstruct(at source.Span, name *ast.Name, cycle bool) {
 	for _, k := range slices.Backward(c.unit.flow.constructs) {
 		found := name == nil && k.isLoop || name != nil && k.name != nil && k.name.Text == name.Text
 		switch {
-		case k.concurrent && !(found && cycle):
+		case k.concurrent && (!found || !cycle):
 			c.log.Error(at, "%s cannot leave DO CONCURRENT", word)
 		case !found:
 			continue

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ferry/internal/ast"
-	"ferry/internal/diag"
 	"ferry/internal/ir"
 )
 
@@ -63,7 +62,6 @@ type locality struct {
 }
 
 func (c *checker) doConcurrent(s *ast.DoConcurrent) {
-	c.log.Since(diag.F2008, s.Span(), "DO CONCURRENT")
 	loop := &ir.Loop{Where: ir.At(s.Span()), Concurrent: true}
 	k := &construct{name: s.Name, isLoop: true, concurrent: true}
 	var local locality

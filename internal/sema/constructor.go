@@ -229,6 +229,6 @@ func (c *checker) assemble(site *callSite, r *ir.RecordType, given map[*ir.Var]i
 func isFullyInitialized(r *ir.RecordType) bool {
 	return !slices.ContainsFunc(r.Fields, func(f *ir.Var) bool {
 		nested := f.Rank() == 0 && !f.IsIndirect() && f.Type.Category == ir.Record
-		return f.Init == nil && !f.Is(ir.Allocatable) && !(nested && isFullyInitialized(f.Type.Record))
+		return f.Init == nil && !f.Is(ir.Allocatable) && (!nested || !isFullyInitialized(f.Type.Record))
 	})
 }

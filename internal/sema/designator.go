@@ -309,7 +309,7 @@ func isProcedureMember(t ir.Type, name string) bool {
 	if t.Category != ir.Record {
 		return false
 	}
-	if _, f := fieldPath(t.Record, name); f != nil && !(f.Is(ir.Private) && slotOf(t.Record, name) >= 0) {
+	if _, f := fieldPath(t.Record, name); f != nil && (!f.Is(ir.Private) || slotOf(t.Record, name) < 0) {
 		return f.Type.Category == ir.Procedure
 	}
 	return slotOf(t.Record, name) >= 0 || genericBinding(t.Record, name) != nil

@@ -179,7 +179,6 @@ func (c *checker) parenthesized(at source.Span, e ir.Expr) ir.Expr {
 }
 
 func (c *checker) conditional(e *ast.Conditional) ir.Expr {
-	c.log.Since(diag.F2023, e.Span(), "a conditional expression")
 	cond := c.scalar(e.Cond, ir.Logical, "the condition")
 	var then, otherwise ir.Expr
 	c.repeatedly(func() { then, otherwise = c.expr(e.Then), c.expr(e.Else) })

@@ -341,7 +341,6 @@ func (c *checker) gatherNamelist(s *ast.Namelist) {
 }
 
 func (c *checker) gatherCrayPointers(s *ast.CrayPointer) {
-	c.log.Extension(s.Span(), "a Cray pointer")
 	for _, pair := range s.Pairs {
 		c.declare(pair.Pointer).decl.isCrayPointer = true
 		c.gatherEntity(pair.Pointee).decl.crayPointer = pair.Pointer

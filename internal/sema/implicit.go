@@ -70,7 +70,8 @@ func (c *checker) implicitType(name string) (t declaredType, ok bool) {
 
 // implicitVariable declares a name at its first use. The symbol is broken if the rules give it no type.
 func (c *checker) implicitVariable(name *ast.Name) (sym *symbol) {
-	if c.ruleFor(name.Text).none || c.scope.isIncomplete() {
+	forgotImport := c.unit.isInterface && c.find(c.unit.scope.parent, name) != nil
+	if c.ruleFor(name.Text).none || c.scope.isIncomplete() || forgotImport {
 		return c.undeclared(name, "")
 	}
 	c.within(c.unit.scope, func() {

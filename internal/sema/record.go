@@ -103,7 +103,7 @@ func (c *checker) defineComponents(r *ir.RecordType, def *ast.TypeDef, s ast.Stm
 		if isPrivate(attrs, def.PrivateComponents) {
 			f.Attrs |= ir.Private
 		}
-		if _, other := fieldPath(r, f.Name); other != nil && !(other.Is(ir.Private) && !slices.Contains(r.Fields, other)) {
+		if _, other := fieldPath(r, f.Name); other != nil && (!other.Is(ir.Private) || slices.Contains(r.Fields, other)) {
 			c.log.Error(e.Name.Span(), "the type '%s' already has a component '%s'", r.Name, f.Name)
 		} else if c.defineComponent(f, s, e) {
 			r.Fields = append(r.Fields, f)

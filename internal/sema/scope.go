@@ -47,7 +47,6 @@ type symbol struct {
 	broken     bool // its declaration had an error
 	used       bool
 	referenced bool // as a variable
-	called     bool // by a CALL statement
 	implied    bool // no statement of its scope names it: it came with a whole module
 }
 

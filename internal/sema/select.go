@@ -181,7 +181,6 @@ func (c *checker) bindBroken(name *ast.Name) {
 }
 
 func (c *checker) associate(s *ast.Associate) {
-	c.log.Since(diag.F2003, s.Span(), "ASSOCIATE")
 	selectors := make([]ir.Expr, len(s.Associations))
 	for i, a := range s.Associations {
 		selectors[i] = c.expr(a.Selector)

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"ferry/internal/ast"
-	"ferry/internal/diag"
 	"ferry/internal/ir"
 	"ferry/internal/source"
 )
@@ -47,7 +46,8 @@ func (c *checker) executablePart(u *unit) {
 		c.emit(ir.Set(u.proc.At, ir.Ref(u.proc.At, v), ir.Int(ir.Int32, 0)))
 	}
 	body := u.node.Body
-	for ; len(body) > 0 && c.isLeadingDeclaration(body[0]); body = body[1:] {
+	for len(body) > 0 && c.leadingDeclaration(body[0]) {
+		body = body[1:]
 	}
 	c.stmts(body)
 	c.placeLabel(u.node.End.Label)
@@ -58,8 +58,8 @@ func (c *checker) executablePart(u *unit) {
 	c.warnOfUnusedFormats()
 }
 
-// isLeadingDeclaration acts on a statement that may come before the first executable one, if s is such.
-func (c *checker) isLeadingDeclaration(s ast.Stmt) bool {
+// leadingDeclaration checks s and returns true if it is a statement that may come before the first executable one.
+func (c *checker) leadingDeclaration(s ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.Assign:
 		return c.defineStatementFunction(s)
@@ -189,7 +189,6 @@ func (c *checker) ifArms(arms []*ast.Arm) {
 }
 
 func (c *checker) blockConstruct(s *ast.Block) {
-	c.log.Since(diag.F2008, s.Span(), "BLOCK")
 	errorsBefore := c.log.ErrorCount()
 	c.unit.blocks++
 	c.nested(func() {

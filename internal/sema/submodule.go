@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ferry/internal/ast"
-	"ferry/internal/diag"
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
 )
@@ -48,7 +47,6 @@ func (u *unit) parentName() string {
 // separateInterface returns the interface that a separate module procedure implements, or nil after an error.
 func (c *checker) separateInterface(u *unit) *ir.Proc {
 	name := u.node.Name
-	c.log.Since(diag.F2008, name.Span(), "a separate module procedure")
 	sym := c.lookupIn(u.host.scope, name)
 	for sym != nil && !sym.Separate && !sym.broken {
 		sym = c.lookupIn(sym.scope.parent, name)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"ferry/internal/ast"
-	"ferry/internal/diag"
 	"ferry/internal/fold"
 	"ferry/internal/ir"
 	"ferry/internal/source"
@@ -104,9 +103,6 @@ func (c *checker) withLength(t ir.Type, length ast.Expr) (declaredType, bool) {
 
 func (c *checker) derivedType(spec *ast.TypeSpec) (declaredType, bool) {
 	t := ir.Type{Category: ir.Unlimited, Class: spec.Base == ast.TypeClass}
-	if t.Class {
-		c.log.Since(diag.F2003, spec.Span(), "CLASS")
-	}
 	if spec.Name == nil {
 		return declaredType{Type: t}, true
 	}
