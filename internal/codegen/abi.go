@@ -151,11 +151,12 @@ func (g *gen) loadRegisters(how passing, address llvm.Value) llvm.Value {
 func (g *gen) storeRegisters(v, address llvm.Value) { g.Do("store #, #, align 1", v, address) }
 
 // takesDescriptor reports whether a dummy that is not a cell is passed as a descriptor.
-func takesDescriptor(dummy *ir.Var) bool {
-	return !dummy.IsIndirect() && (dummy.Form == ir.AssumedShape || dummy.Form == ir.AssumedRank || dummy.Type.Class)
+func takesDescriptor(p *ir.Proc, dummy *ir.Var) bool {
+	assumed := dummy.Form == ir.AssumedShape || dummy.Form == ir.AssumedRank || p.Is(ir.BindC) && dummy.Is(ir.AssumedLen)
+	return !dummy.IsIndirect() && (assumed || dummy.Type.Class)
 }
 
-// descriptorRank is 0 for a polymorphic dummy that declares its own shape: only its first element is described.
+// descriptorRank is 0 for a dummy that declares its own shape: only its first element is described.
 func descriptorRank(dummy *ir.Var) int {
 	if dummy.Form == ir.AssumedShape {
 		return dummy.Rank()
@@ -164,7 +165,7 @@ func descriptorRank(dummy *ir.Var) int {
 }
 
 func hasHiddenLength(p *ir.Proc, dummy *ir.Var) bool {
-	if dummy.Type.Category != ir.Character || p.Is(ir.BindC) || takesDescriptor(dummy) {
+	if dummy.Type.Category != ir.Character || p.Is(ir.BindC) || takesDescriptor(p, dummy) {
 		return false
 	}
 	return !dummy.Is(ir.DeferredLen)

@@ -177,7 +177,7 @@ func (c *outgoing) reference(dummy *ir.Var, arg ir.Expr) []llvm.Value {
 	}
 	p := c.locate(arg)
 	switch {
-	case takesDescriptor(dummy):
+	case takesDescriptor(c.iface, dummy):
 		return []llvm.Value{c.descriptorFor(dummy, p)}
 	case len(absent) > 1 && p.typ.Category == ir.Character:
 		return []llvm.Value{c.get(p.base), c.length(p)}
@@ -193,7 +193,11 @@ func (c *outgoing) descriptorFor(dummy *ir.Var, p place) llvm.Value {
 	if !dummy.Type.Class && dummy.Type.Category == ir.Record {
 		p.elemBytes = word(layout.Size(dummy.Type))
 	}
-	return c.describe(p.withLowers(0), 0, dummy.Type.Class)
+	lower := int64(1)
+	if c.iface.Is(ir.BindC) {
+		lower = 0
+	}
+	return c.describe(p.withLowers(lower), 0, dummy.Type.Class)
 }
 
 // cellFor passes the argument's own cell whenever it has the form that the dummy expects.

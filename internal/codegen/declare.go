@@ -80,7 +80,12 @@ func (g *gen) declareCell(v *ir.Var, cell llvm.Value) *binding {
 		cell = g.Alloca(layout.CellSize(v), layout.Word)
 	}
 	g.Fill(cell, 0, llvm.Word(layout.CellSize(v)))
-	return g.bindCell(v, incoming{address: cell})
+	b := g.bindCell(v, incoming{address: cell})
+	if v == g.owner.Result && b.elemBytes.value.IsSet() {
+		// The caller cannot work out the length, and gives a descriptor to hold it.
+		g.Store(b.elemBytes.value, cell, layout.ElemBytesOffset)
+	}
+	return b
 }
 
 func (g *gen) bindCell(v *ir.Var, in incoming) *binding {
@@ -97,7 +102,7 @@ func (g *gen) declareDummy(v *ir.Var, in incoming) *binding {
 	var present llvm.Value
 	if v.Is(ir.Optional) {
 		present = g.Compare("ne", in.address, llvm.Null)
-		if v.IsIndirect() || takesDescriptor(v) {
+		if v.IsIndirect() || takesDescriptor(g.owner, v) {
 			in.address = g.Select(present, in.address, g.noDescriptor())
 		}
 	}
@@ -105,7 +110,7 @@ func (g *gen) declareDummy(v *ir.Var, in incoming) *binding {
 	switch {
 	case v.IsIndirect():
 		b = g.bindCell(v, in)
-	case takesDescriptor(v):
+	case takesDescriptor(g.owner, v):
 		b = &binding{place: g.describedDummy(v, in.address)}
 	default:
 		b = &binding{place: g.shaped(v, in)}

@@ -168,7 +168,7 @@ func (g *gen) dummyAttrs(dummy *ir.Var) string {
 	switch {
 	case dummy.Is(ir.Optional) || dummy.Form == ir.AssumedRank:
 		return attrs
-	case takesDescriptor(dummy):
+	case takesDescriptor(g.owner, dummy):
 		size = layout.DescriptorSize(descriptorRank(dummy), dummy.Type.Class)
 	case !dummy.IsIndirect() && (dummy.Rank() > 0 || dummy.Type.Category == ir.Character):
 		return attrs

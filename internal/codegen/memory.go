@@ -80,6 +80,12 @@ func (g *gen) toMemory(t ir.Type, v llvm.Value) llvm.Value {
 
 func (g *gen) assign(s *ir.Assign) {
 	t := s.To.Type()
+	if t.Category == ir.Logical && ir.IsDesignator(s.From) && t.Same(s.From.Type()) {
+		// Old programs keep other bits than a truth value in a logical.
+		t.Category = ir.Integer
+		g.store(t, g.load(t, g.address(s.From), g.accessTo(s.From)), g.address(s.To), g.accessTo(s.To))
+		return
+	}
 	if t.IsValue() {
 		value := g.scalar(s.From)
 		g.store(t, value, g.get(g.locate(s.To).base), g.accessTo(s.To))

@@ -18,7 +18,8 @@ func (g *gen) query(q *ir.Query) llvm.Value {
 	case ir.LenOf:
 		return g.length(g.locate(q.Object))
 	case ir.ElemBytesOf:
-		return g.get(g.locate(q.Object).elemBytes)
+		p := g.locate(q.Object)
+		return g.dynamicOr(q.Object, p, g.get(p.elemBytes), func() llvm.Value { return llvm.Word(layout.Size(p.typ)) })
 	case ir.CellBytesOf:
 		return llvm.Word(layout.CellSize(ir.Named(q.Object)))
 	case ir.IsPresent:
@@ -34,7 +35,8 @@ func (g *gen) query(q *ir.Query) llvm.Value {
 	case ir.CellOf:
 		return g.cell(q.Object)
 	case ir.TypeTableOf:
-		return g.typeOf(q.Object)
+		p := g.locate(q.Object)
+		return g.dynamicOr(q.Object, p, g.dynamicType(p), func() llvm.Value { return g.table(p.typ) })
 	case ir.DeviceCopiesOf:
 		return g.deviceCopies(ir.Root(q.Object))
 	}
@@ -77,12 +79,10 @@ func (g *gen) dimQuery(q *ir.Query) llvm.Value {
 	}
 }
 
-// typeOf gives a pointer or allocatable that has no data its declared type (F2018 7.3.2.3).
-func (g *gen) typeOf(e ir.Expr) llvm.Value {
-	p := g.locate(e)
-	mayLackData := ir.IsCell(e) || ir.Named(e) != nil && ir.Named(e).Is(ir.Optional)
-	if !e.Type().Class || !mayLackData {
-		return g.dynamicType(p)
+// dynamicOr gives a polymorphic object that has no data the answer for its declared type (F2018 7.3.2.3).
+func (g *gen) dynamicOr(e ir.Expr, p place, dynamic llvm.Value, declared func() llvm.Value) llvm.Value {
+	if v := ir.Named(e); !e.Type().Class || v == nil || !v.IsIndirect() && !v.Is(ir.Optional) {
+		return dynamic
 	}
-	return g.Select(g.Compare("eq", g.get(p.base), llvm.Null), g.table(e.Type()), g.get(p.table))
+	return g.Select(g.Compare("eq", g.get(p.base), llvm.Null), declared(), dynamic)
 }

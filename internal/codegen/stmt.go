@@ -59,11 +59,29 @@ func (g *gen) stmt(s ir.Stmt) {
 }
 
 func (g *gen) ifStmt(s *ir.If) {
+	// Even unoptimized code must not call what a constant rules out, which may not exist.
+	if known, ok := s.Cond.(*ir.LogicalConst); ok {
+		live, dead := s.Then, s.Else
+		if !known.Value {
+			live, dead = dead, live
+		}
+		if !hasLabel(dead) {
+			g.stmts(live)
+			return
+		}
+	}
 	var otherwise func()
 	if len(s.Else) > 0 {
 		otherwise = func() { g.stmts(s.Else) }
 	}
 	g.If(g.scalar(s.Cond), func() { g.stmts(s.Then) }, otherwise)
+}
+
+func hasLabel(list []ir.Stmt) bool {
+	for range ir.All[*ir.Label](list) {
+		return true
+	}
+	return false
 }
 
 func (g *gen) switchStmt(s *ir.Switch) {

@@ -17,6 +17,8 @@ const (
 	Unshare
 	// Destroy deallocates the allocatables, after finalizing if its second argument is true.
 	Destroy
+	// DestroyArray is Destroy for an array of any rank, which it takes by descriptor.
+	DestroyArray
 	NumHelpers
 )
 

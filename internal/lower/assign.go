@@ -116,11 +116,10 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 		value = rearranged(scalar, l.extentsOf(cell), scalar.at)
 	}
 	bounds := fromOne(value.extents)
-	if whole := value.storage; ir.IsWholeArray(from) || from.Rank() == 0 {
-		if from.Rank() == 0 {
-			whole = cell
-		}
-		bounds = l.boundsOf(whole)
+	if whole := unconverted(from); ir.IsWholeArray(whole) {
+		bounds = l.boundsOf(l.pin(whole))
+	} else if from.Rank() == 0 {
+		bounds = l.boundsOf(cell)
 	}
 	deferred := ir.Named(to).Is(ir.DeferredLen)
 	sameShape := slices.ContainsFunc(value.reads, func(r read) bool { return r.inStep && ir.SameExpr(r.designator, to) })
@@ -152,6 +151,14 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 		l.defaultInitialize(cell)
 	}, nil)
 	l.store(cell, value.extents, value, nil)
+}
+
+// unconverted removes a conversion that the source does not spell, which has its operand's span.
+func unconverted(e ir.Expr) ir.Expr {
+	if op, ok := e.(*ir.Operation); ok && op.Op == ir.Convert && op.At == op.Args[0].Span() {
+		return op.Args[0]
+	}
+	return e
 }
 
 // replaceFinalizable finalizes the old value of an allocatable, if it has one, and never the new storage.

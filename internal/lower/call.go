@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 )
 
 // prepared is a call whose arguments are ready, with the copies back that must follow it.
@@ -204,6 +205,11 @@ func needsPacking(dummy *ir.Var, arg ir.Expr) bool {
 func (l *lowerer) packed(call *prepared, dummy *ir.Var, array, given ir.Expr) ir.Expr {
 	if ir.IsAssumedRank(array) {
 		l.failIf(both(given, ir.Negate(ir.Ask(ir.IsContiguous, array))), "copying an assumed-rank array that is not contiguous is not supported yet")
+		return array
+	}
+	if v := ir.Named(array); v != nil && v.Form == ir.AssumedSize {
+		extended := compare(ir.NotEqual, ir.Ask(ir.ElemBytesOf, array), ir.I64(layout.Size(dummy.Type)))
+		l.failIf(both(given, extended), "passing an assumed-size array of an extended type as its declared type is not supported yet")
 		return array
 	}
 	l.log.Remark(l.at, "%s is copied for the call if it is not contiguous", ir.Spelling(array))

@@ -74,6 +74,10 @@ func (l *lowerer) inRange(value ir.Expr, r ir.CaseRange) ir.Expr {
 
 func (l *lowerer) associate(s *ir.Associate) {
 	selector := l.stored(s.Selector)
+	if _, constant := selector.(*ir.RecordValue); constant {
+		// The name may be given to a procedure that changes it.
+		selector = l.materialize(l.over(selector))
+	}
 	if isVariable(s.Selector) {
 		l.aliases.Bind(s.Var, s.Selector)
 	} else {
@@ -129,14 +133,13 @@ func (l *lowerer) reduce(across ir.Level, items []ir.Reduction, body func()) {
 			if item.Private.IsIndirect() {
 				l.allocateStmt(&ir.Allocate{Where: l.here(), Object: private, Mold: item.Shared})
 			}
-			l.assign(private, identity(item.Op, private.Type()))
+			l.stmt(item.Reset(l.at, private))
 		})
 	}
 	body()
 	combine := l.list(func() {
 		for _, item := range items {
-			sum := ir.Apply(l.at, item.Op, item.Shared.Type(), item.Shared, ir.Ref(l.at, item.Private))
-			l.scoped(func() { l.assign(item.Shared, sum) })
+			l.scoped(func() { l.stmt(item.Combine(l.at, item.Shared, ir.Ref(l.at, item.Private))) })
 		}
 	})
 	if across == ir.AcrossLanes {

@@ -199,5 +199,39 @@ func sectionElement(array ir.Expr, subs []ir.Subscript, at []ir.Expr) ir.Expr {
 
 // eachElement runs body on every element of a pinned designator.
 func (l *lowerer) eachElement(e ir.Expr, body func(element ir.Expr)) {
-	l.scoped(func() { l.each(l.extentsOf(e), func(at []ir.Expr) { body(elementOf(e, at)) }) })
+	l.scoped(func() {
+		if ir.IsAssumedRank(e) {
+			l.eachOfAnyRank(e, body)
+		} else {
+			l.each(l.extentsOf(e), func(at []ir.Expr) { body(elementOf(e, at)) })
+		}
+	})
+}
+
+// askAlong is ir.AskDim for a dimension that is not a constant.
+func askAlong(what ir.Question, e, d ir.Expr) ir.Expr {
+	q := ir.Ask(what, e)
+	q.Dim = ir.Plus(d, one)
+	return q
+}
+
+// eachOfAnyRank gives body each element of an assumed-rank array, as an object of the declared type.
+func (l *lowerer) eachOfAnyRank(e ir.Expr, body func(element ir.Expr)) {
+	rank, size := []ir.Expr{l.freeze(ir.Ask(ir.RankOf, e))}, l.variable("size", one)
+	l.each(rank, func(d []ir.Expr) { l.set(size, ir.Times(size, askAlong(ir.ExtentOf, e, d[0]))) })
+	l.each([]ir.Expr{size}, func(at []ir.Expr) {
+		rest, address := l.variable("rest", at[0]), l.variable("address", ir.Ask(ir.AddressOf, e))
+		l.each(rank, func(d []ir.Expr) {
+			extent := l.freeze(askAlong(ir.ExtentOf, e, d[0]))
+			l.set(address, ir.Binary(ir.Offset, address, ir.Times(ir.Binary(ir.Rem, rest, extent), askAlong(ir.StrideOf, e, d[0]))))
+			l.set(rest, ir.Binary(ir.Div, rest, extent))
+		})
+		t := e.Type()
+		t.Class = false
+		element := ir.Load(t, address)
+		if t.Category == ir.Character {
+			element.Len = lengthOf(e)
+		}
+		body(element)
+	})
 }

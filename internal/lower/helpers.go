@@ -8,8 +8,6 @@ type helpers struct {
 	procs  map[helperKey]*ir.Proc
 	bodies map[*ir.Proc]func(*lowerer)
 	noted  map[string]bool
-	// anyType is the interface through which a polymorphic object's helpers are called.
-	anyType *ir.Proc
 }
 
 type helperKey struct {
@@ -17,20 +15,21 @@ type helperKey struct {
 	helper ir.Helper
 }
 
-var helperNames = [ir.NumHelpers]string{ir.Initialize: "initialize", ir.Unshare: "unshare", ir.Destroy: "destroy"}
+var helperNames = [ir.NumHelpers]string{ir.Initialize: "initialize", ir.Unshare: "unshare", ir.Destroy: "destroy", ir.DestroyArray: "destroy_array"}
 
 func newHelpers(u *ir.Unit) *helpers {
 	return &helpers{
 		unit: u, procs: map[helperKey]*ir.Proc{}, bodies: map[*ir.Proc]func(*lowerer){}, noted: map[string]bool{},
-		anyType: helperInterface(ir.Type{Category: ir.Unlimited}),
 	}
 }
 
-func helperInterface(t ir.Type) *ir.Proc {
-	return &ir.Proc{Attrs: ir.Generated, Params: []*ir.Var{
-		{Name: "object", Type: t, Storage: ir.Dummy, Attrs: ir.Target | ir.Synthetic},
-		{Name: "mode", Type: ir.Int32, Storage: ir.Dummy, Attrs: ir.ByValue | ir.Synthetic},
-	}}
+func helperInterface(h ir.Helper, t ir.Type) *ir.Proc {
+	object := &ir.Var{Name: "object", Type: t, Storage: ir.Dummy, Attrs: ir.Target | ir.Synthetic}
+	if h == ir.DestroyArray {
+		object.Form = ir.AssumedRank
+	}
+	mode := &ir.Var{Name: "mode", Type: ir.Int32, Storage: ir.Dummy, Attrs: ir.ByValue | ir.Synthetic}
+	return &ir.Proc{Attrs: ir.Generated, Params: []*ir.Var{object, mode}}
 }
 
 func (h *helpers) get(r *ir.RecordType, helper ir.Helper) *ir.Proc {
@@ -38,13 +37,13 @@ func (h *helpers) get(r *ir.RecordType, helper ir.Helper) *ir.Proc {
 	if p := h.procs[key]; p != nil {
 		return p
 	}
-	p := helperInterface(ir.RecordOf(r))
+	p := helperInterface(helper, ir.RecordOf(r))
 	p.Name, p.At = helperNames[helper]+"."+r.Name, r.At
 	p.LinkName = "ferry." + helperNames[helper] + "." + r.ID
 	h.procs[key], h.unit.Procs = p, append(h.unit.Procs, p)
 	h.bodies[p] = func(l *lowerer) {
 		object, mode := l.local(p.Params[0]), l.local(p.Params[1])
-		if helper == ir.Destroy {
+		if helper >= ir.Destroy {
 			l.dismantle(object, mode)
 			return
 		}
@@ -82,7 +81,7 @@ func (h *helpers) note(t ir.Type) {
 	h.noted[t.Record.ID] = true
 	t.Class = false
 	table := &ir.Table{For: t}
-	for helper, needed := range [...]bool{needsInitializing(t), t.HasAllocatables(), needsDestroying(t)} {
+	for helper, needed := range [...]bool{needsInitializing(t), t.HasAllocatables(), needsDestroying(t), needsDestroying(t)} {
 		if needed {
 			table.Helpers[helper] = h.get(t.Record, ir.Helper(helper))
 		}

@@ -62,10 +62,13 @@ func arrayIntrinsic(name string) func(*lowerer, *ir.Intrinsic) *view {
 	return (*lowerer).reduction
 }
 
-// merge reads both values when that is safe, so that a loop around it needs no branch.
+// merge computes only the value that it takes, unless the other has side effects.
 func (l *lowerer) merge(e *ir.Intrinsic) ir.Expr {
-	args := []ir.Expr{unwrapMaybes(e.Args[2]), unwrapMaybes(e.Args[0]), unwrapMaybes(e.Args[1])}
-	return l.choose(e.Of, args[0], args[1], args[2])
+	then, otherwise := unwrapMaybes(e.Args[0]), unwrapMaybes(e.Args[1])
+	if callsImpure(then) || callsImpure(otherwise) {
+		then, otherwise = l.stable(then), l.stable(otherwise)
+	}
+	return l.choose(e.Of, unwrapMaybes(e.Args[2]), then, otherwise)
 }
 
 // shapeOf answers questions about an array's dimensions without computing its elements.
@@ -99,12 +102,7 @@ func (s shapeOf) rank() ir.Expr {
 // along returns the extent and the lower bound of dimension d, counted from 0 and maybe not a constant.
 func (s shapeOf) along(d ir.Expr) (extent, lower ir.Expr) {
 	if s.array != nil && ir.IsAssumedRank(s.array) {
-		ask := func(what ir.Question) ir.Expr {
-			q := ir.Ask(what, s.array)
-			q.Dim = ir.Plus(d, one)
-			return q
-		}
-		return ask(ir.ExtentOf), ask(ir.LowerOf)
+		return askAlong(ir.ExtentOf, s.array, d), askAlong(ir.LowerOf, s.array, d)
 	}
 	lowers := make([]ir.Expr, len(s.extents))
 	for i := range lowers {
@@ -198,16 +196,37 @@ func (l *lowerer) associated(e *ir.Intrinsic) ir.Expr {
 	if t := pointer.Type(); t.Category == ir.Character {
 		same = both(same, both(compare(ir.Equal, lengthOf(pointer), lengthOf(target)), compare(ir.NotEqual, lengthOf(pointer), zero)))
 	}
+	if ir.IsAssumedRank(pointer) || ir.IsAssumedRank(target) {
+		same = both(same, l.sameDimensions(pointer, target))
+	}
 	for d := range min(pointer.Rank(), target.Rank()) {
-		extent := extentOf(pointer, d)
-		sameStride := ir.Binary(ir.Equal, ir.AskDim(ir.StrideOf, pointer, d), ir.AskDim(ir.StrideOf, target, d))
-		same = both(same, both(compare(ir.Equal, extent, extentOf(target, d)), compare(ir.Greater, extent, zero)))
-		same = both(same, either(compare(ir.Equal, extent, one), sameStride))
+		same = both(same, sameDimension(pointer, target, ir.I64(int64(d))))
 	}
 	if present := presence(e.Args[1]); present != nil {
 		same = either(ir.Negate(present), same)
 	}
 	return ir.As(e.Of, both(hasData(pointer), same))
+}
+
+func sameDimension(a, b, d ir.Expr) ir.Expr {
+	extent := askAlong(ir.ExtentOf, a, d)
+	sameStride := ir.Binary(ir.Equal, askAlong(ir.StrideOf, a, d), askAlong(ir.StrideOf, b, d))
+	sameExtent := both(compare(ir.Equal, extent, askAlong(ir.ExtentOf, b, d)), compare(ir.Greater, extent, zero))
+	return both(sameExtent, either(compare(ir.Equal, extent, one), sameStride))
+}
+
+// sameDimensions compares an assumed-rank pointer with its target.
+func (l *lowerer) sameDimensions(pointer, target ir.Expr) ir.Expr {
+	rank := ir.Ask(ir.RankOf, pointer)
+	same := l.variable("same", compare(ir.Equal, rank, ir.Ask(ir.RankOf, target)))
+	compareAlong := func(d ir.Expr) { l.set(same, both(same, sameDimension(pointer, target, d))) }
+	for d := range max(pointer.Rank(), target.Rank()) {
+		compareAlong(ir.I64(int64(d)))
+	}
+	if ir.IsAssumedRank(pointer) && ir.IsAssumedRank(target) {
+		l.each([]ir.Expr{rank}, func(d []ir.Expr) { compareAlong(d[0]) })
+	}
+	return same
 }
 
 // transferred copies the bytes of a value into a temporary of the mold's type.

@@ -25,7 +25,7 @@ func (l *lowerer) dotProduct(e *ir.Intrinsic) ir.Expr {
 }
 
 func (l *lowerer) sumOfTerms(e *ir.Intrinsic, terms *view) ir.Expr {
-	_, add := productTerm(identity(ir.Add, e.Of), identity(ir.Add, e.Of))
+	_, add := productTerm(ir.Identity(ir.Add, e.Of), ir.Identity(ir.Add, e.Of))
 	return l.foldWith(add, &sweep{call: e, array: terms, extents: terms.extents, position: func(at []ir.Expr) []ir.Expr { return at }})
 }
 
@@ -51,7 +51,7 @@ func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 		return l.over(result)
 	}
 	l.each(columns, func(j []ir.Expr) {
-		l.each(rows, func(i []ir.Expr) { l.set(elementOf(result, joined(i, j)), identity(ir.Add, e.Of)) })
+		l.each(rows, func(i []ir.Expr) { l.set(elementOf(result, joined(i, j)), ir.Identity(ir.Add, e.Of)) })
 		l.each(joined(rows, inner), func(at []ir.Expr) {
 			sum := elementOf(result, joined(at[:1], j))
 			product, add := term(at[:1], at[1:], j)

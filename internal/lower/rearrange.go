@@ -186,7 +186,7 @@ func (l *lowerer) boundary(e *ir.Intrinsic) *view {
 	case e.Of.Category == ir.Character:
 		blank = fold.Text(l.at, "", e.Of.Kind)
 	case e.Of.IsValue():
-		blank = identity(ir.Add, e.Of)
+		blank = ir.Identity(ir.Add, e.Of)
 	default:
 		return l.array(e.Args[2])
 	}

@@ -6,12 +6,8 @@ import (
 	"ferry/internal/ir"
 )
 
-// How much of finalization destroying an object does.
-var (
-	noFinals   = ir.Int(ir.Int32, 0) // a copy that the compiler made
-	withFinals = ir.Int(ir.Int32, 1)
-	asElement  = ir.Int(ir.Int32, 2) // one element of an array, which only an elemental final subroutine is given
-)
+// Whether destroying an object finalizes it. A copy that the compiler made is not finalized.
+var noFinals, withFinals = ir.Int(ir.Int32, 0), ir.Int(ir.Int32, 1)
 
 func isRecord(t ir.Type) bool { return t.Category == ir.Record }
 
@@ -47,28 +43,31 @@ func assignerOf(f *ir.Var) *ir.Proc {
 	return nil
 }
 
-// callHelper runs a type's helper on every element of a pinned designator.
-func (l *lowerer) callHelper(h ir.Helper, object, mode ir.Expr) {
-	l.eachElement(object, func(element ir.Expr) {
-		var callee ir.Expr
-		if object.Type().Class {
-			callee = &ir.Dispatch{Info: ir.Info{Of: ir.Type{Category: ir.Procedure, Iface: l.helpers.anyType}}, Object: element, Slot: h.Slot()}
-		} else {
-			callee = ir.RefProc(l.at, l.helpers.get(object.Type().Record, h))
-		}
-		l.emit(&ir.CallStmt{Where: l.here(), Call: ir.CallOf(l.at, callee, element, mode)})
-	})
+// callHelper runs the helper of object's dynamic type on a part of it, or on all of it.
+func (l *lowerer) callHelper(h ir.Helper, object, part, mode ir.Expr) {
+	var callee ir.Expr
+	if t := object.Type(); t.Class {
+		iface := helperInterface(h, ir.Type{Category: ir.Unlimited})
+		callee = &ir.Dispatch{Info: ir.Info{Of: ir.Type{Category: ir.Procedure, Iface: iface}}, Object: object, Slot: h.Slot()}
+	} else {
+		callee = ir.RefProc(l.at, l.helpers.get(t.Record, h))
+	}
+	l.emit(&ir.CallStmt{Where: l.here(), Call: ir.CallOf(l.at, callee, part, mode)})
+}
+
+func (l *lowerer) callHelperOnEach(h ir.Helper, object, mode ir.Expr) {
+	l.eachElement(object, func(element ir.Expr) { l.callHelper(h, object, element, mode) })
 }
 
 func (l *lowerer) defaultInitialize(object ir.Expr) {
 	if needsInitializing(object.Type()) {
-		l.callHelper(ir.Initialize, object, noFinals)
+		l.callHelperOnEach(ir.Initialize, object, noFinals)
 	}
 }
 
 func (l *lowerer) unshare(object ir.Expr) {
 	if object.Type().HasAllocatables() {
-		l.callHelper(ir.Unshare, object, noFinals)
+		l.callHelperOnEach(ir.Unshare, object, noFinals)
 	}
 }
 
@@ -77,63 +76,62 @@ func (l *lowerer) destroy(object, mode ir.Expr) {
 	t := object.Type()
 	switch {
 	case !t.HasAllocatables() && (!hasFinals(t) || ir.IsInt(mode, 0)):
-	case object.Rank() == 0:
-		l.callHelper(ir.Destroy, object, mode)
-	case t.Class:
-		l.callHelper(ir.Destroy, object, ir.Times(mode, asElement))
-	case hasFinals(t):
-		l.dismantle(object, mode)
+	case isArray(object) && (t.Class || hasFinals(t)):
+		l.callHelper(ir.DestroyArray, object, object, mode)
 	default:
-		l.callHelper(ir.Destroy, object, mode)
+		l.callHelperOnEach(ir.Destroy, object, mode)
 	}
 }
 
-// dismantle finalizes an object, then its components, then its parent (F2018 7.5.6.2).
+func isArray(e ir.Expr) bool { return e.Rank() > 0 || ir.IsAssumedRank(e) }
+
+// dismantle finalizes a scalar or an assumed-rank array, then its components, then its parent (F2018 7.5.6.2).
 func (l *lowerer) dismantle(object, mode ir.Expr) {
 	r := object.Type().Record
-	l.callFinal(object, mode)
+	l.when(compare(ir.Equal, mode, withFinals), func() { l.callFinal(object, r.Finals) }, nil)
 	own := r.Fields
 	if r.Parent != nil {
 		own = own[1:]
 	}
-	inner := ir.Binary(ir.Min, mode, withFinals)
 	l.eachElement(object, func(element ir.Expr) {
 		for _, f := range own {
 			if part := ir.Select(l.at, element, f); f.Is(ir.Allocatable) {
-				l.release(part, inner)
+				l.release(part, mode)
 			} else if !f.Is(ir.IsPointer) {
-				l.destroy(part, inner)
+				l.destroy(part, mode)
 			}
 		}
 	})
 	if r.Parent != nil && needsDestroying(ir.RecordOf(r.Parent)) {
-		l.dismantle(ir.Select(l.at, object, r.Fields[0]), mode)
+		h := ir.Destroy
+		if isArray(object) {
+			h = ir.DestroyArray
+		}
+		l.emit(&ir.CallStmt{Where: l.here(), Call: ir.CallOf(l.at, ir.RefProc(l.at, l.helpers.get(r.Parent, h)), object, mode)})
 	}
 }
 
-func (l *lowerer) callFinal(object, mode ir.Expr) {
-	finals := object.Type().Record.Finals
-	call := func(wanted ir.Expr, suits func(dummy *ir.Var, elemental bool) bool) bool {
-		i := slices.IndexFunc(finals, func(p *ir.Proc) bool { return suits(p.Params[0], p.Is(ir.Elemental)) })
-		if i >= 0 {
-			l.when(compare(ir.Equal, mode, wanted), func() { l.callStmt(ir.CallOf(l.at, ir.RefProc(l.at, finals[i]), object)) }, nil)
-		}
-		return i >= 0
-	}
-	exact := func(dummy *ir.Var, elemental bool) bool {
-		return !elemental && (dummy.Rank() == object.Rank() || dummy.Form == ir.AssumedRank)
-	}
-	isElemental := func(_ *ir.Var, elemental bool) bool { return elemental }
-	if !call(withFinals, exact) {
-		call(withFinals, isElemental)
-	}
-	if object.Rank() > 0 || ir.IsConstant(mode) {
+// callFinal calls the final subroutine that has the object's rank, or else one that takes any rank.
+func (l *lowerer) callFinal(object ir.Expr, finals []*ir.Proc) {
+	call := func(p *ir.Proc, arg ir.Expr) { l.callStmt(ir.CallOf(l.at, ir.RefProc(l.at, p), arg)) }
+	takesAnyRank := func(p *ir.Proc) bool { return p.Is(ir.Elemental) || p.Params[0].Form == ir.AssumedRank }
+	i := slices.IndexFunc(finals, func(p *ir.Proc) bool { return !takesAnyRank(p) && (p.Params[0].Rank() > 0) == isArray(object) })
+	switch {
+	case i >= 0 && isArray(object):
+		dummy := finals[i].Params[0]
+		l.when(compare(ir.Equal, ir.Ask(ir.RankOf, object), ir.I64(int64(dummy.Rank()))), func() {
+			array := &ir.Var{Name: "array", Type: object.Type(), Storage: ir.Associated, Form: ir.Deferred, Dims: make([]ir.Dim, dummy.Rank())}
+			l.emit(&ir.Associate{Where: l.here(), Var: array, Selector: object, Body: l.list(func() { call(finals[i], ir.Ref(l.at, array)) })})
+		}, func() { l.callFinal(object, slices.Delete(slices.Clone(finals), i, i+1)) })
 		return
+	case i < 0:
+		i = slices.IndexFunc(finals, takesAnyRank)
 	}
-	if slices.ContainsFunc(finals, func(p *ir.Proc) bool { return p.Params[0].Form != ir.Explicit || p.Params[0].Rank() > 0 }) {
-		l.failIf(compare(ir.Equal, mode, asElement), "a final subroutine for a polymorphic array is not supported yet")
+	if i >= 0 && finals[i].Is(ir.Elemental) {
+		l.eachElement(object, func(element ir.Expr) { call(finals[i], element) })
+	} else if i >= 0 {
+		call(finals[i], object)
 	}
-	call(asElement, isElemental)
 }
 
 // release destroys and frees the data of a pinned cell, if it has any.
@@ -213,7 +211,7 @@ func (l *lowerer) assignRecord(to, from ir.Expr) {
 }
 
 func (l *lowerer) assignFields(to, from ir.Expr) {
-	l.callFinal(to, withFinals)
+	l.callFinal(to, to.Type().Record.Finals)
 	for _, f := range to.Type().Record.Fields {
 		part, value := ir.Select(l.at, to, f), ir.Select(l.at, from, f)
 		assign := func() { l.assign(part, value) }
@@ -231,6 +229,10 @@ func (l *lowerer) assignFields(to, from ir.Expr) {
 				}
 				assign()
 			}, nil)
+		case assignerOf(f) != nil && hasFinals(f.Type):
+			// The whole variable is finalized before any component is defined.
+			l.destroy(part, withFinals)
+			fallthrough
 		default:
 			l.scoped(assign)
 		}
@@ -273,9 +275,8 @@ func (l *lowerer) initializeField(part *ir.Component, value ir.Expr) {
 	case f.Is(ir.Allocatable):
 		l.nullify(part)
 		var allocated ir.Expr
-		if v := ir.Named(value); v != nil && v.Is(ir.Allocatable) {
-			value = l.pin(value)
-			allocated = hasData(value)
+		if v := ir.Named(unconverted(value)); v != nil && v.Is(ir.Allocatable) {
+			allocated = hasData(l.pin(unconverted(value)))
 		}
 		l.when(allocated, func() { l.assign(part, value) }, nil)
 	case value == nil:

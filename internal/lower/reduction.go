@@ -2,8 +2,8 @@ package lower
 
 import (
 	"math"
-	"math/big"
 	"slices"
+	"strings"
 
 	"ferry/internal/fold"
 	"ferry/internal/ir"
@@ -54,6 +54,8 @@ func reductionOf(name string) *reducer {
 		return &reducer{1, 0, (*lowerer).norm2}
 	case "maxloc", "minloc":
 		return &reducer{1, 2, (*lowerer).extremeLocation}
+	case "reduce":
+		return &reducer{2, 3, (*lowerer).reduceWithFunction}
 	case "findloc":
 		return &reducer{2, 3, (*lowerer).findLocation}
 	}
@@ -76,7 +78,7 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 		if whole.mask = l.optionalArray(e.Args[r.mask]); whole.mask != nil && presence(e.Args[r.mask]) == nil {
 			l.checkShapes(whole.extents, whole.mask.extents)
 		}
-		if r.mask+1 < len(e.Args) {
+		if strings.HasSuffix(e.Name, "loc") {
 			whole.back = l.flagArgument(e.Args[r.mask+1])
 		}
 	}
@@ -156,7 +158,7 @@ type total struct {
 func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Expr) []ir.Expr) []ir.Expr {
 	results := make([]ir.Expr, len(totals))
 	for i, t := range totals {
-		results[i] = l.variable(s.call.Name, identity(t.op, t.typ))
+		results[i] = l.variable(s.call.Name, ir.Identity(t.op, t.typ))
 	}
 	loop := func(into []ir.Expr) *ir.Loop {
 		return l.nest(s.extents, l.visit(s, func(element ir.Expr, _ []ir.Expr) {
@@ -201,7 +203,7 @@ func (l *lowerer) allOrAny(s *sweep) ir.Expr {
 	if size, constant := ir.IntValue(product(s.extents)); constant && size <= few || l.spread || s.array.ordered {
 		return l.foldWith(op, s)
 	}
-	result := l.variable(s.call.Name, identity(op, s.call.Of))
+	result := l.variable(s.call.Name, ir.Identity(op, s.call.Of))
 	l.search(s, func(element ir.Expr, _ []ir.Expr, stop func()) {
 		l.when(ir.Binary(ir.Eqv, ir.As(ir.Bool, l.scalar(element)), ir.Truth(decisive)), func() {
 			l.set(result, ir.Negate(result))
@@ -288,6 +290,29 @@ func (l *lowerer) norm2(s *sweep) ir.Expr {
 	return norm
 }
 
+// reduceWithFunction is REDUCE, which always keeps the order of the elements.
+func (l *lowerer) reduceWithFunction(s *sweep) ir.Expr {
+	scalar := *s.array
+	scalar.extents = nil
+	result, empty := l.storageFor(&scalar), l.variable("empty", ir.Truth(true))
+	l.defaultInitialize(result)
+	l.later(func() { l.destroy(result, noFinals) })
+	l.each(s.extents, l.visit(s, func(element ir.Expr, _ []ir.Expr) {
+		x := l.stable(element)
+		l.when(empty, func() { l.assignScalar(result, x) }, func() { l.assignScalar(result, ir.CallOf(l.at, s.call.Args[1], result, x)) })
+		l.set(empty, ir.Truth(false))
+	}))
+	l.when(empty, func() {
+		fail := func() { l.emit(ir.Fail(l.at, "REDUCE has no elements and no IDENTITY")) }
+		if identity := s.call.Args[4]; identity == nil {
+			fail()
+		} else {
+			l.when(presence(identity), func() { l.assignScalar(result, identity) }, fail)
+		}
+	}, nil)
+	return result
+}
+
 // location returns a vector of zeros, and a function that stores a position in it.
 func (l *lowerer) location(s *sweep) (vector ir.Expr, record func(at []ir.Expr)) {
 	vector = l.temp(s.call.Of, nil, ir.I64(int64(len(s.extents))))
@@ -337,34 +362,6 @@ func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
 		}, nil)
 	}))
 	return vector
-}
-
-// identity returns the value that op leaves any other unchanged with.
-func identity(op ir.Op, t ir.Type) ir.Expr {
-	switch {
-	case t.Category == ir.Logical:
-		return &ir.LogicalConst{Info: ir.Info{Of: t}, Value: op == ir.And || op == ir.Eqv}
-	case op == ir.Mul:
-		return ir.As(t, ir.Int(ir.Int32, 1))
-	case op == ir.And:
-		return ir.Int(t, -1)
-	case op != ir.Min && op != ir.Max:
-		return ir.As(t, ir.Int(ir.Int32, 0))
-	case t.Category == ir.Real && op == ir.Min:
-		return ir.Float(t, math.Inf(1))
-	case t.Category == ir.Real:
-		return ir.Float(t, math.Inf(-1))
-	}
-	limit := new(big.Int).Lsh(big.NewInt(1), 8*uint(t.Kind)-1)
-	if op == ir.Min {
-		limit.Sub(limit, big.NewInt(1))
-	} else {
-		limit.Neg(limit)
-	}
-	if limit.IsInt64() {
-		return ir.Int(t, limit.Int64())
-	}
-	return &ir.IntConst{Info: ir.Info{Of: t}, Wide: limit}
 }
 
 // huge returns the greatest finite real: the bits of infinity, less one.

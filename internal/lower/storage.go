@@ -51,10 +51,6 @@ func (l *lowerer) end(ref *ir.VarRef) {
 // undefine does what INTENT(OUT) does on entry.
 func (l *lowerer) undefine(ref *ir.VarRef) {
 	v := ref.Var
-	if v.Form == ir.AssumedRank && (needsDestroying(v.Type) || needsInitializing(v.Type)) {
-		l.log.Unsupported(v.At, "INTENT(OUT) for an assumed-rank argument of %s", v.Type)
-		return
-	}
 	if v.Form == ir.AssumedSize {
 		return
 	}
