@@ -189,7 +189,6 @@ func (c *checker) ifArms(arms []*ast.Arm) {
 }
 
 func (c *checker) blockConstruct(s *ast.Block) {
-	errorsBefore := c.log.ErrorCount()
 	c.unit.blocks++
 	c.nested(func() {
 		c.scope.path += "." + strconv.Itoa(c.unit.blocks)
@@ -199,9 +198,7 @@ func (c *checker) blockConstruct(s *ast.Block) {
 			c.inRegion(func() { c.stmts(s.Body) })
 		})
 		c.emit(&ir.Block{Where: ir.At(s.Span()), Body: append(declarations(c.scope.variables()), body...)})
-		if c.log.ErrorCount() == errorsBefore {
-			c.warnOfUnused()
-		}
+		c.warnOfUnused()
 	})
 }
 

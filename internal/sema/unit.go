@@ -294,9 +294,7 @@ func (c *checker) checkUnit(u *unit) {
 		if u.isModule() {
 			c.export(u, errorsBefore)
 		}
-		if c.log.ErrorCount() == errorsBefore {
-			c.warnOfUnused()
-		}
+		c.warnOfUnused()
 	})
 }
 
@@ -347,6 +345,9 @@ func (c *checker) claim(u *unit, linkName string, at source.Span) {
 
 // warnOfUnused warns of the names in the innermost scope that nothing refers to.
 func (c *checker) warnOfUnused() {
+	if c.log.HasErrors() {
+		return // a statement with an error may have uses that were never reached
+	}
 	spec := &c.scope.spec
 	for _, sym := range c.scope.order {
 		d := sym.decl
