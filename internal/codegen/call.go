@@ -34,6 +34,9 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	if !ok {
 		return c.finish(g.scalar(e.Callee))
 	}
+	if direct.Proc.Prefix != 0 {
+		g.prefixFunction(direct.Proc)
+	}
 	if g.frames[direct.Proc.Host] != nil {
 		c.args = append(c.args, g.frame.With("nest"))
 	}

@@ -36,6 +36,13 @@ func (u *unit) newGen(owner *ir.Proc, name string, at source.Span) *gen {
 	return g
 }
 
+// newHelper starts a function of Ferry's own, which has no lines and whose integers wrap.
+func (u *unit) newHelper() *gen {
+	plain := *u
+	plain.debug, plain.WrapIntegers = nil, true
+	return &gen{unit: &plain, Func: u.NewFunc()}
+}
+
 func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs string) {
 	attrs += " nounwind uwtable"
 	if g.Optimize && g.VectorBits > 256 {

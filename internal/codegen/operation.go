@@ -190,9 +190,7 @@ func (u *unit) powerFunction(t ir.Type) llvm.Value {
 	if !u.Claim(symbol) {
 		return symbol
 	}
-	plain := *u
-	plain.debug, plain.WrapIntegers = nil, true
-	g := &gen{unit: &plain, Func: u.NewFunc()}
+	g := u.newHelper()
 	base, n := g.Param(memoryType(t), ""), g.Param(llvm.I64, "")
 	result, square := &llvm.Carried{First: g.one(t)}, &llvm.Carried{First: base}
 	left := &llvm.Carried{First: g.Intrinsic("abs.i64", llvm.I64, n, llvm.Bool(false))}

@@ -186,15 +186,13 @@ func (p *printer) parallel(s Stmt) {
 	case *Parallel:
 		p.construct("parallel", p.clause("threads", s.Threads)+p.clause("if", s.If)+word(s.Elastic, "elastic"), s.Body)
 	case *Reduce:
-		text := across(s.Across)
-		for _, item := range s.Items {
-			operator := item.Op.String()
-			if item.Combiner != nil {
-				operator = item.Combiner.Name
-			}
-			text += fmt.Sprintf(" (%s: %s into %s)", operator, p.variable(item.Private), p.expr(item.Shared))
-		}
-		p.construct("reduce", text, s.Body)
+		p.construct("reduce", across(s.Across)+p.reductions(s.Items), s.Body)
+	case *Scan:
+		p.line("scan%s", p.ranges(s.Ranges)+word(s.Exclusive, "exclusive")+across(s.Levels)+p.reductions(s.Items)+p.clause("last", s.Last))
+		p.body(s.Input)
+		p.line("cut")
+		p.body(s.Output)
+		p.line("end scan")
 	case *Workshare:
 		p.construct("workshare", "", s.Body)
 	case *Exclusive:
@@ -205,6 +203,17 @@ func (p *printer) parallel(s Stmt) {
 		p.line("%T", s)
 		s.parts(Visitor{List: func(l *[]Stmt) { p.body(*l) }})
 	}
+}
+
+func (p *printer) reductions(items []Reduction) (text string) {
+	for _, item := range items {
+		operator := item.Op.String()
+		if item.Combiner != nil {
+			operator = item.Combiner.Name
+		}
+		text += fmt.Sprintf(" (%s: %s into %s)", operator, p.variable(item.Private), p.expr(item.Shared))
+	}
+	return text
 }
 
 func (p *printer) outlineClauses(s *Outline) string {

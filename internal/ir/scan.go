@@ -1,5 +1,7 @@
 package ir
 
+import "ferry/internal/source"
+
 // Scan is a loop nest with an inscan reduction. Its body is two regions, so that nothing can move across the cut.
 // Each iteration's Input starts with every item's Private at its identity, and its Output sees there the
 // item's Shared combined with the updates of all earlier iterations and, unless Exclusive, its own.
@@ -20,4 +22,14 @@ func (s *Scan) parts(v Visitor) {
 	v.exprs(&s.Last)
 	v.reductions(s.Items)
 	v.lists(&s.Input, &s.Output)
+}
+
+// PrefixStmt combines each of count adjacent integers or reals, from first on, with all those before it, in vector steps.
+func PrefixStmt(at source.Span, op Op, first, count Expr) *CallStmt {
+	name := "ferry.prefix." + op.String() + first.Type().String()
+	p := &Proc{Name: name, LinkName: name, Attrs: BindC | Library, Prefix: op, Params: []*Var{
+		{Type: first.Type(), Storage: Dummy, Form: AssumedSize, Dims: []Dim{{}}, Attrs: IntentIn | IntentOut},
+		{Type: Int64, Storage: Dummy, Attrs: ByValue},
+	}}
+	return &CallStmt{Where: At(at), Call: CallOf(at, RefProc(at, p), first, count)}
 }

@@ -174,7 +174,7 @@ func (v *verifier) enter(s Stmt) func() {
 // lastStage returns the last stage at which a statement may appear.
 func lastStage(s Stmt) Stage {
 	switch s := s.(type) {
-	case *Directive, *Data, *IO, *MoveAlloc, *Masked, *Forall, *Reduce, *Workshare:
+	case *Directive, *Data, *IO, *MoveAlloc, *Masked, *Forall, *Reduce, *Scan, *Workshare:
 		return ArrayLevel
 	case *Teams, *Parallel, *Exclusive, *Barrier:
 		return LoopLevel

@@ -127,14 +127,8 @@ func replace(e ir.Expr, v *ir.Var, with ir.Expr) ir.Expr {
 // reduce gives each item a private copy for body to use, and then combines the copies.
 func (l *lowerer) reduce(across ir.Level, items []ir.Reduction, body func()) {
 	for _, item := range items {
-		l.declare(&ir.Declare{Where: l.here(), Var: item.Private})
-		private := ir.Ref(l.at, item.Private)
-		l.scoped(func() {
-			if item.Private.IsIndirect() {
-				l.allocateStmt(&ir.Allocate{Where: l.here(), Object: private, Mold: item.Shared})
-			}
-			l.stmt(item.Reset(l.at, private))
-		})
+		l.declarePrivate(item)
+		l.scoped(func() { l.stmt(item.Reset(l.at, ir.Ref(l.at, item.Private))) })
 	}
 	body()
 	combine := l.list(func() {
@@ -146,5 +140,12 @@ func (l *lowerer) reduce(across ir.Level, items []ir.Reduction, body func()) {
 		l.emit(combine...)
 	} else {
 		l.emit(&ir.Exclusive{Where: l.here(), Kind: ir.InTurn, Across: across, Body: combine})
+	}
+}
+
+func (l *lowerer) declarePrivate(item ir.Reduction) {
+	l.declare(&ir.Declare{Where: l.here(), Var: item.Private})
+	if item.Private.IsIndirect() {
+		l.scoped(func() { l.allocateStmt(&ir.Allocate{Object: ir.Ref(l.at, item.Private), Mold: item.Shared}) })
 	}
 }

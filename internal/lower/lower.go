@@ -146,6 +146,8 @@ func (l *lowerer) stmt(s ir.Stmt) {
 		l.switchStmt(s)
 	case *ir.Reduce:
 		l.reduce(s.Across, s.Items, func() { l.emit(&ir.Block{Where: s.Where, Body: l.stmts(s.Body)}) })
+	case *ir.Scan:
+		l.scan(s)
 	case *ir.Workshare:
 		l.withSpread(true, func() { l.emit(&ir.Block{Where: s.Where, Body: l.stmts(s.Body)}) })
 	case *ir.Atomic:

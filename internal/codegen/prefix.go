@@ -1,0 +1,88 @@
+package codegen
+
+import (
+	"fmt"
+	"strings"
+
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/llvm"
+)
+
+// prefixBytes is the width of a step. It is the same on every processor, so that real results are too.
+const prefixBytes = 64
+
+// prefixFunction defines a procedure made by ir.PrefixStmt. It forms the prefixes within a vector by shifting it by
+// 1, 2, 4... lanes, and only one operation a vector waits on the vector before.
+func (u *unit) prefixFunction(p *ir.Proc) {
+	symbol := llvm.Global(p.LinkName)
+	if !u.Claim(symbol) {
+		return
+	}
+	g := u.newHelper()
+	t := p.Params[0].Type
+	v := vectors{g, t, p.Prefix, prefixBytes / layout.Size(t)}
+	array, count := g.Param(llvm.Ptr, ""), g.Param(llvm.I64, "")
+	identity := v.splat(g.scalar(ir.Identity(p.Prefix, t)))
+	position, carry := &llvm.Carried{First: llvm.Word(0)}, &llvm.Carried{First: identity}
+	g.Repeat("", func() llvm.Value {
+		address := g.Offset(array, g.Mul(position.Now, llvm.Word(layout.Size(t))))
+		mask := g.Intrinsic(fmt.Sprintf("get.active.lane.mask.v%di1.i64", v.lanes), v.of(llvm.I1), position.Now, count)
+		x := g.Intrinsic("masked.load."+v.suffix()+".p0", identity.Type, address, llvm.Int(llvm.I32, 1), mask, identity)
+		for shift := int64(1); shift < v.lanes; shift *= 2 {
+			x = v.apply(v.shuffle(identity, x, func(lane int64) int64 { return v.lanes + lane - shift }), x)
+		}
+		g.Intrinsic("masked.store."+v.suffix()+".p0", llvm.Void, v.apply(carry.Now, x), address, llvm.Int(llvm.I32, 1), mask)
+		g.Do("$ = freeze #", carry.Next, v.apply(carry.Now, v.shuffle(x, x, func(int64) int64 { return v.lanes - 1 })))
+		g.Do("$ = add #, #", position.Next, position.Now, v.lanes)
+		return g.Compare("sle", count, position.Next)
+	}, position, carry)
+	g.End("ret void")
+	g.define("internal", llvm.Void, symbol, "")
+}
+
+// vectors applies one operator to vectors of one type.
+type vectors struct {
+	*gen
+	element ir.Type
+	op      ir.Op
+	lanes   int64
+}
+
+func (v vectors) of(element llvm.Type) llvm.Type {
+	return llvm.Type(fmt.Sprintf("<%d x %s>", v.lanes, element))
+}
+
+func (v vectors) suffix() string {
+	if v.element.Category == ir.Real {
+		return fmt.Sprint("v", v.lanes, realTypes[v.element.Kind].intrinsic)
+	}
+	return fmt.Sprint("v", v.lanes, memoryType(v.element))
+}
+
+func (v vectors) splat(x llvm.Value) llvm.Value {
+	first := v.Emit(v.of(x.Type), "insertelement # poison, #, i32 0", v.of(x.Type), x)
+	return v.shuffle(first, first, func(int64) int64 { return 0 })
+}
+
+// shuffle picks each lane from those of a followed by those of b.
+func (v vectors) shuffle(a, b llvm.Value, from func(lane int64) int64) llvm.Value {
+	picks := make([]string, v.lanes)
+	for lane := range v.lanes {
+		picks[lane] = fmt.Sprint("i32 ", from(lane))
+	}
+	return v.Emit(a.Type, "shufflevector #, #, # <#>", a, b, v.of(llvm.I32), strings.Join(picks, ", "))
+}
+
+func (v vectors) apply(a, b llvm.Value) llvm.Value {
+	isReal := v.element.Category == ir.Real
+	switch {
+	case (v.op == ir.Min || v.op == ir.Max) && isReal:
+		return v.Intrinsic(v.op.String()+"num."+v.suffix(), a.Type, a, b)
+	case v.op == ir.Min || v.op == ir.Max:
+		return v.Intrinsic("s"+v.op.String()+"."+v.suffix(), a.Type, a, b)
+	case isReal:
+		return v.Binary(instructions[v.op][1], a, b)
+	}
+	return v.Binary(instructions[v.op][0], a, b)
+}

@@ -1,0 +1,185 @@
+package lower
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+)
+
+// A tile's updates take about this many bytes, so that they stay in a core's own cache between the two phases.
+const (
+	scanTileBytes = 64 << 10
+	leastScanTile = 64
+)
+
+// tiledScan is a Scan being lowered.
+type tiledScan struct {
+	*lowerer
+	*ir.Scan
+	ranges []ir.Range
+	trips  []ir.Expr
+	// updates has an array for each item. Its first slot holds the identity and each other one an iteration's update.
+	updates []*ir.VarRef
+}
+
+// scan deals tiles of iterations out to the threads in turn. A thread runs a tile's input phase, forms the prefixes of
+// its updates, waits only to take over the running value from the tile before, and then runs the scan phase.
+func (l *lowerer) scan(s *ir.Scan) {
+	t := &tiledScan{lowerer: l, Scan: s}
+	for _, r := range s.Ranges {
+		r = l.frozenRange(r)
+		t.ranges, t.trips = append(t.ranges, r), append(t.trips, l.freeze(ir.TripCount(r.From, r.To, r.Step)))
+	}
+	total, shared := l.freeze(product(t.trips)), s.Levels&ir.AcrossThreads != 0
+	tile := l.freeze(t.tileSize(total, shared))
+	for _, item := range s.Items {
+		l.declarePrivate(item)
+		t.updates = append(t.updates, t.buffer(item, tile))
+	}
+	tiles := l.nest([]ir.Expr{l.freeze(ceilingDiv(total, tile))}, func(at []ir.Expr) {
+		l.inElement = false
+		first := l.freeze(ir.Times(at[0], tile))
+		count := l.freeze(ir.Binary(ir.Min, tile, ir.Minus(total, first)))
+		t.tile(first, count, shared)
+		if s.Last != nil {
+			l.when(compare(ir.Equal, ir.Plus(first, count), total), func() { l.assign(s.Last, ir.As(s.Last.Type(), ir.Truth(true))) }, nil)
+		}
+	})
+	if shared {
+		tiles.Levels, tiles.Chunk, tiles.Ordered = ir.AcrossThreads, one, true
+	}
+	l.emit(tiles)
+}
+
+func ceilingDiv(a, b ir.Expr) ir.Expr { return ir.Binary(ir.Div, ir.Plus(a, ir.Minus(b, one)), b) }
+
+// tileSize gives every thread the same number of equal tiles.
+func (t *tiledScan) tileSize(total ir.Expr, shared bool) ir.Expr {
+	var bytes ir.Expr = one
+	for _, item := range t.Items {
+		whole := t.pin(item.Shared)
+		bytes = ir.Binary(ir.Add, bytes, ir.Times(ir.Ask(ir.ElemBytesOf, whole), product(t.extentsOf(whole))))
+	}
+	limit := ir.Binary(ir.Max, ir.Binary(ir.Div, ir.I64(scanTileBytes), bytes), ir.I64(leastScanTile))
+	var threads ir.Expr = one
+	if shared {
+		threads = t.index(ir.Runtime(t.at, "omp_get_num_threads", ir.Int32))
+	}
+	work := t.freeze(ir.Binary(ir.Max, total, one))
+	return ceilingDiv(work, t.freeze(ir.Times(threads, ceilingDiv(work, t.freeze(ir.Times(threads, limit))))))
+}
+
+// like declares a variable that can hold the value of an item, with more dimensions if extents are given.
+func (t *tiledScan) like(item ir.Reduction, extents ...ir.Expr) *ir.VarRef {
+	shared := t.over(t.pin(item.Shared))
+	shared.extents = append(shared.extents, extents...)
+	v := t.storageFor(shared)
+	t.defaultInitialize(v)
+	t.later(func() { t.destroy(v, noFinals) })
+	return v
+}
+
+func (t *tiledScan) buffer(item ir.Reduction, tile ir.Expr) *ir.VarRef {
+	updates := t.like(item, ir.Plus(tile, one))
+	t.scoped(func() { t.stmt(item.Reset(t.at, slot(updates, zero))) })
+	return updates
+}
+
+// slot is the value that an array of updates holds at a position.
+func slot(updates *ir.VarRef, position ir.Expr) ir.Expr {
+	subs := make([]ir.Subscript, updates.Rank())
+	subs[len(subs)-1].Index = ir.Plus(position, one)
+	return ir.Subscripted(nowhere, updates, subs)
+}
+
+func (t *tiledScan) tile(first, count ir.Expr, shared bool) {
+	eachItem := func(build func(item ir.Reduction, private, updates *ir.VarRef, i int)) {
+		for i, item := range t.Items {
+			t.scoped(func() { build(item, ir.Ref(t.at, item.Private), t.updates[i], i) })
+		}
+	}
+	t.phase(first, count, func(k ir.Expr) {
+		eachItem(func(item ir.Reduction, private, _ *ir.VarRef, _ int) { t.stmt(item.Reset(t.at, private)) })
+		t.emit(&ir.Block{Where: t.here(), Body: t.stmts(t.Input)})
+		eachItem(func(_ ir.Reduction, private, updates *ir.VarRef, _ int) {
+			t.assign(slot(updates, ir.Plus(k, one)), private)
+		})
+	})
+	var before []ir.Expr
+	for i, item := range t.Items {
+		t.prefixes(item, t.updates[i], count)
+		before = append(before, t.like(item))
+	}
+	handOver := t.list(func() {
+		eachItem(func(item ir.Reduction, _, updates *ir.VarRef, i int) {
+			t.assign(before[i], item.Shared)
+			t.stmt(item.Combine(t.at, item.Shared, slot(updates, count)))
+		})
+	})
+	if shared {
+		handOver = []ir.Stmt{&ir.Exclusive{Where: t.here(), Kind: ir.InOrder, Body: handOver}}
+	}
+	t.emit(handOver...)
+	t.phase(first, count, func(k ir.Expr) {
+		if !t.Exclusive {
+			k = ir.Plus(k, one)
+		}
+		eachItem(func(item ir.Reduction, private, updates *ir.VarRef, i int) {
+			t.assign(private, before[i])
+			t.stmt(item.Combine(t.at, private, slot(updates, k)))
+		})
+		t.emit(&ir.Block{Where: t.here(), Body: t.stmts(t.Output)})
+	})
+}
+
+// phase runs body for each iteration of a tile, with the user's indices set.
+func (t *tiledScan) phase(first, count ir.Expr, body func(k ir.Expr)) {
+	loop := &ir.Loop{Where: t.here()}
+	if r := t.ranges[0]; len(t.ranges) == 1 && (r.Step == nil || ir.IsInt(r.Step, 1)) {
+		// Counting in the index's own kind lets LLVM see that its subscripts are adjacent.
+		start := t.freeze(ir.Plus(ir.As(ir.Int64, r.From), first))
+		r.From, r.To = ir.As(r.Var.Type, start), ir.As(r.Var.Type, ir.Plus(start, ir.Minus(count, one)))
+		loop.Ranges, loop.Body = []ir.Range{r}, t.list(func() { body(t.freeze(ir.Minus(ir.As(ir.Int64, ir.Ref(t.at, r.Var)), start))) })
+	} else {
+		loop = t.nest([]ir.Expr{count}, func(at []ir.Expr) {
+			t.inElement = false
+			t.setIndices(ir.Plus(first, at[0]))
+			body(at[0])
+		})
+	}
+	loop.Independent = true
+	t.emit(loop)
+}
+
+// setIndices declares the user's indices with their values in an iteration.
+func (t *tiledScan) setIndices(iteration ir.Expr) {
+	for d, r := range slices.Backward(t.ranges) {
+		position := iteration
+		if d > 0 {
+			position, iteration = ir.Binary(ir.Rem, iteration, t.trips[d]), t.freeze(ir.Binary(ir.Div, iteration, t.trips[d]))
+		}
+		if r.Step != nil {
+			position = ir.Times(position, ir.As(ir.Int64, r.Step))
+		}
+		t.set(t.local(r.Var), ir.As(r.Var.Type, ir.Plus(ir.As(ir.Int64, r.From), position)))
+	}
+}
+
+// prefixes combines each update of a tile with those before it.
+func (t *tiledScan) prefixes(item ir.Reduction, updates *ir.VarRef, count ir.Expr) {
+	typ := updates.Type()
+	if item.Combiner == nil && updates.Rank() == 1 && (typ.Category == ir.Integer || typ.Category == ir.Real) && layout.Size(typ) <= layout.Word {
+		t.emit(ir.PrefixStmt(t.at, item.Op, slot(updates, one), count))
+		return
+	}
+	t.scoped(func() {
+		running := t.like(item)
+		t.assign(running, slot(updates, one))
+		t.each([]ir.Expr{ir.Minus(count, one)}, func(at []ir.Expr) {
+			next := slot(updates, ir.Plus(at[0], ir.I64(2)))
+			t.scoped(func() { t.stmt(item.Combine(t.at, running, next)) })
+			t.assign(next, running)
+		})
+	})
+}
