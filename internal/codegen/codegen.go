@@ -46,7 +46,7 @@ type unit struct {
 	frames    map[*ir.Proc]*frame
 	internals map[*ir.Proc][]*ir.Proc
 	variants  map[string]string
-	kept      []llvm.Value // declarations that only the vectorizer will call
+	kept      []llvm.Value // functions that LLVM must keep as they are
 }
 
 // Emit returns the LLVM module for u.

@@ -9,9 +9,6 @@ import (
 	"ferry/internal/llvm"
 )
 
-// prefixBytes is the width of a step. It is the same on every processor, so that real results are too.
-const prefixBytes = 64
-
 // prefixFunction defines a procedure made by ir.PrefixStmt. It forms the prefixes within a vector by shifting it by
 // 1, 2, 4... lanes, and only one operation a vector waits on the vector before.
 func (u *unit) prefixFunction(p *ir.Proc) {
@@ -21,24 +18,25 @@ func (u *unit) prefixFunction(p *ir.Proc) {
 	}
 	g := u.newHelper()
 	t := p.Params[0].Type
-	v := vectors{g, t, p.Prefix, prefixBytes / layout.Size(t)}
+	v := vectors{g, t, p.Prefix, ir.PrefixBytes / layout.Size(t)}
 	array, count := g.Param(llvm.Ptr, ""), g.Param(llvm.I64, "")
-	identity := v.splat(g.scalar(ir.Identity(p.Prefix, t)))
+	// If LLVM knew it to be zero it would shift by expanding, which on AMD processors waits on the last result.
+	identity := v.splat(g.Param(memoryType(t), ""))
 	position, carry := &llvm.Carried{First: llvm.Word(0)}, &llvm.Carried{First: identity}
 	g.Repeat("", func() llvm.Value {
 		address := g.Offset(array, g.Mul(position.Now, llvm.Word(layout.Size(t))))
-		mask := g.Intrinsic(fmt.Sprintf("get.active.lane.mask.v%di1.i64", v.lanes), v.of(llvm.I1), position.Now, count)
-		x := g.Intrinsic("masked.load."+v.suffix()+".p0", identity.Type, address, llvm.Int(llvm.I32, 1), mask, identity)
+		x := g.loadRegisters(passing{registers: identity.Type}, address)
 		for shift := int64(1); shift < v.lanes; shift *= 2 {
 			x = v.apply(v.shuffle(identity, x, func(lane int64) int64 { return v.lanes + lane - shift }), x)
 		}
-		g.Intrinsic("masked.store."+v.suffix()+".p0", llvm.Void, v.apply(carry.Now, x), address, llvm.Int(llvm.I32, 1), mask)
+		g.storeRegisters(v.apply(carry.Now, x), address)
 		g.Do("$ = freeze #", carry.Next, v.apply(carry.Now, v.shuffle(x, x, func(int64) int64 { return v.lanes - 1 })))
 		g.Do("$ = add #, #", position.Next, position.Now, v.lanes)
 		return g.Compare("sle", count, position.Next)
 	}, position, carry)
 	g.End("ret void")
-	g.define("internal", llvm.Void, symbol, "")
+	u.kept = append(u.kept, symbol)
+	g.define("internal", llvm.Void, symbol, "noinline")
 }
 
 // vectors applies one operator to vectors of one type.

@@ -24,12 +24,17 @@ func (s *Scan) parts(v Visitor) {
 	v.lists(&s.Input, &s.Output)
 }
 
-// PrefixStmt combines each of count adjacent integers or reals, from first on, with all those before it, in vector steps.
+// PrefixBytes is the width of a step of PrefixStmt. It is the same on every processor, so that real results are too.
+const PrefixBytes = 64
+
+// PrefixStmt combines each of count adjacent integers or reals, from first on, with all those before it, in vector
+// steps, the last of which may run past them.
 func PrefixStmt(at source.Span, op Op, first, count Expr) *CallStmt {
 	name := "ferry.prefix." + op.String() + first.Type().String()
 	p := &Proc{Name: name, LinkName: name, Attrs: BindC | Library, Prefix: op, Params: []*Var{
 		{Type: first.Type(), Storage: Dummy, Form: AssumedSize, Dims: []Dim{{}}, Attrs: IntentIn | IntentOut},
 		{Type: Int64, Storage: Dummy, Attrs: ByValue},
+		{Type: first.Type(), Storage: Dummy, Attrs: ByValue},
 	}}
-	return &CallStmt{Where: At(at), Call: CallOf(at, RefProc(at, p), first, count)}
+	return &CallStmt{Where: At(at), Call: CallOf(at, RefProc(at, p), first, count, Identity(op, first.Type()))}
 }

@@ -9,7 +9,7 @@ import (
 
 // A tile's updates take about this many bytes, so that they stay in a core's own cache between the two phases.
 const (
-	scanTileBytes = 64 << 10
+	scanTileBytes = 32 << 10
 	leastScanTile = 64
 )
 
@@ -19,7 +19,7 @@ type tiledScan struct {
 	*ir.Scan
 	ranges []ir.Range
 	trips  []ir.Expr
-	// updates has an array for each item. Its first slot holds the identity and each other one an iteration's update.
+	// updates has an array for each item. Slot 0 holds the identity, and slot k the update of a tile's iteration k.
 	updates []*ir.VarRef
 }
 
@@ -32,30 +32,31 @@ func (l *lowerer) scan(s *ir.Scan) {
 		t.ranges, t.trips = append(t.ranges, r), append(t.trips, l.freeze(ir.TripCount(r.From, r.To, r.Step)))
 	}
 	total, shared := l.freeze(product(t.trips)), s.Levels&ir.AcrossThreads != 0
-	tile := l.freeze(t.tileSize(total, shared))
+	count := l.freeze(t.tileCount(total, shared))
+	tile := l.freeze(ceilingDiv(total, count))
 	for _, item := range s.Items {
 		l.declarePrivate(item)
 		t.updates = append(t.updates, t.buffer(item, tile))
 	}
-	tiles := l.nest([]ir.Expr{l.freeze(ceilingDiv(total, tile))}, func(at []ir.Expr) {
+	tiles := l.nest([]ir.Expr{count}, func(at []ir.Expr) {
 		l.inElement = false
-		first := l.freeze(ir.Times(at[0], tile))
+		first := l.freeze(ir.Binary(ir.Min, ir.Times(at[0], tile), total))
 		count := l.freeze(ir.Binary(ir.Min, tile, ir.Minus(total, first)))
 		t.tile(first, count, shared)
 		if s.Last != nil {
-			l.when(compare(ir.Equal, ir.Plus(first, count), total), func() { l.assign(s.Last, ir.As(s.Last.Type(), ir.Truth(true))) }, nil)
+			l.when(both(compare(ir.Greater, count, zero), compare(ir.Equal, ir.Plus(first, count), total)), func() { l.assign(s.Last, ir.As(s.Last.Type(), ir.Truth(true))) }, nil)
 		}
 	})
 	if shared {
-		tiles.Levels, tiles.Chunk, tiles.Ordered = ir.AcrossThreads, one, true
+		tiles.Levels, tiles.Chunk = ir.AcrossThreads, one
 	}
 	l.emit(tiles)
 }
 
 func ceilingDiv(a, b ir.Expr) ir.Expr { return ir.Binary(ir.Div, ir.Plus(a, ir.Minus(b, one)), b) }
 
-// tileSize gives every thread the same number of equal tiles.
-func (t *tiledScan) tileSize(total ir.Expr, shared bool) ir.Expr {
+// tileCount gives every thread the same number of tiles, since each must take its turn in every round.
+func (t *tiledScan) tileCount(total ir.Expr, shared bool) ir.Expr {
 	var bytes ir.Expr = one
 	for _, item := range t.Items {
 		whole := t.pin(item.Shared)
@@ -67,7 +68,7 @@ func (t *tiledScan) tileSize(total ir.Expr, shared bool) ir.Expr {
 		threads = t.index(ir.Runtime(t.at, "omp_get_num_threads", ir.Int32))
 	}
 	work := t.freeze(ir.Binary(ir.Max, total, one))
-	return ceilingDiv(work, t.freeze(ir.Times(threads, ceilingDiv(work, t.freeze(ir.Times(threads, limit))))))
+	return ir.Times(threads, ceilingDiv(work, t.freeze(ir.Times(threads, limit))))
 }
 
 // like declares a variable that can hold the value of an item, with more dimensions if extents are given.
@@ -81,15 +82,32 @@ func (t *tiledScan) like(item ir.Reduction, extents ...ir.Expr) *ir.VarRef {
 }
 
 func (t *tiledScan) buffer(item ir.Reduction, tile ir.Expr) *ir.VarRef {
-	updates := t.like(item, ir.Plus(tile, one))
+	spare := ir.I64(spareSlots(item))
+	updates := t.like(item, ir.Plus(tile, ir.Times(spare, ir.I64(2))))
+	last := &updates.Var.Dims[updates.Rank()-1]
+	last.Lower, last.Upper = ir.Minus(one, spare), ir.Plus(tile, spare)
+	updates = ir.Ref(t.at, updates.Var)
 	t.scoped(func() { t.stmt(item.Reset(t.at, slot(updates, zero))) })
 	return updates
+}
+
+func hasVectorPrefix(item ir.Reduction) bool {
+	t := item.Shared.Type()
+	return item.Combiner == nil && item.Shared.Rank() == 0 && (t.Category == ir.Integer || t.Category == ir.Real) && layout.Size(t) <= layout.Word
+}
+
+// spareSlots is the room at each end of an array of updates. A vector's worth keeps the first update aligned.
+func spareSlots(item ir.Reduction) int64 {
+	if hasVectorPrefix(item) {
+		return ir.PrefixBytes / layout.Size(item.Shared.Type())
+	}
+	return 1
 }
 
 // slot is the value that an array of updates holds at a position.
 func slot(updates *ir.VarRef, position ir.Expr) ir.Expr {
 	subs := make([]ir.Subscript, updates.Rank())
-	subs[len(subs)-1].Index = ir.Plus(position, one)
+	subs[len(subs)-1].Index = position
 	return ir.Subscripted(nowhere, updates, subs)
 }
 
@@ -118,7 +136,7 @@ func (t *tiledScan) tile(first, count ir.Expr, shared bool) {
 		})
 	})
 	if shared {
-		handOver = []ir.Stmt{&ir.Exclusive{Where: t.here(), Kind: ir.InOrder, Body: handOver}}
+		handOver = []ir.Stmt{&ir.Exclusive{Where: t.here(), Kind: ir.InTurn, Across: ir.AcrossThreads, Body: handOver}}
 	}
 	t.emit(handOver...)
 	t.phase(first, count, func(k ir.Expr) {
@@ -168,8 +186,11 @@ func (t *tiledScan) setIndices(iteration ir.Expr) {
 
 // prefixes combines each update of a tile with those before it.
 func (t *tiledScan) prefixes(item ir.Reduction, updates *ir.VarRef, count ir.Expr) {
-	typ := updates.Type()
-	if item.Combiner == nil && updates.Rank() == 1 && (typ.Category == ir.Integer || typ.Category == ir.Real) && layout.Size(typ) <= layout.Word {
+	if hasVectorPrefix(item) {
+		// The last step takes a whole vector, so what lies past the end must be harmless.
+		t.each([]ir.Expr{ir.I64(spareSlots(item))}, func(at []ir.Expr) {
+			t.stmt(item.Reset(t.at, slot(updates, ir.Plus(count, ir.Plus(at[0], one)))))
+		})
 		t.emit(ir.PrefixStmt(t.at, item.Op, slot(updates, one), count))
 		return
 	}
