@@ -447,7 +447,7 @@ func (c *checker) lateAttribute(s *ast.AttrStmt) {
 	}
 	for _, e := range s.Entities {
 		if ref, ok := c.designator(e.Name).(*ir.VarRef); ok && ref.Var.Storage != ir.Constant {
-			ref.Var.Attrs |= variableAttrs[s.Attr.Kind]
+			c.grant(ref.Var, e.Name.Text, variableAttrs[s.Attr.Kind])
 		} else if sym := c.lookup(e.Name); sym != nil && sym.Var != nil {
 			c.misused(sym, e.Span(), "a variable")
 		}

@@ -196,6 +196,9 @@ func (c *checker) checkUseConflict(sym *symbol) {
 
 // export makes a module or submodule usable. errorsBefore is the number of errors that came before it.
 func (c *checker) export(u *unit, errorsBefore int) {
+	if c.opts.BeforeExport != nil && !c.log.HasErrors() {
+		c.opts.BeforeExport(c.result.Unit.Procs)
+	}
 	if u.node.Kind == ast.SubmoduleUnit {
 		contents := c.contents(u, true)
 		contents.Parent = u.parentName()

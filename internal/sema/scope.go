@@ -22,6 +22,7 @@ type scope struct {
 	incomplete bool
 	path       string // makes the IDs of its types unique
 	spec       specification
+	block      source.Span // of a BLOCK construct
 }
 
 type resolution uint8
@@ -80,6 +81,19 @@ func (c *checker) within(s *scope, check func()) {
 
 // nested runs check in a scope of its own, for names given by bind.
 func (c *checker) nested(check func()) { c.within(c.newScope(c.scope, c.unit), check) }
+
+// grant gives v, which an attribute statement names, that attribute. ASYNCHRONOUS stays within the scope (F2018 8.5.4).
+func (c *checker) grant(v *ir.Var, name string, attr ir.Attr) {
+	within := c.scope.block
+	if !within.IsValid() && c.unit.proc != nil {
+		within = c.unit.proc.At
+	}
+	if sym := c.scope.names[name]; attr == ir.Asynchronous && within.IsValid() && (sym == nil || sym.decl == nil) {
+		c.result.Asynchronous[within] = append(c.result.Asynchronous[within], v)
+	} else {
+		v.Attrs |= attr
+	}
+}
 
 // bind makes name mean v in the innermost scope.
 func (c *checker) bind(name string, v *ir.Var) {

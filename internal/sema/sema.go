@@ -29,12 +29,17 @@ type Options struct {
 	NoRangeCheck    bool // -fno-range-check
 
 	CompilerVersion, CompilerOptions string // what the intrinsic functions of these names return
+
+	// BeforeExport, if set, may add to what a module's file will say of the procedures checked so far.
+	BeforeExport func([]*ir.Proc)
 }
 
 // Result is what a file defines.
 type Result struct {
 	Unit    *ir.Unit
 	Modules []*modfile.Module // for modfile.Write
+	// Asynchronous lists the outer variables that have the attribute only within an ir.Block or an ir.Proc, by its At.
+	Asynchronous map[source.Span][]*ir.Var
 }
 
 // checker holds the state of one call of Check.
@@ -72,7 +77,7 @@ type checker struct {
 // Check checks file and reports its mistakes to log.
 func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 	c := &checker{
-		opts: opts, log: log, kinds: opts.kinds(), result: &Result{Unit: &ir.Unit{}},
+		opts: opts, log: log, kinds: opts.kinds(), result: &Result{Unit: &ir.Unit{}, Asynchronous: map[source.Span][]*ir.Var{}},
 		library:     modfile.NewLibrary(opts.ModuleDirs, opts.IntrinsicDir),
 		unfinished:  map[*ir.Proc]*unit{},
 		subprograms: map[*ir.Proc]*unit{},

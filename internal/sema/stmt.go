@@ -192,6 +192,7 @@ func (c *checker) blockConstruct(s *ast.Block) {
 	c.unit.blocks++
 	c.nested(func() {
 		c.scope.path += "." + strconv.Itoa(c.unit.blocks)
+		c.scope.block = s.Span()
 		c.gather(s.Spec)
 		body := c.collect(func() {
 			c.finishSpecification()
