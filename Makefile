@@ -16,8 +16,9 @@ GO := $(GO)
 SONAME := -Wl,-soname,libferry.so
 STDLIB_FLAGS := --stdlib -O2 -fPIC -fwrapv -fopenmp -ffunction-sections
 
-STDLIB_SOURCES := $(wildcard stdlib/*.[fF]90 stdlib/support/*.[fF]90)
-STDLIB_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(STDLIB_SOURCES))
+STDLIB_SOURCES := $(wildcard stdlib/*.[fF]90 stdlib/support/*.[fF]90 stdlib/mpi/*.f90)
+MPI_GLUE := $(OBJ)/mpi/glue3.f90 $(OBJ)/mpi/glue4.f90
+STDLIB_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(STDLIB_SOURCES)) $(MPI_GLUE:=.o)
 HEADERS := $(patsubst stdlib/%,$(LIB)/%,$(wildcard stdlib/include/*))
 
 # Go knows best whether its output is stale, so it is always asked. The target is replaced only if
@@ -53,18 +54,25 @@ $(LIB)/libferry.a: FORCE | $(LIB)/libferry.so
 	$(call go_build,1,-buildmode=c-archive ./runtime/libferry)
 
 # The folders are listed so that removing a source counts as a change.
-$(LIB)/libferry_support.a: $(STDLIB_OBJECTS) stdlib stdlib/support | $(LIB)/modules/
+$(LIB)/libferry_support.a: $(STDLIB_OBJECTS) stdlib stdlib/support stdlib/mpi | $(LIB)/modules/
 	@rm -f $@.new
 	@$(AR) rcsD $@.new $(STDLIB_OBJECTS)
 	@mv $@.new $@ && echo "built $@"
 
-$(OBJ)/%.o: stdlib/% $(FERRY) $(HEADERS) $(wildcard stdlib/*.inc stdlib/support/*.inc) | llvm $(LIB)/modules/ $(OBJ)/support/
+$(OBJ)/%.o: stdlib/% $(FERRY) $(HEADERS) $(wildcard stdlib/*.inc stdlib/support/*.inc) | llvm $(LIB)/modules/ $(OBJ)/support/ $(OBJ)/mpi/
 	@$(FERRY) $(STDLIB_FLAGS) -c $< -o $@
+
+$(MPI_GLUE): $(OBJ)/mpi/glue%.f90: $(wildcard internal/mpi/* cmd/mpiglue/*) | $(OBJ)/mpi/
+	@$(GO) run -buildvcs=false ./cmd/mpiglue $* >$@
+
+# The wrappers only pass arguments on, and gain nothing from optimization.
+$(MPI_GLUE:=.o): %.o: % $(OBJ)/mpi/buffers.f90.o
+	@$(FERRY) $(STDLIB_FLAGS) -O0 -c $< -o $@
 
 $(HEADERS): $(LIB)/include/%: stdlib/include/% | $(LIB)/include/
 	@cp $< $@
 
-$(BIN)/ $(LIB)/modules/ $(LIB)/include/ $(OBJ)/go/ $(OBJ)/support/:
+$(BIN)/ $(LIB)/modules/ $(LIB)/include/ $(OBJ)/go/ $(OBJ)/support/ $(OBJ)/mpi/:
 	@mkdir -p $@
 
 # A file that uses a module is compiled after the file that defines it.
@@ -81,7 +89,8 @@ demo: setup
 	FERRY_DEVICE=host $(OBJ)/jacobi
 	FERRY_DEVICE=sim $(OBJ)/jacobi
 
-test: setup
+test:
+	@scripts/setup mpich:mpirun.mpich libmpich-dev:/usr/include/x86_64-linux-gnu/mpich/mpif.h
 	@$(MAKE) all
 	FERRY=$(abspath $(FERRY)) "$$(scripts/setup --print-go)" test -timeout 30m ./...
 

@@ -13,8 +13,9 @@ import (
 
 // program is a Fortran file with the expectations that its comments state.
 type program struct {
-	path  string
-	lines []string
+	path     string
+	lines    []string
+	launcher []string // the command that starts its ranks, if it has any
 }
 
 func loadProgram(t *testing.T, path string) *program {
@@ -27,7 +28,7 @@ func loadProgram(t *testing.T, path string) *program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &program{absolute, strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n")}
+	return &program{path: absolute, lines: strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n")}
 }
 
 // headers returns the text of each line that begins "! key:".

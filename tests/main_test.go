@@ -7,6 +7,7 @@
 //	! devices: sim       where to run; by default host, and sim too if a model is on
 //	! env: NAME=VALUE    variables for the run
 //	! args: 3 x          arguments for the run
+//	! ranks: 2           build and run it with MPICH, and with Open MPI if that is installed
 //	! stderr: REGEX      what the run must print on standard error
 //	! expect: pass       the default: status 0, and the last word printed is "ok"
 //	! expect: fail       the run fails, with the stderr above or a given "! status: N"

@@ -40,9 +40,11 @@ func eachBuild(t *testing.T, root string, levels []string, check func(t *testing
 			p := loadProgram(t, filepath.Join(root, name))
 			for _, level := range levels {
 				t.Run(level[1:], func(t *testing.T) {
-					dir := t.TempDir()
-					command := slices.Concat([]string{ferry, level}, p.words("flags"), []string{p.path, "-o", "case"})
-					check(t, p, dir, execute(t, dir, []string{"FERRY_VERIFY=1"}, command...))
+					eachMPI(t, p, ferry, func(t *testing.T, p *program, compiler string) {
+						dir := t.TempDir()
+						command := slices.Concat([]string{compiler, level}, p.words("flags"), []string{p.path, "-o", "case"})
+						check(t, p, dir, execute(t, dir, []string{"FERRY_VERIFY=1", "MPICH_FC=" + ferry, "OMPI_FC=" + ferry}, command...))
+					})
 				})
 			}
 		})
@@ -95,8 +97,8 @@ func eachRun(t *testing.T, p *program, dir string, built outcome, args []string,
 	}
 	for _, device := range p.devices() {
 		t.Run(device, func(t *testing.T) {
-			env := append(p.words("env"), "FERRY_DEVICE="+device)
-			check(t, execute(t, t.TempDir(), env, append([]string{filepath.Join(dir, "case")}, args...)...))
+			env := slices.Concat(oneMachine, p.words("env"), []string{"FERRY_DEVICE=" + device})
+			check(t, execute(t, t.TempDir(), env, slices.Concat(p.launcher, []string{filepath.Join(dir, "case")}, args)...))
 		})
 	}
 }

@@ -42,6 +42,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("FERRY_VERIFY", "1")
 			env.Setenv("CLANG", llvm.Clang)
 			env.Setenv("SETUP", setup)
+			env.Setenv("MPICH_FC", ferry)
+			env.Vars = append(env.Vars, oneMachine...)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

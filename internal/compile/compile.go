@@ -11,10 +11,12 @@ import (
 	"runtime/debug"
 
 	"ferry/internal/ast"
+	"ferry/internal/asynchronous"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
 	"ferry/internal/sema"
+	"ferry/internal/source"
 	"ferry/internal/syntax"
 )
 
@@ -90,6 +92,9 @@ type compilation struct {
 	unit    *ir.Unit
 	modules []*modfile.Module
 	result  Result
+
+	transfers asynchronous.Analysis
+	scoped    map[source.Span][]*ir.Var // as sema.Result.Asynchronous
 
 	// What is being worked on, for an InternalError.
 	pass string

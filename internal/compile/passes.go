@@ -23,8 +23,12 @@ type pass struct {
 // LastArrayPass is the last pass whose IR reads like the source. Every mistake in a program is known after it.
 const LastArrayPass = "offload"
 
+// lastModulePass is the last pass that must find no mistake before module files are written.
+const lastModulePass = "asynchronous"
+
 var passes = []pass{
 	{name: "sema", leaves: ir.ArrayLevel, unit: (*compilation).check},
+	{name: lastModulePass, leaves: ir.ArrayLevel, unit: func(c *compilation) { c.transfers.Run(c.unit, c.scoped, c.log) }},
 	{name: LastArrayPass, leaves: ir.ArrayLevel, unit: func(c *compilation) {
 		offload.Run(c.unit, offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy}, c.log)
 	}},
@@ -47,8 +51,10 @@ func PassNames() []string {
 }
 
 func (c *compilation) check() {
-	checked := sema.Check(c.tree, c.opts.Sema, c.log)
-	c.unit, c.modules, c.tree = checked.Unit, checked.Modules, nil
+	opts := c.opts.Sema
+	opts.BeforeExport = c.transfers.MarkDummies
+	checked := sema.Check(c.tree, opts, c.log)
+	c.unit, c.modules, c.scoped, c.tree = checked.Unit, checked.Modules, checked.Asynchronous, nil
 }
 
 func (c *compilation) emit() {
@@ -61,12 +67,11 @@ func (c *compilation) emit() {
 }
 
 func (c *compilation) runPasses() error {
-	for i, p := range passes {
+	for _, p := range passes {
 		if err := c.runPass(p); err != nil || c.log.HasErrors() {
 			return err
 		}
-		// Modules share declarations with the IR, so they are written before any pass changes it.
-		if i == 0 {
+		if p.name == lastModulePass {
 			if err := c.writeModules(); err != nil {
 				return err
 			}

@@ -33,6 +33,7 @@ func (b *build) run() (err error) {
 			return err
 		}
 	}
+	defer b.supplyMPI()()
 	b.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 	if b.goal == goalLink {
 		return b.compileAndLink()

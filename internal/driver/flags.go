@@ -179,7 +179,7 @@ var harmlessFlags = []flag{
 		-fdiagnostics- -fno-diagnostics- -fmessage-length= -flto= -flto-partition= -fvect-cost-model= -fsimd-cost-model=
 		-finline-limit= -finline-matmul-limit= -fblas-matmul-limit= -fmax-stack-var-size= -fmax-array-constructor=
 		-fmax-identifier-length= -fstack-protector -fno-stack-protector -fcf-protection -fexcess-precision= -fuse-ld=
-		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param=`},
+		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fdebug-prefix-map= -ffile-prefix-map= -fmacro-prefix-map=`},
 	{form: separate, names: "--param", value: "NAME=VALUE"},
 }
 
@@ -191,5 +191,5 @@ var refusedFlags = []flag{
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r -save-temps`},
 	{refused: true, form: joined, names: `--offload-arch -fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
 		-ffpe-trap= -ffpe-summary= -finit- -fconvert= -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
-		-fvisibility= -fprofile- -fdebug-prefix-map= -ffile-prefix-map= -mfpmath= -mlong-double- -mabi= --sysroot`},
+		-fvisibility= -fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
 }
