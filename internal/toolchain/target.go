@@ -3,6 +3,7 @@ package toolchain
 import (
 	"debug/elf"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -65,7 +66,7 @@ func (t Target) archBits() int {
 }
 
 // ClangArgs returns the options that select the processor. They apply to each function in
-// LLVM text that names none. The preferred width would not, so the text must state it.
+// LLVM text that names none. A width above the processor's preference has no option, so the text must state it.
 func (t Target) ClangArgs() []string {
 	var args []string
 	if t.Arch != "" {
@@ -73,6 +74,9 @@ func (t Target) ClangArgs() []string {
 	}
 	if t.Tune != "" {
 		args = append(args, "-mtune="+t.Tune)
+	}
+	if t.PreferredBits == 128 || t.PreferredBits == 256 {
+		args = append(args, "-Xclang", "-target-feature", "-Xclang", "+prefer-"+strconv.Itoa(t.PreferredBits)+"-bit")
 	}
 	return append(args, t.Features...)
 }
