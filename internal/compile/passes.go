@@ -35,7 +35,7 @@ var passes = []pass{
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
-		lower.Run(c.unit, lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers}, c.log)
+		lower.Run(c.unit, lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers, VectorBits: c.opts.VectorBits}, c.log)
 	}},
 	{name: "threads", leaves: ir.LoopLevel, proc: func(_ *compilation, p *ir.Proc) { threads.Run(p) }},
 	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize) }},

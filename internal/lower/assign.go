@@ -50,23 +50,11 @@ func (l *lowerer) assignArray(to ir.Expr, value, mask *view) {
 	l.checkData(pinned)
 	extents := l.extentsOf(pinned)
 	l.checkShapes(extents, value.extents)
+	if direction := l.safeDirection(to, value); direction != 0 && mask == nil && !l.spread {
+		l.storeInDirection(pinned, extents, value, direction)
+		return
+	}
 	l.store(pinned, extents, l.safeFrom(to, value, mask), mask)
-}
-
-// safeFrom saves a value that stores into to could change. Fortran reads all of it first (F2018 10.2.1.3).
-func (l *lowerer) safeFrom(to ir.Expr, value, mask *view) *view {
-	if !l.changedBy(value, to) {
-		return value
-	}
-	l.log.Remark(l.at, "temporary needed: the right side may overlap %s", ir.Spelling(to))
-	if mask == nil || len(value.extents) == 0 {
-		return l.saved(value)
-	}
-	buffer := l.storageFor(value)
-	l.defaultInitialize(buffer)
-	l.later(func() { l.destroy(buffer, noFinals) })
-	l.store(buffer, value.extents, value, mask)
-	return l.over(buffer)
 }
 
 // store assigns a value that nothing overlaps to each element of a pinned designator.
@@ -74,7 +62,7 @@ func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
 	extents = slices.Clone(extents)
 	for d, extent := range value.extents {
 		if ir.IsConstant(extent) && !ir.IsConstant(extents[d]) {
-			extents[d] = ir.Binary(ir.Min, extent, extents[d])
+			extents[d] = extent
 		}
 	}
 	if mask == nil && hasFinals(to.Type()) && !needsFieldwise(to.Type()) && !ir.HasVectorSubscript(to) {
@@ -145,12 +133,34 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 		l.replaceFinalizable(cell, fits, allocate, value)
 		return
 	}
+	movable := resultCell(to, from, value)
 	l.when(ir.Negate(fits), func() {
 		l.release(cell, withFinals)
+		if movable != nil {
+			l.point(cell, value.storage)
+			l.nullify(movable)
+			return
+		}
 		allocate()
 		l.defaultInitialize(cell)
 	}, nil)
-	l.store(cell, value.extents, value, nil)
+	var copies ir.Expr
+	if movable != nil {
+		copies = hasData(movable)
+	}
+	l.when(copies, func() { l.store(cell, value.extents, value, nil) }, nil)
+}
+
+// resultCell returns the allocatable that holds a function's result, if to could take over its storage.
+func resultCell(to, from ir.Expr, value *view) ir.Expr {
+	call, ok := from.(*ir.Call)
+	if !ok || from.Rank() == 0 || call.Iface().Is(ir.Elemental) || !call.Iface().ReturnsCell() || returnsPointer(from) {
+		return nil
+	}
+	if t := from.Type(); t.Class || t.Category == ir.Character {
+		return nil
+	}
+	return ir.Ref(to.Span(), ir.Root(value.storage))
 }
 
 // unconverted removes a conversion that the source does not spell, which has its operand's span.

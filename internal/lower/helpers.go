@@ -7,7 +7,9 @@ type helpers struct {
 	unit   *ir.Unit
 	procs  map[helperKey]*ir.Proc
 	bodies map[*ir.Proc]func(*lowerer)
-	noted  map[string]bool
+	// products holds the blocked matrix product of each real kind.
+	products map[uint8]*ir.Proc
+	noted    map[string]bool
 }
 
 type helperKey struct {
@@ -20,6 +22,7 @@ var helperNames = [ir.NumHelpers]string{ir.Initialize: "initialize", ir.Unshare:
 func newHelpers(u *ir.Unit) *helpers {
 	return &helpers{
 		unit: u, procs: map[helperKey]*ir.Proc{}, bodies: map[*ir.Proc]func(*lowerer){}, noted: map[string]bool{},
+		products: map[uint8]*ir.Proc{},
 	}
 }
 
@@ -40,8 +43,8 @@ func (h *helpers) get(r *ir.RecordType, helper ir.Helper) *ir.Proc {
 	p := helperInterface(helper, ir.RecordOf(r))
 	p.Name, p.At = helperNames[helper]+"."+r.Name, r.At
 	p.LinkName = "ferry." + helperNames[helper] + "." + r.ID
-	h.procs[key], h.unit.Procs = p, append(h.unit.Procs, p)
-	h.bodies[p] = func(l *lowerer) {
+	h.procs[key] = p
+	h.add(p, func(l *lowerer) {
 		object, mode := l.local(p.Params[0]), l.local(p.Params[1])
 		if helper >= ir.Destroy {
 			l.dismantle(object, mode)
@@ -56,8 +59,13 @@ func (h *helpers) get(r *ir.RecordType, helper ir.Helper) *ir.Proc {
 				}
 			})
 		}
-	}
+	})
 	return p
+}
+
+// add has a procedure's body built when its turn comes to be lowered.
+func (h *helpers) add(p *ir.Proc, build func(*lowerer)) {
+	h.unit.Procs, h.bodies[p] = append(h.unit.Procs, p), build
 }
 
 func (l *lowerer) unshareField(part *ir.Component) {

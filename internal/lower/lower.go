@@ -15,11 +15,12 @@ import (
 	"ferry/internal/source"
 )
 
-// Options choose what is checked when the program runs.
+// Options choose what is checked when the program runs, and what it is tuned for.
 type Options struct {
 	Optimize      bool
 	CheckBounds   bool
 	CheckPointers bool
+	VectorBits    int // of the widest vector registers
 }
 
 // lowerer rewrites one procedure at a time.
@@ -58,7 +59,7 @@ func Run(u *ir.Unit, opts Options, log *diag.Log) {
 			frozen: map[*ir.Var]bool{}, owners: map[*ir.Var]*ir.Defer{},
 		}
 		if build := generated.bodies[p]; build != nil {
-			l.Options = Options{Optimize: opts.Optimize}
+			l.Options = Options{Optimize: opts.Optimize, VectorBits: opts.VectorBits}
 			p.Body = l.list(func() { build(l) })
 		} else {
 			p.Body = l.stmts(p.Body)

@@ -34,12 +34,32 @@ func (l *lowerer) transpose(e *ir.Intrinsic) *view {
 	return rearranged(m, []ir.Expr{m.extents[1], m.extents[0]}, func(at []ir.Expr) ir.Expr { return m.at([]ir.Expr{at[1], at[0]}) })
 }
 
-// matmul runs down the columns of its first operand, or down its rows if those are what lie adjacent.
 func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 	a, b := l.reusable(l.array(e.Args[0])), l.reusable(l.array(e.Args[1]))
 	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]
 	l.checkShapes(a.extents[len(rows):], inner)
 	result := l.temp(e.Of, nil, joined(rows, columns)...)
+	large := ir.Expr(ir.Truth(false))
+	if l.Optimize && e.Rank() == 2 && e.Of.Category == ir.Real && e.Of.Kind <= 8 {
+		large = compare(ir.GreaterEqual, product(joined(a.extents, columns)), ir.I64(leastBlockedProduct))
+	}
+	l.when(large, func() {
+		l.assign(result, ir.Identity(ir.Add, e.Of))
+		l.callStmt(ir.CallOf(l.at, ir.RefProc(l.at, l.blockedProduct(e.Of)), l.inMemory(a), l.inMemory(b), result))
+	}, func() { l.plainProduct(e, result, a, b) })
+	return l.over(result)
+}
+
+func (l *lowerer) inMemory(v *view) ir.Expr {
+	if v.storage != nil {
+		return v.storage
+	}
+	return l.materialize(v)
+}
+
+// plainProduct runs down the columns of its first operand, or down its rows if those are what lie adjacent.
+func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view) {
+	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]
 	term := func(i, k, j []ir.Expr) (ir.Expr, ir.Op) { return productTerm(a.at(joined(i, k)), b.at(joined(k, j))) }
 	if first, ok := e.Args[0].(*ir.Intrinsic); len(rows) == 0 || ok && first.Name == "transpose" {
 		l.eachIndependently(joined(rows, columns), func(at []ir.Expr) {
@@ -48,7 +68,7 @@ func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 				return product
 			}}))
 		})
-		return l.over(result)
+		return
 	}
 	l.each(columns, func(j []ir.Expr) {
 		l.each(rows, func(i []ir.Expr) { l.set(elementOf(result, joined(i, j)), ir.Identity(ir.Add, e.Of)) })
@@ -58,7 +78,6 @@ func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 			l.set(sum, ir.Binary(add, sum, l.scalar(product)))
 		})
 	})
-	return l.over(result)
 }
 
 func joined(a, b []ir.Expr) []ir.Expr { return append(a[:len(a):len(a)], b...) }

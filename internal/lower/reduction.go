@@ -25,39 +25,40 @@ type sweep struct {
 type reducer struct {
 	dim, mask int
 	reduce    func(*lowerer, *sweep) ir.Expr
+	op        ir.Op // if the result is just the elements combined by it
 }
 
 func reductionOf(name string) *reducer {
-	folding := func(op ir.Op) func(*lowerer, *sweep) ir.Expr {
-		return func(l *lowerer, s *sweep) ir.Expr { return l.foldWith(op, s) }
+	folding := func(mask int, op ir.Op) *reducer {
+		return &reducer{1, mask, func(l *lowerer, s *sweep) ir.Expr { return l.foldWith(op, s) }, op}
 	}
 	switch name {
 	case "sum":
-		return &reducer{1, 2, folding(ir.Add)}
+		return folding(2, ir.Add)
 	case "product":
-		return &reducer{1, 2, folding(ir.Mul)}
+		return folding(2, ir.Mul)
 	case "iall":
-		return &reducer{1, 2, folding(ir.And)}
+		return folding(2, ir.And)
 	case "iany":
-		return &reducer{1, 2, folding(ir.Or)}
+		return folding(2, ir.Or)
 	case "iparity":
-		return &reducer{1, 2, folding(ir.Xor)}
+		return folding(2, ir.Xor)
 	case "parity":
-		return &reducer{1, 0, folding(ir.Xor)}
+		return folding(0, ir.Xor)
 	case "count":
-		return &reducer{1, 0, folding(ir.Add)}
+		return folding(0, ir.Add)
 	case "all", "any":
-		return &reducer{1, 0, (*lowerer).allOrAny}
+		return &reducer{dim: 1, mask: 0, reduce: (*lowerer).allOrAny}
 	case "maxval", "minval":
-		return &reducer{1, 2, (*lowerer).extremeValue}
+		return &reducer{dim: 1, mask: 2, reduce: (*lowerer).extremeValue}
 	case "norm2":
-		return &reducer{1, 0, (*lowerer).norm2}
+		return &reducer{dim: 1, mask: 0, reduce: (*lowerer).norm2}
 	case "maxloc", "minloc":
-		return &reducer{1, 2, (*lowerer).extremeLocation}
+		return &reducer{dim: 1, mask: 2, reduce: (*lowerer).extremeLocation}
 	case "reduce":
-		return &reducer{2, 3, (*lowerer).reduceWithFunction}
+		return &reducer{dim: 2, mask: 3, reduce: (*lowerer).reduceWithFunction}
 	case "findloc":
-		return &reducer{2, 3, (*lowerer).findLocation}
+		return &reducer{dim: 2, mask: 3, reduce: (*lowerer).findLocation}
 	}
 	return nil
 }
@@ -89,6 +90,9 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 		return l.over(r.reduce(l, &whole))
 	}
 	d := l.dimension(e.Args[r.dim], ir.I64(int64(len(whole.extents))))
+	if n, _ := ir.IntValue(d); n > 0 && r.op != 0 && !l.spread {
+		return l.foldAcross(r.op, &whole, d)
+	}
 	v := rearranged(whole.array, l.freezeAll(without(whole.extents, d)), func(outer []ir.Expr) ir.Expr {
 		line := whole
 		line.extents = []ir.Expr{nth(whole.extents, d)}
@@ -192,6 +196,18 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 func (l *lowerer) foldWith(op ir.Op, s *sweep) ir.Expr {
 	t := s.call.Of
 	return l.accumulate(s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{ir.As(t, element)} })[0]
+}
+
+// foldAcross reduces along a later dimension for all lines at once, so that memory is read in order.
+func (l *lowerer) foldAcross(op ir.Op, s *sweep, d ir.Expr) *view {
+	t := s.call.Of
+	totals := l.temp(t, nil, without(s.extents, d)...)
+	l.assign(totals, ir.Identity(op, t))
+	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
+		total := elementOf(totals, without(at, d))
+		l.set(total, ir.Binary(op, total, l.scalar(ir.As(t, element))))
+	}))
+	return l.over(totals)
 }
 
 func (l *lowerer) allOrAny(s *sweep) ir.Expr {

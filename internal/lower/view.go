@@ -51,13 +51,6 @@ func rearranged(source *view, extents []ir.Expr, at func([]ir.Expr) ir.Expr) *vi
 	return v
 }
 
-// changedBy reports whether storing into the elements of to, in order, could change elements of v not yet read.
-func (l *lowerer) changedBy(v *view, to ir.Expr) bool {
-	return v.calls && l.aliases.CalleeMayTouch(to) || slices.ContainsFunc(v.reads, func(r read) bool {
-		return l.aliases.MayOverlap(to, r.designator) && !(r.inStep && l.aliases.SameElements(to, r.designator))
-	})
-}
-
 // array evaluates what an expression needs once, and returns the rest as a view. It returns nil for nil.
 func (l *lowerer) array(e ir.Expr) *view {
 	switch {

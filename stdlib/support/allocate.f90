@@ -21,14 +21,27 @@ function ferry_allocate(bytes) result(address) bind(c)
       integer(c_size_t), value :: address, bytes
       integer(c_int), value :: advice
     end subroutine
+    subroutine mallopt(option, setting) bind(c)
+      import
+      integer(c_int), value :: option, setting
+    end subroutine
   end interface
   integer(c_size_t), parameter :: small = 2048, vector = 64, page = 4096, huge_page = 2*1024*1024
-  integer(c_int), parameter :: madv_hugepage = 14
+  integer(c_int), parameter :: madv_hugepage = 14, m_trim_threshold = -1, m_mmap_threshold = -3, reused = 32*1024*1024
+  logical, volatile, save :: tuned = .false.
   integer(c_size_t) :: first
 
   if (bytes >= 0 .and. bytes < small) then
     address = malloc(max(bytes, 1_c_size_t))
-  else if (posix_memalign(address, vector, bytes) /= 0) then
+    return
+  end if
+  if (.not. tuned) then
+    ! Left alone, malloc returns the temporaries of one statement to the system, and the next faults them in again.
+    tuned = .true.
+    call mallopt(m_mmap_threshold, reused)
+    call mallopt(m_trim_threshold, 4*reused)
+  end if
+  if (posix_memalign(address, vector, bytes) /= 0) then
     address = c_null_ptr
   else if (bytes >= 2*huge_page) then
     first = iand(transfer(address, first), -page)

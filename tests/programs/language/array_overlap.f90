@@ -39,5 +39,13 @@ program array_overlap
     b = a(1:5)
   end associate
   if (any(a /= [1, 1, 2, 3, 4, 5])) error stop 13
+  m = reshape([(i, i=1, 9)], [3, 3])
+  m(2:3, 1:2) = m(1:2, 2:3)
+  if (any([m] /= [1, 4, 5, 4, 7, 8, 7, 8, 9])) error stop 14
+  i = 1
+  m(i:2, i + 1:3) = m(i + 1:3, i:2) + m(i:2, i:2)
+  if (any([m] /= [1, 4, 5, 5, 9, 8, 11, 15, 9])) error stop 15
+  a(2:5) = a(1:4) + a(3:6)
+  if (any(a /= [1, 3, 4, 6, 8, 5])) error stop 16
   print '(a)', 'ok'
 end program
