@@ -2,6 +2,7 @@ package iolower
 
 import (
 	"slices"
+	"strings"
 
 	"ferry/internal/alias"
 	"ferry/internal/diag"
@@ -22,6 +23,7 @@ const (
 // Outside loops, the plan in hand is that of the next call. Inside, it is that
 // of one group of a batch, and its words lie after the cursor.
 type lowering struct {
+	io      *ir.IO
 	at      source.Span
 	log     *diag.Log
 	aliases *alias.Scope
@@ -47,8 +49,8 @@ type lowering struct {
 	after  []ir.Stmt // what must wait until they are read
 }
 
-func newLowering(at source.Span, log *diag.Log, aliases *alias.Scope, stmt abi.Statement, flags abi.Flags) *lowering {
-	l := &lowering{at: at, log: log, aliases: aliases, reading: stmt == abi.StmtRead, handles: flags&handlesAll != 0}
+func newLowering(io *ir.IO, log *diag.Log, aliases *alias.Scope, stmt abi.Statement, flags abi.Flags) *lowering {
+	l := &lowering{io: io, at: io.At, log: log, aliases: aliases, reading: stmt == abi.StmtRead, handles: flags&handlesAll != 0}
 	l.out, l.plan, l.used = &l.body, abi.NewPlan(stmt, flags), 1
 	l.words, l.status = l.local("io.words", ir.Int64), l.local("io.status", ir.Int32)
 	// The extent is known only at the end.
@@ -70,6 +72,9 @@ func (l *lowering) set(to, from ir.Expr) { l.emit(ir.Set(l.at, to, from)) }
 
 // finish ends the statement and returns all of its code.
 func (l *lowering) finish() []ir.Stmt {
+	if l.mayLinger() {
+		l.plan = l.plan.With(abi.MayLinger)
+	}
 	l.call(l.plan.Op(abi.OpEnd))
 	l.emit(l.after...)
 	size := max(l.most, 1)
@@ -85,6 +90,13 @@ func (l *lowering) finish() []ir.Stmt {
 		list = append(list, l.done)
 	}
 	return list
+}
+
+// mayLinger reports whether the whole statement is in hand, is asynchronous and unformatted, and holds no value of its own.
+func (l *lowering) mayLinger() bool {
+	mode, ok := l.io.Spec("asynchronous").(*ir.CharConst)
+	return ok && strings.EqualFold(strings.TrimRight(mode.Value, " "), "yes") && l.plan.Statement() <= abi.StmtWrite &&
+		l.out == &l.body && len(l.after) == 0 && !l.io.ListDirected && l.io.Spec("fmt") == nil && l.io.Namelist == nil
 }
 
 func (l *lowering) wordAt(index ir.Expr) ir.Expr { return ir.Element(l.ref(l.words), index) }
@@ -112,7 +124,15 @@ func planAddress(plan abi.Plan) ir.Expr { return ir.Ask(ir.AddressOf, ir.String(
 
 func (l *lowering) call(plan abi.Plan) {
 	words := ir.Ask(ir.AddressOf, l.wordAt(ir.I64(1)))
-	l.set(l.ref(l.status), ir.Runtime(l.at, "ferry_io", ir.Int32, ir.SiteOf(l.at), planAddress(plan), words))
+	callsBack, name := len(l.io.Defined) > 0, "ferry_io"
+	if callsBack {
+		name = "ferry_defined_io"
+	}
+	call := ir.Runtime(l.at, name, ir.Int32, ir.SiteOf(l.at), planAddress(plan), words)
+	if callsBack {
+		call.Iface().Attrs &^= ir.Library
+	}
+	l.set(l.ref(l.status), call)
 }
 
 func (l *lowering) jumpIf(op ir.Op, status int64, to *ir.Label) ir.Stmt {

@@ -15,6 +15,10 @@ import (
 
 // Run replaces the I/O statements of p.
 func Run(p *ir.Proc, log *diag.Log) {
+	if p.Is(ir.Main) {
+		// A transfer may still be pending when the program ends, and the variables must outlast it.
+		p.Body = append(p.Body, ir.RuntimeStmt(p.At, "ferry_await_io"))
+	}
 	aliases, found := new(alias.Scope), false
 	ir.Inspect(p.Body, func(s ir.Stmt) bool {
 		switch s := s.(type) {
@@ -48,7 +52,7 @@ var statements = map[string]abi.Statement{
 
 func lower(io *ir.IO, log *diag.Log, aliases *alias.Scope) ir.Stmt {
 	stmt := statements[io.Verb]
-	l := newLowering(io.At, log, aliases, stmt, flagsOf(io))
+	l := newLowering(io, log, aliases, stmt, flagsOf(io))
 	l.specifiers(io, stmt)
 	if io.Namelist != nil {
 		l.namelist(io.Namelist)

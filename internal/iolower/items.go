@@ -20,6 +20,8 @@ func (l *lowering) item(e ir.Expr) {
 	switch {
 	case l.reading && ir.HasVectorSubscript(e):
 		l.scatter(e)
+	case l.io.DefinedFor(e.Type()) != nil:
+		l.definedItem(e)
 	case e.Type().Category != ir.Record:
 		l.op(abi.OpItem)
 		l.datum(e, l.reading)
@@ -113,39 +115,5 @@ func withSubscript(e ir.Expr, target *ir.Index, d int, sub ir.Subscript) ir.Expr
 		return ir.Slice(e.At, base, e.From, e.To)
 	default:
 		return ir.PartOf(base, e.(*ir.Part).Imaginary)
-	}
-}
-
-// namelist adds the objects of a group.
-func (l *lowering) namelist(group *ir.Namelist) {
-	l.plan = l.plan.Specifier(abi.SpecNml).Text(group.Name)
-	for _, o := range group.Objects {
-		l.object(o.Name, o.Value)
-	}
-}
-
-func (l *lowering) object(name string, e ir.Expr) {
-	l.plan = l.plan.Op(abi.OpObject).Text(name)
-	if e.Rank() == 0 {
-		l.byAddress(e)
-	} else {
-		l.byDescriptor(e)
-	}
-	if e.Type().Category != ir.Record {
-		return
-	}
-	// Unlike a subscript, the address is valid for an array with no elements.
-	l.members(ir.Load(e.Type(), ir.Ask(ir.AddressOf, e)))
-	l.plan = l.plan.Op(abi.OpEnd)
-}
-
-func (l *lowering) members(record ir.Expr) {
-	t := record.Type().Record
-	for i, field := range t.Fields {
-		if member := ir.Select(l.at, record, field); i == 0 && t.Parent != nil {
-			l.members(member)
-		} else {
-			l.object(field.Name, member)
-		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"ferry/internal/diag"
 	"ferry/internal/fold"
 	"ferry/internal/ir"
-	"ferry/internal/layout"
 	"ferry/internal/source"
 	"ferry/runtime/format"
 )
@@ -115,6 +114,7 @@ func (c *checker) transfer(s *ast.IO, formatLabel ast.Label) {
 			c.log.Error(s.Span(), "%s", problem)
 		}
 		c.checkChoices(out)
+		c.checkTransfers(out)
 		c.emit(out)
 	}
 }
@@ -216,9 +216,9 @@ func (c *checker) formatExpr(e ast.Expr) ir.Expr {
 	if value == nil {
 		return nil
 	}
-	if size := value.Shape().Size(); value.Rank() > 0 && value.Type().IsValue() && ir.IsWholeArray(value) && size > 0 {
-		c.log.Extension(e.Span(), "a format held in an array of numbers")
-		return ir.Load(ir.Text(1, size*layout.Size(value.Type())), ir.Ask(ir.AddressOf, value))
+	if t := value.Type(); ir.IsDesignator(value) && t.IsValue() && (value.Rank() > 0 || t.Category != ir.Integer) {
+		c.log.Extension(e.Span(), "a format held in numbers")
+		return value
 	}
 	if !value.Type().Same(ir.Text(1, 0)) {
 		c.log.Error(e.Span(), "a format must be a string, a label or *, not %s", describe(value))
@@ -256,7 +256,7 @@ func (c *checker) ioNamelist(out *ir.IO, e ast.Expr, input bool) bool {
 	}
 	out.Namelist = &ir.Namelist{Name: sym.Namelist.Name, Objects: slices.Clone(sym.Namelist.Objects)}
 	return !slices.ContainsFunc(out.Namelist.Objects, func(object ir.IOSpec) bool {
-		return input && !c.definable(e.Span(), object.Value) || !c.isTransferable(e.Span(), object.Value, input)
+		return input && !c.definable(e.Span(), object.Value)
 	})
 }
 
@@ -265,7 +265,7 @@ func (c *checker) ioItems(list []ast.Expr, input bool) []ir.Expr {
 	for i, e := range list {
 		if loop, ok := e.(*ast.ImpliedDo); ok {
 			items[i] = c.ioLoop(loop, input)
-		} else if item := c.expr(e); item != nil && (!input || c.definable(e.Span(), item)) && c.isTransferable(e.Span(), item, input) {
+		} else if item := c.expr(e); item != nil && (!input || c.definable(e.Span(), item)) {
 			items[i] = item
 		}
 	}
@@ -284,40 +284,6 @@ func (c *checker) ioLoop(e *ast.ImpliedDo, input bool) ir.Expr {
 		return nil
 	}
 	return loop
-}
-
-func (c *checker) isTransferable(at source.Span, item ir.Expr, input bool) bool {
-	t := item.Type()
-	switch {
-	case t.Category == ir.Record && c.hasDefinedIO(t.Record, input):
-		c.log.Unsupported(at, "defined input/output, which the type '%s' asks for,", t.Record.Name)
-	case t.Class:
-		c.log.Error(at, "a polymorphic object cannot be read or written; use SELECT TYPE")
-	case t.Category == ir.Record && t.Record.Contains((*ir.Var).IsIndirect):
-		c.log.Error(at, "the type '%s' has allocatable or pointer components, so it cannot be read or written as a whole", t.Record.Name)
-	default:
-		return true
-	}
-	return false
-}
-
-// hasDefinedIO reports whether a procedure of the user's transfers r or one of its components.
-func (c *checker) hasDefinedIO(r *ir.RecordType, input bool) bool {
-	verb := "write"
-	if input {
-		verb = "read"
-	}
-	for _, name := range [...]string{verb + "(formatted)", verb + "(unformatted)"} {
-		sym := c.lookup(&ast.Name{Text: name})
-		if genericBinding(r, name) != nil || sym != nil && slices.ContainsFunc(sym.Specifics, func(p *ir.Proc) bool {
-			return len(p.Params) > 0 && accepts(p.Params[0].Type, ir.RecordOf(r))
-		}) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(r.Fields, func(f *ir.Var) bool {
-		return f.Type.Category == ir.Record && !f.IsIndirect() && c.hasDefinedIO(f.Type.Record, input)
-	})
 }
 
 // ioProblem says which rule about a statement's specifiers together is broken, or returns "".

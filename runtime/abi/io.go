@@ -42,6 +42,8 @@ const (
 	HandlesEnd
 	HandlesEOR
 	ListDirected
+	// MayLinger marks a transfer with ASYNCHRONOUS='YES' that is one call, and whose data outlast it unless they are in the words.
+	MayLinger
 )
 
 // Op is one step of a plan.
@@ -61,9 +63,13 @@ const (
 	// follow it; each group of them is the address of a list of Ops that ends
 	// in OpEnd, and then the words of that list.
 	OpBatch
-	// OpObject is a namelist object or a component of one. Its data are the name
-	// and the object. The components of a Struct's first element follow, up to an OpEnd.
+	// OpObject is a namelist object, an item whose type has defined I/O, or a component of either. Its data are
+	// the name and the object. After a Struct come, up to an OpEnd, an OpDefined if it has one, and then the
+	// components of its first element if they can be transferred.
 	OpObject
+	// OpDefined takes two words: the procedure for defined I/O, and the
+	// table of the object's type if the procedure's dummy is polymorphic.
+	OpDefined
 )
 
 // Form says where a datum is. In a plan, a datum is a BaseType, a kind and a Form.
@@ -96,6 +102,15 @@ type Plan []byte
 
 // NewPlan starts the plan of a statement.
 func NewPlan(stmt Statement, flags Flags) Plan { return Plan{byte(stmt), byte(flags)} }
+
+// Statement returns what the plan begins with.
+func (p Plan) Statement() Statement { return Statement(p[0]) }
+
+// With sets more flags.
+func (p Plan) With(flags Flags) Plan {
+	p[1] |= byte(flags)
+	return p
+}
 
 // Op appends a step.
 func (p Plan) Op(op Op) Plan { return append(p, byte(op)) }

@@ -11,20 +11,21 @@ import (
 
 // IOSTAT values, which are gfortran's. A failed system call gives its errno.
 const (
-	statusOS            = 5000
-	statusConflict      = 5001
-	statusBadOption     = 5002
-	statusMissingOption = 5003
-	statusBadUnit       = 5005
-	statusFormat        = 5006
-	statusBadAction     = 5007
-	statusBadValue      = 5010
-	statusOverflow      = 5011
-	statusInternalUnit  = 5013
-	statusDirectEOR     = 5015
-	statusShortRecord   = 5016
-	statusCorruptFile   = 5017
-	statusRecursive     = 5020
+	statusOS              = 5000
+	statusConflict        = 5001
+	statusBadOption       = 5002
+	statusMissingOption   = 5003
+	statusBadUnit         = 5005
+	statusFormat          = 5006
+	statusBadAction       = 5007
+	statusBadValue        = 5010
+	statusOverflow        = 5011
+	statusInternalUnit    = 5013
+	statusDirectEOR       = 5015
+	statusShortRecord     = 5016
+	statusCorruptFile     = 5017
+	statusInquireInternal = 5018
+	statusRecursive       = 5020
 )
 
 // Error is a condition that stopped a statement.

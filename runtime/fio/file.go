@@ -39,6 +39,7 @@ type file struct {
 	afterEnd   bool // past the endfile record
 	nextRecord int64
 	record     record
+	binary     binaryRecord
 }
 
 func newFileRecord() *file {
@@ -133,7 +134,8 @@ var lostOutput atomic.Bool
 // tidy applies an operation to a file between the calls of statements.
 func (f *file) tidy(operation func(*file) error) {
 	u := f.unit
-	u.lock.Lock()
+	u.queue.drain()
+	u.acquire()
 	defer u.lock.Unlock()
 	if u.file != f {
 		return
@@ -167,6 +169,6 @@ func Flush() { tidyAll((*file).flush) }
 
 // Finish completes the files at the end of the program, and reports whether all output was written.
 func Finish() bool {
-	tidyAll((*file).complete)
+	tidyAll(func(f *file) error { return first(f.unit.queue.takeFailure(), f.complete()) })
 	return !lostOutput.Load()
 }

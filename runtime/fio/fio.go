@@ -21,41 +21,56 @@ func Execute(plan, words unsafe.Pointer, thread uintptr) (int32, error) {
 		return executeAuxiliary(in, stmt, flags, thread)
 	}
 	place := (*int64)(words)
+	if stmt == abi.StmtResume {
+		u := unitNumbered(*place)
+		u.acquire()
+		return u.proceed(&in, place, nil)
+	}
+	var where datum
+	in.skip(2) // OpSpecifier, SpecUnit
+	in.datum(&where)
 	var u *unit
 	var err error
-	if stmt == abi.StmtResume {
-		u = resume(*place)
-	} else if u, err = start(&in, stmt, flags, thread); u == nil {
+	if where.base == abi.Character {
+		u, err = claimInternal(&where)
+	} else if u, err = lookUp(where.integer()); err == nil {
+		if flags&abi.MayLinger != 0 && u.postpone(in, stmt == abi.StmtRead, thread) {
+			return 0, nil
+		}
+		err = u.claimSettled(thread)
+	}
+	if err != nil {
 		return refuse(in, flags, err)
 	}
-	t := &u.transfer
+	t := u.current()
+	t.specs.decode(&in)
+	return u.proceed(&in, place, t.begin(u, stmt == abi.StmtRead, flags, thread))
+}
+
+// proceed runs the items of one call, unless the statement has failed, and then pauses or ends it.
+func (u *unit) proceed(in *decoder, place *int64, err error) (int32, error) {
+	t := u.current()
 	if err == nil {
 		var last abi.Op
-		if last, err = t.items(&in); err == nil && last == abi.OpPause {
-			*place = u.pause(thread)
+		if last, err = t.items(in); err == nil && last == abi.OpPause {
+			if *place = u.number; u.child != nil {
+				u.child.paused = true
+			}
+			u.pause(t.thread)
 			return 0, nil
 		}
 	}
-	if err = t.finish(err); err == nil {
+	if u.child != nil {
+		err = u.child.finish(err)
+	} else if err = t.finish(err); err == nil && t.style == unformatted {
+		u.openWindow(t.reading)
+	}
+	if err == nil {
 		u.release()
 		return 0, nil
 	}
 	defer u.release()
 	return t.specs.report(u.describe(err), t.flags)
-}
-
-// start claims the unit of a data transfer and prepares it for the items.
-func start(in *decoder, stmt abi.Statement, flags abi.Flags, thread uintptr) (*unit, error) {
-	var where datum
-	in.skip(2) // OpSpecifier, SpecUnit
-	in.datum(&where)
-	u, err := claimFor(&where, thread)
-	if err != nil {
-		return nil, err
-	}
-	t := &u.transfer
-	t.specs.decode(in)
-	return u, t.begin(u, stmt == abi.StmtRead, flags)
 }
 
 // refuse reports the failure of a statement that could not claim its unit.
@@ -92,19 +107,29 @@ var unitStatements = [...]func(*unit, *specifiers) error{
 	abi.StmtBackspace: (*unit).backspace,
 	abi.StmtEndfile:   (*unit).endfile,
 	abi.StmtFlush:     (*unit).flush,
-	abi.StmtWait:      (*unit).wait,
 }
 
 func onUnit(stmt abi.Statement, specs *specifiers, thread uintptr) error {
-	number := specs.integer(abi.SpecUnit)
-	if stmt == abi.StmtInquire && !isUnitNumber(number) {
+	u, err := lookUp(specs.integer(abi.SpecUnit))
+	switch {
+	case err != nil && stmt == abi.StmtInquire:
 		return answer(specs, inquiry{})
+	case err != nil:
+		return err
+	case stmt == abi.StmtWait:
+		return u.queue.wait(specs)
+	case stmt == abi.StmtInquire && u.queue.answerPending(specs):
+		return nil
+	case stmt == abi.StmtInquire && u.internal != nil:
+		return failure(statusInquireInternal, "Cannot INQUIRE about an internal file")
 	}
-	u, err := claim(number, thread)
-	if err != nil {
+	if err := u.claimSettled(thread); err != nil {
 		return err
 	}
 	defer u.release()
+	if u.child != nil && stmt != abi.StmtInquire && stmt != abi.StmtFlush {
+		return failure(statusRecursive, "A procedure for defined I/O cannot open, close or position its unit")
+	}
 	if err := unitStatements[stmt](u, specs); err != nil {
 		return u.describe(err)
 	}

@@ -3,6 +3,7 @@ package fio
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,6 +24,7 @@ var formats struct {
 type formatter struct {
 	format.Cursor
 	current *format.Format
+	joined  bool // $ has been met, so reversion stays in the record
 }
 
 func (f *formatter) start(source *datum) (err error) {
@@ -35,6 +37,7 @@ func (f *formatter) start(source *datum) (err error) {
 		}
 	}
 	f.Start(f.current)
+	f.joined = false
 	return nil
 }
 
@@ -70,10 +73,10 @@ func (t *transfer) nextData() (*format.Edit, error) {
 			return e, nil
 		case e.Code != format.End:
 			err = t.control(e)
-		case t.formatter.Revert():
-			err = t.nextRecord()
-		default:
+		case !t.formatter.Revert():
 			err = t.formatFailure("Insufficient data descriptors for item %d", t.number)
+		case !t.formatter.joined:
+			err = t.nextRecord()
 		}
 		if err != nil {
 			return nil, err
@@ -112,9 +115,13 @@ func (t *transfer) control(e *format.Edit) error {
 	case format.TL:
 		r.column = max(r.column-e.Width, r.tabLimit)
 	case format.TR:
-		r.column += e.Width
+		if t.reading && t.file.utf8 {
+			r.column += prefixSize(r.rest(), e.Width)
+		} else {
+			r.column += e.Width
+		}
 	case format.NoAdvance:
-		t.advance = t.advance && t.reading
+		t.advance, t.formatter.joined = t.advance && t.reading, !t.reading
 	case format.P:
 		m.Scale = e.Width
 	case format.SignPlus, format.SignDefault:
@@ -132,7 +139,7 @@ func (t *transfer) control(e *format.Edit) error {
 
 var typeNames = [...]string{
 	abi.Integer: "INTEGER", abi.Logical: "LOGICAL", abi.Real: "REAL", abi.Complex: "COMPLEX",
-	abi.Character: "CHARACTER", abi.Struct: "a derived type",
+	abi.Character: "CHARACTER",
 }
 
 // anyType marks a descriptor that takes the bytes of any item.
@@ -168,6 +175,8 @@ func (t *transfer) moveField(base abi.BaseType, kind int, value []byte) error {
 		code = generalCode[base]
 	}
 	switch wanted := editedType[code]; {
+	case code == format.DT:
+		return t.formatFailure("Missing DTIO procedure or intrinsic type passed for item %d", t.number)
 	case wanted != base && wanted != anyType:
 		return t.formatFailure("Expected %s for item %d, got %s,", typeNames[wanted], t.number, typeNames[base])
 	case code == format.A && base != abi.Character:
@@ -228,6 +237,10 @@ func (t *transfer) readField(e *format.Edit, code format.Code, kind int, value [
 	field, short := t.takeField(width, code, kind)
 	if short && !t.modes.pad {
 		return errEOR
+	}
+	if short && t.editor.BlankZero && t.internal != nil && code != format.A {
+		// The padding counts as zeros. As in gfortran, that of a line in a file does not.
+		field = edit.Repeat(slices.Clone(field), ' ', width-len(field))
 	}
 	var err error
 	switch code {

@@ -31,7 +31,8 @@ func inquireByName(specs *specifiers) error {
 		if f.identity != identify(&info) {
 			continue
 		}
-		f.unit.lock.Lock()
+		f.unit.queue.drain()
+		f.unit.acquire()
 		defer f.unit.lock.Unlock()
 		q.file = f.unit.file
 		break

@@ -14,8 +14,8 @@ type internalFile struct {
 	decoded []byte // the current record of a variable of kind 4, in UTF-8
 }
 
-// spareInternals are units for internal files. Each has a number that no
-// program can use, so that its statement can be resumed like any other.
+// spareInternals are units for internal files. Each has a number below those of
+// NEWUNIT=, so that its statement can be resumed like any other, and have children.
 var spareInternals struct {
 	sync.Mutex
 	units []*unit
@@ -47,8 +47,9 @@ func spareInternal() *unit {
 		return u
 	}
 	spares.made++
-	u := newUnit(math.MaxInt32 + spares.made)
+	u := newUnit(math.MinInt32 + spares.made)
 	u.internal, u.file = new(internalFile), newFileRecord()
+	u.file.unit = u
 	units.Lock()
 	defer units.Unlock()
 	register(u)

@@ -5,35 +5,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"ferry/runtime/abi"
 	"ferry/runtime/edit"
 )
-
-// object is a namelist object, or a component of the first element of one.
-type object struct {
-	datum
-	name    string
-	members []object
-}
-
-func (in *decoder) object() object {
-	var o object
-	in.datum(&o.datum)
-	o.name = o.text()
-	in.datum(&o.datum)
-	for o.base == abi.Struct && abi.Op(in.byte()) == abi.OpObject {
-		o.members = append(o.members, in.object())
-	}
-	return o
-}
-
-// shifted returns the same object within a later element of its parents.
-func (o object) shifted(offset int) object {
-	o.address = unsafe.Add(o.address, offset)
-	return o
-}
 
 func (t *transfer) checkObjects() error {
 	for i := range t.objects {
@@ -77,6 +52,15 @@ func (t *transfer) writeObject(o object, prefix string, offset int) error {
 		return t.writeValues(&o.datum)
 	}
 	for i := range o.count {
+		if o.procedure != nil {
+			if err := t.startLine(" " + name + o.subscripts(i) + "="); err != nil {
+				return err
+			}
+			if err := t.callDefined(&o, offset+o.offset(i), "NAMELIST", nil); err != nil {
+				return err
+			}
+			continue
+		}
 		for _, member := range o.members {
 			if err := t.writeObject(member, name+o.subscripts(i)+"%", offset+o.offset(i)); err != nil {
 				return err
@@ -120,7 +104,7 @@ func (t *transfer) writeValues(d *datum) error {
 			field := l.text[start:]
 			edit.Fill(field[copy(field, bytes.TrimLeft(field, " ")):], ' ')
 		}
-		if !bare {
+		if !bare || i == d.count {
 			l.text = append(l.text, t.editor.Separator())
 		}
 		if written > 0 && written%perLine == 0 {

@@ -177,8 +177,8 @@ func (t *transfer) readDesignated(objects []object, parts []designatorPart, offs
 
 // readElement reads the element at an offset, or all its components.
 func (t *transfer) readElement(o *object, offset int) error {
-	if o.base != abi.Struct {
-		return t.readNamelistValue(&o.datum, o.bytes(offset, o.size))
+	if o.base != abi.Struct || o.procedure != nil {
+		return t.readNamelistValue(o, offset)
 	}
 	for m := range o.members {
 		member := &o.members[m]
@@ -191,7 +191,7 @@ func (t *transfer) readElement(o *object, offset int) error {
 	return nil
 }
 
-func (t *transfer) readNamelistValue(d *datum, value []byte) error {
+func (t *transfer) readNamelistValue(o *object, offset int) error {
 	if t.list.repeats == 0 {
 		c, err := t.skipSeparator()
 		if err != nil {
@@ -201,8 +201,10 @@ func (t *transfer) readNamelistValue(d *datum, value []byte) error {
 			return errNoMoreValues
 		}
 	}
-	t.number++
-	return t.readListItem(d, value)
+	if t.number++; o.procedure != nil {
+		return t.readDefined(o, offset, "NAMELIST")
+	}
+	return t.readListItem(&o.datum, o.bytes(offset, o.size))
 }
 
 // qualify applies subscripts and a substring range. As in other compilers, values for one

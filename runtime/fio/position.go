@@ -118,11 +118,13 @@ func (u *unit) flush(*specifiers) error {
 	if u.file == nil {
 		return failure(-statusBadUnit, "Specified UNIT in FLUSH is not connected") // negative by F2018 12.9
 	}
-	if u.file.record.state == readingRecord {
-		return nil
-	}
-	return u.file.synchronize()
+	return u.file.refresh()
 }
 
-// wait has nothing to wait for, since every transfer ends with its statement.
-func (*unit) wait(*specifiers) error { return nil }
+// refresh is synchronize, unless the current record lies in the buffer.
+func (f *file) refresh() error {
+	if f.record.state == readingRecord {
+		return nil
+	}
+	return f.synchronize()
+}

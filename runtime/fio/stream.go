@@ -17,13 +17,13 @@ const (
 
 // stream is a file descriptor with a buffer.
 type stream struct {
-	// The handler of fatal signals, in C, reads the fields down to writing.
+	// The library's C uses the fields down to pos (see stream.h).
 	next    *stream
 	buf     []byte // the file's bytes from offset start
 	fd      int32
 	writing bool // all of buf has yet to be written, and the descriptor stands at start
+	pos     int  // in buf
 
-	pos      int // in buf
 	start    int64
 	physical int64 // where the descriptor stands
 	known    int64 // the size of the file, apart from buf

@@ -1,7 +1,6 @@
 package fio
 
 import (
-	"errors"
 	"math"
 
 	"ferry/runtime/abi"
@@ -23,6 +22,8 @@ type transfer struct {
 	file     *file
 	record   *record
 	internal *internalFile
+	binary   *binaryRecord
+	thread   uintptr
 	flags    abi.Flags
 	style    style
 	reading  bool
@@ -32,7 +33,6 @@ type transfer struct {
 	size     int  // for SIZE=
 	item     datum
 
-	binary    binaryRecord
 	modes     modes
 	editor    edit.Editor
 	formatter formatter
@@ -46,8 +46,9 @@ var (
 	errNoRecord = failure(statusBadOption, "Non-existing record number")
 )
 
-func (t *transfer) begin(u *unit, reading bool, flags abi.Flags) error {
-	t.flags, t.reading, t.advance, t.begun, t.number, t.size = flags, reading, true, false, 0, 0
+// begin prepares the unit's current transfer, whose specifiers are decoded, for its items.
+func (t *transfer) begin(u *unit, reading bool, flags abi.Flags, thread uintptr) error {
+	t.thread, t.flags, t.reading, t.advance, t.begun, t.number, t.size = thread, flags, reading, true, false, 0, 0
 	switch t.style = unformatted; {
 	case flags&abi.ListDirected != 0:
 		t.style = listDirected
@@ -64,14 +65,17 @@ func (t *transfer) begin(u *unit, reading bool, flags abi.Flags) error {
 	if u.file.formOpen {
 		u.file.formatted, u.file.formOpen = t.style != unformatted, false
 	}
-	t.file, t.record, t.internal = u.file, &u.file.record, u.internal
+	t.file, t.record, t.binary, t.internal = u.file, &u.file.record, &u.file.binary, u.internal
+	if u.child != nil {
+		return u.child.begin(reading)
+	}
 	if err := t.check(); err != nil {
 		return err
 	}
 	if err := t.position(); err != nil {
 		return err
 	}
-	t.specs.setInteger(abi.SpecID, 1)
+	t.specs.setInteger(abi.SpecID, doneID)
 	if t.style == unformatted {
 		return t.beginUnformatted()
 	}
@@ -85,10 +89,8 @@ func (t *transfer) check() error {
 		return failure(statusBadAction, "Cannot read from file opened for WRITE")
 	case !t.reading && f.action == readOnly:
 		return errReadOnly
-	case f.formatted && t.style == unformatted:
-		return failure(statusConflict, "Missing format for FORMATTED data transfer")
-	case !f.formatted && t.style != unformatted:
-		return failure(statusConflict, "Format present for UNFORMATTED data transfer")
+	case f.formatted == (t.style == unformatted):
+		return t.checkForm()
 	case f.access == direct && !t.specs.has(abi.SpecRec):
 		return failure(statusMissingOption, "Direct access data transfer requires record number")
 	case f.access != direct && t.specs.has(abi.SpecRec):
@@ -98,6 +100,16 @@ func (t *transfer) check() error {
 		return failure(statusBadOption, "POS= is only allowed for a file opened with ACCESS='STREAM'")
 	case f.afterEnd:
 		return failure(statusConflict, "Sequential READ or WRITE not allowed after EOF marker, possibly use REWIND or BACKSPACE")
+	}
+	return nil
+}
+
+func (t *transfer) checkForm() error {
+	switch {
+	case t.file.formatted && t.style == unformatted:
+		return failure(statusConflict, "Missing format for FORMATTED data transfer")
+	case !t.file.formatted && t.style != unformatted:
+		return failure(statusConflict, "Format present for UNFORMATTED data transfer")
 	}
 	return nil
 }
@@ -126,25 +138,30 @@ func (t *transfer) position() error {
 	return nil
 }
 
-func (t *transfer) beginFormatted() (err error) {
-	if t.modes = t.file.modes; t.specs.present&(modeSpecifiers|1<<abi.SpecAdvance) != 0 {
+// prepareEditing applies the statement's specifiers to its modes, and starts its format.
+func (t *transfer) prepareEditing() error {
+	if t.specs.present&(modeSpecifiers|1<<abi.SpecAdvance) != 0 {
 		c := chooser{specifiers: &t.specs}
 		c.modes(&t.modes)
 		if c.flag(abi.SpecAdvance, &t.advance); c.err != nil {
 			return c.err
 		}
-		if !t.advance && (t.style != explicit || t.internal != nil || t.file.access == direct) {
-			return failure(statusConflict, "ADVANCE='NO' needs an explicit format and a sequential or stream file")
-		}
 	}
-	t.editor.Modes = t.modes.Modes
-	if t.style == explicit {
-		if err := t.formatter.start(&t.specs.data[abi.SpecFmt]); err != nil {
-			return err
-		}
-	} else {
-		t.list.reset()
-		t.objects = t.objects[:0]
+	if t.editor.Modes = t.modes.Modes; t.style == explicit {
+		return t.formatter.start(&t.specs.data[abi.SpecFmt])
+	}
+	t.list.reset()
+	t.objects = t.objects[:0]
+	return nil
+}
+
+func (t *transfer) beginFormatted() (err error) {
+	t.modes = t.file.modes
+	if err := t.prepareEditing(); err != nil {
+		return err
+	}
+	if !t.advance && (t.style != explicit || t.internal != nil || t.file.access == direct) {
+		return failure(statusConflict, "ADVANCE='NO' needs an explicit format and a sequential or stream file")
 	}
 	if t.reading {
 		err = t.enterForReading()
@@ -168,8 +185,8 @@ func (t *transfer) items(in *decoder) (abi.Op, error) {
 		case abi.OpBatch:
 			err = t.batch(in)
 		case abi.OpObject:
-			t.objects = append(t.objects, in.object())
-		case abi.OpEnd, abi.OpPause, abi.OpSpecifier:
+			err = t.takeObject(in.object())
+		case abi.OpEnd, abi.OpPause, abi.OpSpecifier, abi.OpDefined:
 			return op, nil
 		}
 		if err != nil {
@@ -206,10 +223,14 @@ func (t *transfer) batch(in *decoder) error {
 	return nil
 }
 
+func (t *transfer) missingItem() error {
+	return failure(statusBadValue, "Item %d is not allocated or not associated", t.number+1)
+}
+
 // move transfers a scalar or an array.
 func (t *transfer) move(d *datum) error {
 	if d.missing() {
-		return failure(statusBadValue, "Item %d is not allocated or not associated", t.number+1)
+		return t.missingItem()
 	}
 	if t.style == unformatted {
 		if t.number++; len(d.dims) == 0 && !t.file.swap {
@@ -251,7 +272,7 @@ func (t *transfer) finish(err error) error {
 		}
 	}
 	t.specs.setInteger(abi.SpecSize, int64(t.size))
-	if err != nil && errors.Is(err, errEnd) && t.internal == nil {
+	if err != nil && asError(err).Status == abi.StatusEnd && t.internal == nil {
 		// More may yet come from a terminal or a pipe.
 		t.file.afterEnd = t.file.access == sequential && t.file.regular
 	}
@@ -260,15 +281,22 @@ func (t *transfer) finish(err error) error {
 
 func first(err, later error) error { return pick(err != nil, err, later) }
 
-func (t *transfer) finishFormatted(err error) error {
+// finishItems does what a formatted statement has left to do after its last item.
+func (t *transfer) finishItems() error {
 	switch {
-	case err != nil:
 	case t.style == explicit:
-		err = t.finishFormat()
+		return t.finishFormat()
 	case t.style == namelist && t.reading:
-		err = t.readNamelist()
+		return t.readNamelist()
 	case t.style == namelist:
-		err = t.writeNamelist()
+		return t.writeNamelist()
+	}
+	return nil
+}
+
+func (t *transfer) finishFormatted(err error) error {
+	if err == nil {
+		err = t.finishItems()
 	}
 	switch {
 	case t.reading:

@@ -30,7 +30,7 @@ type binaryRecord struct {
 }
 
 func (t *transfer) beginUnformatted() (err error) {
-	f, b := t.file, &t.binary
+	f, b := t.file, t.binary
 	b.chained, b.allowed = false, f.recl
 	switch {
 	case f.access == streamAccess:
@@ -75,14 +75,14 @@ func (f *file) writeMarker(length int64, negative bool) error {
 }
 
 func (t *transfer) openSubrecord() error {
-	b := &t.binary
+	b := t.binary
 	b.header, b.left = t.file.tell(), min(maxSubrecord, b.allowed)
 	b.allowed -= b.left
 	return t.file.writeMarker(0, false)
 }
 
 func (t *transfer) closeSubrecord(more bool) error {
-	f, b := t.file, &t.binary
+	f, b := t.file, t.binary
 	end := f.tell()
 	length := end - b.header - markerSize
 	if err := f.seek(b.header); err != nil {
@@ -96,7 +96,7 @@ func (t *transfer) closeSubrecord(more bool) error {
 
 // leaveSubrecord skips the rest of the subrecord being read, and enters the next if there is one.
 func (t *transfer) leaveSubrecord() (err error) {
-	f, b := t.file, &t.binary
+	f, b := t.file, t.binary
 	if b.left > 0 {
 		if err := f.skip(b.left); err != nil {
 			return err
@@ -113,7 +113,7 @@ func (t *transfer) leaveSubrecord() (err error) {
 
 // nextSubrecord goes on when the current subrecord is used up.
 func (t *transfer) nextSubrecord() error {
-	b := &t.binary
+	b := t.binary
 	switch {
 	case t.reading && b.chained:
 		return t.leaveSubrecord()
@@ -130,7 +130,7 @@ func (t *transfer) nextSubrecord() error {
 }
 
 func (t *transfer) moveBytes(p []byte) error {
-	b := &t.binary
+	b := t.binary
 	if s := &t.file.stream; int64(len(p)) <= b.left && s.exchange(p, t.reading) {
 		b.left -= int64(len(p))
 		return nil
@@ -197,7 +197,7 @@ func reverseEach(p []byte, size int) {
 }
 
 func (t *transfer) finishUnformatted(err error) error {
-	f, b := t.file, &t.binary
+	f, b := t.file, t.binary
 	switch {
 	case f.access == sequential && t.reading:
 		for last := false; !last; {

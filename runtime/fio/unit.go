@@ -4,8 +4,6 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
-
-	"ferry/runtime/abi"
 )
 
 // firstNewUnit is the first number that NEWUNIT= gives out; it counts down.
@@ -22,6 +20,11 @@ type unit struct {
 	file     *file
 	internal *internalFile
 	transfer transfer
+
+	child      *child // the innermost procedure for defined I/O that is running
+	spareChild *child
+	lent       bool // a window may lead to the file's buffer
+	queue      queue
 }
 
 // units holds every unit that the program has mentioned.
@@ -38,7 +41,7 @@ func isUnitNumber(number int64) bool {
 
 func newUnit(number int64) *unit {
 	u := &unit{number: number}
-	u.vacated.L = &u.lock
+	u.vacated.L, u.queue.progress.L = &u.lock, &u.queue.mutex
 	return u
 }
 
@@ -66,32 +69,55 @@ func register(u *unit) {
 	units.byNumber[u.number] = u
 }
 
-// claimFor gives a thread the external or internal unit that UNIT= names.
-func claimFor(where *datum, thread uintptr) (*unit, error) {
-	if where.base == abi.Character {
-		return claimInternal(where)
-	}
-	return claim(where.integer(), thread)
+// acquire locks the unit, and so its file.
+func (u *unit) acquire() {
+	u.lock.Lock()
+	u.closeWindow()
 }
 
-// claim gives a thread the use of a unit until it calls release.
-func claim(number int64, thread uintptr) (*unit, error) {
+// lookUp finds the unit that a statement names.
+func lookUp(number int64) (*unit, error) {
 	if !isUnitNumber(number) {
 		return nil, failure(statusBadUnit, "Bad unit number %d", number)
 	}
-	u := unitNumbered(number)
-	u.lock.Lock()
-	for u.owner != 0 {
-		if u.owner == thread {
-			u.lock.Unlock()
-			return nil, failure(statusRecursive, "Recursive I/O on unit %d: a function in an I/O list uses it too", number)
-		}
-		u.vacated.Wait()
-	}
-	return u, nil
+	return unitNumbered(number), nil
 }
 
+// claim gives a thread the use of the unit until it calls release.
+func (u *unit) claim(thread uintptr) error {
+	u.lock.Lock()
+	for u.owner != 0 && u.owner != thread {
+		u.vacated.Wait()
+	}
+	u.closeWindow()
+	var err error
+	switch {
+	case u.owner != 0 && (u.child == nil || u.child.paused):
+		err = failure(statusRecursive, "Recursive I/O on unit %d: a function in an I/O list uses it too", u.number)
+	case u.owner == 0 && u.internal != nil:
+		err = errNotNewUnit
+	default:
+		return nil
+	}
+	u.lock.Unlock()
+	return err
+}
+
+// current returns the transfer that the unit's next call belongs to.
+func (u *unit) current() *transfer {
+	if u.child != nil {
+		return &u.child.transfer
+	}
+	return &u.transfer
+}
+
+// release ends a statement. A child's leaves the unit to its parent.
 func (u *unit) release() {
+	if u.child != nil {
+		u.child.paused = false
+		u.lock.Unlock()
+		return
+	}
 	if u.owner != 0 {
 		u.owner = 0
 		u.vacated.Broadcast()
@@ -102,15 +128,8 @@ func (u *unit) release() {
 	}
 }
 
-// pause keeps the unit for its statement, and returns what resume needs.
-func (u *unit) pause(thread uintptr) int64 {
+// pause keeps the unit for a thread while the program's own code runs.
+func (u *unit) pause(thread uintptr) {
 	u.owner = thread
 	u.lock.Unlock()
-	return u.number
-}
-
-func resume(number int64) *unit {
-	u := unitNumbered(number)
-	u.lock.Lock()
-	return u
 }

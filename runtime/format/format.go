@@ -142,3 +142,6 @@ func (c *Cursor) Revert() bool {
 	c.next = c.format.reversion
 	return c.format.reusable
 }
+
+// Back makes Next return its latest descriptor again.
+func (c *Cursor) Back() { c.repeats++ }

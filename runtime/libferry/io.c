@@ -8,6 +8,7 @@
 
 #include "_cgo_export.h"
 #include "shim.h"
+#include "stream.h"
 
 enum { error_status = 2 };
 
@@ -19,8 +20,10 @@ static void forget_units(void) { used = 0; }
 
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_units); }
 
-int32_t ferry_io(void *site, void *plan, void *words) {
-  FERRY_KEEP_FP;
+// The floating-point state of the innermost statement that may call procedures for defined I/O.
+static _Thread_local ferry_fp_state *program_fp;
+
+static int32_t execute(void *site, void *plan, void *words) {
   if (!used) used = 1;
   // What C has printed came after our last statement and before this one.
   if (__fpending(stdout)) {
@@ -28,6 +31,62 @@ int32_t ferry_io(void *site, void *plan, void *words) {
     fflush(stdout);
   }
   return goIO(site, plan, words, (uintptr_t)pthread_self());
+}
+
+int32_t ferry_io(void *site, void *plan, void *words) {
+  if (ferry_through_window(plan, words)) return 0;
+  FERRY_KEEP_FP;
+  return execute(site, plan, words);
+}
+
+int32_t ferry_defined_io(void *site, void *plan, void *words) {
+  ferry_fp_state state = ferry_fp_enter(), *outer = program_fp;
+  program_fp = &state;
+  int32_t status = execute(site, plan, words);
+  program_fp = outer;
+  ferry_fp_leave(&state);
+  return status;
+}
+
+// A procedure ignores the words beyond its own arguments.
+void ferry_invoke(void *procedure, uintptr_t *a) {
+  typedef uintptr_t word;
+  ferry_fp_leave(program_fp);
+  ((void (*)(word, word, word, word, word, word, word, word))procedure)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+  *program_fp = ferry_fp_enter();
+}
+
+void ferry_await_io(void) {
+  FERRY_KEEP_FP;
+  if (used) goAwaitTransfers();
+}
+
+// The GNU procedures that act on a unit.
+
+void ferry_flush_unit(int32_t unit) {
+  FERRY_KEEP_FP;
+  if (used) goFlushUnit(unit);
+}
+
+int32_t ferry_unit_descriptor(int32_t unit) {
+  FERRY_KEEP_FP;
+  return goUnitDescriptor(unit, (uintptr_t)pthread_self());
+}
+
+int64_t ferry_unit_tell(int32_t unit) {
+  FERRY_KEEP_FP;
+  return goUnitTell(unit, (uintptr_t)pthread_self());
+}
+
+int32_t ferry_unit_seek(int32_t unit, int64_t offset, int32_t whence) {
+  FERRY_KEEP_FP;
+  return goUnitSeek(unit, offset, whence, (uintptr_t)pthread_self());
+}
+
+int32_t ferry_unit_byte(int32_t unit, char *byte, bool reading) {
+  FERRY_KEEP_FP;
+  used = 1;
+  return goUnitByte(unit, byte, reading, (uintptr_t)pthread_self());
 }
 
 void ferry_flush_all(void) {

@@ -1,6 +1,7 @@
 package main
 
-// #include <stdint.h>
+// #include "stream.h"
+// void ferry_invoke(void *procedure, uintptr_t *args);
 import "C"
 
 import (
@@ -10,6 +11,23 @@ import (
 	"ferry/runtime/fio"
 	"ferry/runtime/halt"
 )
+
+// This compiles only if stream.h has the same constants.
+var _ = [1]struct{}{}[(C.stmt_read^int(abi.StmtRead))|(C.stmt_write^int(abi.StmtWrite))|(C.flag_list_directed^int(abi.ListDirected))|
+	(C.op_end^int(abi.OpEnd))|(C.op_specifier^int(abi.OpSpecifier))|(C.op_item^int(abi.OpItem))|(C.op_counted^int(abi.OpCounted))|
+	(C.spec_iomsg^int(abi.SpecIOMsg))|(C.in_word^int(abi.InWord))|(C.in_plan^int(abi.InPlan))|(C.at_address^int(abi.AtAddress))|
+	(C.adjacent^int(abi.Adjacent))|(C.by_descriptor^int(abi.ByDescriptor))|(C.base_integer^int(abi.Integer))|
+	(C.base_complex^int(abi.Complex))|(C.base_character^int(abi.Character))|(C.window_count^fio.WindowCount)]
+
+func connectIO() {
+	halt.Flush = fio.Flush
+	fio.Invoke = func(procedure unsafe.Pointer, args *[8]uintptr) {
+		words := *args // C may not be given the Go pointers that lie beside them.
+		C.ferry_invoke(procedure, (*C.uintptr_t)(unsafe.Pointer(&words)))
+	}
+	C.ferry_watch_streams(C.uintptr_t(fio.Streams()))
+	C.ferry_watch_windows(C.uintptr_t(fio.Windows()))
+}
 
 //export goIO
 func goIO(site, plan, words unsafe.Pointer, thread C.uintptr_t) C.int32_t {
@@ -28,3 +46,29 @@ func goFlushAll() { fio.Flush() }
 
 //export goFinish
 func goFinish() bool { return fio.Finish() }
+
+//export goAwaitTransfers
+func goAwaitTransfers() { fio.AwaitTransfers() }
+
+//export goFlushUnit
+func goFlushUnit(unit C.int32_t) { fio.FlushUnit(int64(unit)) }
+
+//export goUnitDescriptor
+func goUnitDescriptor(unit C.int32_t, thread C.uintptr_t) C.int32_t {
+	return C.int32_t(fio.Descriptor(int64(unit), uintptr(thread)))
+}
+
+//export goUnitTell
+func goUnitTell(unit C.int32_t, thread C.uintptr_t) C.int64_t {
+	return C.int64_t(fio.Tell(int64(unit), uintptr(thread)))
+}
+
+//export goUnitSeek
+func goUnitSeek(unit C.int32_t, offset C.int64_t, whence C.int32_t, thread C.uintptr_t) C.int32_t {
+	return C.int32_t(fio.Seek(int64(unit), int64(offset), int(whence), uintptr(thread)))
+}
+
+//export goUnitByte
+func goUnitByte(unit C.int32_t, value *C.char, reading bool, thread C.uintptr_t) C.int32_t {
+	return C.int32_t(fio.MoveByte(int64(unit), view(value, 1), reading, uintptr(thread)))
+}

@@ -11,17 +11,13 @@ package main
 
 /*
 #cgo LDFLAGS: -lm
-#include <stdint.h>
 #include <stdlib.h>
-
-void ferry_watch_streams(uintptr_t streams);
 */
 import "C"
 
 import (
 	"runtime"
 
-	"ferry/runtime/fio"
 	"ferry/runtime/halt"
 )
 
@@ -29,9 +25,8 @@ import (
 const maxProcessors = 4
 
 func init() {
-	halt.Flush = fio.Flush
 	halt.Terminate = func(status int) { C.exit(C.int(status)) }
-	C.ferry_watch_streams(C.uintptr_t(fio.Streams()))
+	connectIO()
 	if runtime.GOMAXPROCS(0) > maxProcessors {
 		runtime.GOMAXPROCS(maxProcessors)
 	}

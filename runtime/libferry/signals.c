@@ -7,14 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// The head of fio's stream.
-struct stream {
-  struct stream *next;
-  const char *data;
-  int64_t length, capacity;
-  int32_t fd;
-  bool writing;
-};
+#include "stream.h"
 
 static struct stream **streams;
 
@@ -64,7 +57,6 @@ __attribute__((constructor(101))) static void save_pipe_action(void) {
 
 __attribute__((constructor)) static void restore_pipe_action(void) { sigaction(SIGPIPE, &inherited_pipe_action, NULL); }
 
-// Called as Go starts, and so before any output.
 void ferry_watch_streams(uintptr_t chain) { streams = (struct stream **)chain; }
 
 // Called only for a Fortran main program: one in C keeps its own handlers.
@@ -79,4 +71,10 @@ void ferry_catch_signals(void) {
   for (int i = 0; i < fatal_count; i++)
     if (fatal[i].message || (sigaction(fatal[i].number, NULL, &old) == 0 && old.sa_handler == SIG_DFL))
       sigaction(fatal[i].number, &action, NULL);
+}
+
+// GNU's SIGNAL. The handler may run on one of Go's threads, whose ordinary stacks are too small for it.
+int32_t ferry_set_handler(int32_t number, void (*handler)(int)) {
+  struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK | SA_RESTART}, old;
+  return sigaction(number, &action, &old) == 0 ? (int32_t)(intptr_t)old.sa_handler : -1;
 }

@@ -1,0 +1,31 @@
+#ifndef FERRY_STREAM_H
+#define FERRY_STREAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// The head of fio's stream.
+struct stream {
+  struct stream *next;
+  char *data;
+  int64_t length, capacity;
+  int32_t fd;
+  bool writing;
+  int64_t pos;
+};
+
+// What window.c needs of packages abi and fio. io.go checks that the two sides agree.
+enum { stmt_read = 0, stmt_write = 1, flag_list_directed = 8 };
+enum { op_end = 0, op_specifier = 2, op_item = 3, op_counted = 4, spec_iomsg = 3 };
+enum { in_word, in_plan, at_address, adjacent, by_descriptor };
+enum { base_integer = 1, base_complex = 4, base_character = 5 };
+enum { window_count = 64 };
+
+// Called as Go starts, and so before any statement has ended.
+void ferry_watch_streams(uintptr_t chain);
+void ferry_watch_windows(uintptr_t windows);
+
+// Carries out a statement without entering Go if that is simple, and reports whether it did.
+__attribute__((visibility("hidden"))) bool ferry_through_window(const unsigned char *plan, const int64_t *words);
+
+#endif
