@@ -31,4 +31,18 @@ module iso_c_binding
 
   type(c_ptr), parameter :: c_null_ptr = null_pointer()
   type(c_funptr), parameter :: c_null_funptr = null_function()
+
+contains
+
+  pure function f_c_string(string, asis) result(terminated)
+    character(*), intent(in) :: string
+    logical, intent(in), optional :: asis
+    character(:), allocatable :: terminated
+    integer(c_size_t) :: length
+    length = len_trim(string, c_size_t)
+    if (present(asis)) then
+      if (asis) length = len(string, c_size_t)
+    end if
+    terminated = string(:length) // c_null_char
+  end function
 end module

@@ -14,12 +14,10 @@ import (
 // Kinds lists the kinds of an intrinsic type, smallest first.
 func Kinds(c ir.Category) []uint8 {
 	switch c {
-	case ir.Integer:
+	case ir.Integer, ir.Logical:
 		return []uint8{1, 2, 4, 8, 16}
 	case ir.Real, ir.Complex:
 		return []uint8{4, 8, 10, 16}
-	case ir.Logical:
-		return []uint8{1, 2, 4, 8}
 	case ir.Character:
 		return []uint8{1, 4}
 	default:

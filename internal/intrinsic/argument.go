@@ -41,6 +41,8 @@ const (
 	boz         // may be a BOZ constant
 	unread      // may be an assumed-size or assumed-rank array
 	isKind      // a KIND argument
+	wide        // an integer that its helper takes in 64 bits
+	allocatable // a vector that its helper allocates
 	repeats     // the last argument, which may come any number of times
 )
 

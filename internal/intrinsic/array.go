@@ -391,7 +391,7 @@ func foldTransfer(f *fold.Folder, e *ir.Intrinsic) ir.Expr {
 		return nil
 	}
 	shape := transferShape(source, e.Args[1], e.Args[2])
-	if shape.Size() == ir.Unknown || !f.Affords(shape.Size(), (layout.Size(t)+layout.Word-1)/layout.Word) {
+	if shape.Size() == ir.Unknown || !f.Affords(shape.Size(), layout.Size(t)/layout.Word+1) {
 		return nil
 	}
 	if data, ok := fold.Bytes(source); ok {

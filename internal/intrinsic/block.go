@@ -71,6 +71,8 @@ func helperType(dummy arg) ir.Type {
 		return ir.Real32
 	case dummy.has(logicals):
 		return ir.Bool
+	case dummy.has(wide):
+		return ir.Int64
 	}
 	return ir.Int32
 }
@@ -96,6 +98,12 @@ func (k *call) helperCall(name string, result ir.Type, args []ir.Expr) *ir.Call 
 		}
 		if e != nil && e.Rank() > 0 || dummy.has(vector) {
 			v.Form, v.Dims = ir.AssumedSize, []ir.Dim{{}}
+		}
+		if dummy.has(allocatable) {
+			v.Form, v.Attrs = ir.Deferred, v.Attrs&ir.Optional|ir.IntentOut|ir.Allocatable
+			if dummy.has(characters) {
+				v.Attrs |= ir.DeferredLen
+			}
 		}
 		p.Params = append(p.Params, v)
 	}

@@ -56,7 +56,7 @@ const extension = diag.Legacy
 var table = sync.OnceValue(func() map[string]*Procedure {
 	byName := make(map[string]*Procedure, 512)
 	for _, rows := range [][]Procedure{
-		numericRows(), mathRows(), modelRows(), bitRows(), characterRows(), inquiryRows(), reductionRows(),
+		numericRows(), mathRows(), modelRows(), bitRows(), characterRows(), tokenRows(), inquiryRows(), reductionRows(),
 		arrayRows(), subroutineRows(), coarrayRows(), systemRows(), specificRows(), interopRows(), ieeeRows(),
 	} {
 		for i := len(rows) - 1; i >= 0; i-- {

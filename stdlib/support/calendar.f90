@@ -4,13 +4,29 @@ module ferry_calendars
 
   integer, parameter :: year = 1, month = 2, day = 3, minutes_east = 4, hour = 5, minute = 6, whole_second = 7, millisecond = 8
 
+  ! A struct tm begins with the nine values that GMTIME and LTIME give.
+  type, bind(c) :: broken_time
+    integer :: values(9)
+    integer(8) :: zone(2)
+  end type
+
   interface
+    subroutine gmtime_r(time, parts) bind(c)
+      import :: broken_time
+      integer(8), intent(in) :: time
+      type(broken_time), intent(out) :: parts
+    end subroutine
+    subroutine localtime_r(time, parts) bind(c)
+      import :: broken_time
+      integer(8), intent(in) :: time
+      type(broken_time), intent(out) :: parts
+    end subroutine
     subroutine ferry_date_and_time(values) bind(c)
       integer, intent(out) :: values(8)
     end subroutine
     subroutine ctime_r(time, text) bind(c)
       integer(8), intent(in) :: time
-      character, intent(out) :: text(26)
+      character, intent(inout) :: text(26)
     end subroutine
   end interface
 
@@ -83,13 +99,47 @@ real function ferry_secnds(x)
   if (ferry_secnds < 0) ferry_secnds = ferry_secnds + one_day
 end function
 
-subroutine ferry_get_fdate(date)
+subroutine ferry_gmtime(time, values)
   use ferry_calendars
   implicit none
+  integer(8), value :: time
+  integer, intent(inout) :: values(9)
+  type(broken_time) :: parts
+  call gmtime_r(time, parts)
+  values = parts%values
+end subroutine
+
+subroutine ferry_ltime(time, values)
+  use ferry_calendars
+  implicit none
+  integer(8), value :: time
+  integer, intent(inout) :: values(9)
+  type(broken_time) :: parts
+  call localtime_r(time, parts)
+  values = parts%values
+end subroutine
+
+subroutine ferry_get_ctime(time, date)
+  use ferry_calendars
+  implicit none
+  integer(8), value :: time
   character(*), intent(out) :: date
   character(26) :: text
-  call ctime_r(time8(), text)
+  text = ''
+  call ctime_r(time, text)
   date = text(:24)
+end subroutine
+
+character(24) function ferry_ctime(time) result(date)
+  implicit none
+  integer(8), value :: time
+  call ctime(time, date)
+end function
+
+subroutine ferry_get_fdate(date)
+  implicit none
+  character(*), intent(out) :: date
+  call ctime(time8(), date)
 end subroutine
 
 character(24) function ferry_fdate() result(date)

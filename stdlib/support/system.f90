@@ -4,7 +4,7 @@ module ferry_posix
   implicit none
 
   integer, parameter :: longest_path = 4096
-  integer, parameter :: at_fdcwd = -100, at_symlink_nofollow = 256
+  integer, parameter :: at_fdcwd = -100, at_symlink_nofollow = 256, at_empty_path = 4096
 
   ! The struct stat of x86-64. Each time is in seconds and nanoseconds.
   type, bind(c) :: stat_record
@@ -42,9 +42,29 @@ module ferry_posix
       character, intent(in) :: path(*)
       integer, value :: mode
     end function
-    integer function c_isatty(descriptor) bind(c, name='isatty')
-      integer, value :: descriptor
+    integer function c_chmod(path, mode) bind(c, name='chmod')
+      character, intent(in) :: path(*)
+      integer, value :: mode
     end function
+    integer function c_umask(mask) bind(c, name='umask')
+      integer, value :: mask
+    end function
+    integer function c_kill(process, signal) bind(c, name='kill')
+      integer, value :: process, signal
+    end function
+    integer function strerror_r(number, buffer, room) bind(c, name='__xpg_strerror_r')
+      integer, value :: number
+      character, intent(out) :: buffer(*)
+      integer(8), value :: room
+    end function
+    integer function c_backtrace(frames, room) bind(c, name='backtrace')
+      integer(8), intent(out) :: frames(*)
+      integer, value :: room
+    end function
+    subroutine backtrace_symbols_fd(frames, count, descriptor) bind(c)
+      integer(8), intent(in) :: frames(*)
+      integer, value :: count, descriptor
+    end subroutine
     subroutine c_perror(text) bind(c, name='perror')
       character, intent(in) :: text(*)
     end subroutine
@@ -75,12 +95,12 @@ contains
     status_of = merge(0, errno, succeeded)
   end function
 
-  integer function describe_file(name, flags, values) result(status)
+  integer function describe_file(folder, name, flags, values) result(status)
     character(*), intent(in) :: name
-    integer, value :: flags
+    integer, value :: folder, flags
     integer, intent(inout) :: values(13)
     type(stat_record) :: s
-    status = status_of(fstatat(at_fdcwd, trim(name) // c_null_char, s, flags) == 0)
+    status = status_of(fstatat(folder, trim(name) // c_null_char, s, flags) == 0)
     if (status /= 0) return
     values = int([integer(8) :: s%device, s%inode, s%mode, s%links, s%user, s%group, s%special_device, s%size, &
                   s%times(1, :), s%block_size, s%blocks])
@@ -144,7 +164,7 @@ integer function ferry_stat(name, values)
   implicit none
   character(*), intent(in) :: name
   integer, intent(inout) :: values(13)
-  ferry_stat = describe_file(name, 0, values)
+  ferry_stat = describe_file(at_fdcwd, name, 0, values)
 end function
 
 integer function ferry_lstat(name, values)
@@ -152,7 +172,7 @@ integer function ferry_lstat(name, values)
   implicit none
   character(*), intent(in) :: name
   integer, intent(inout) :: values(13)
-  ferry_lstat = describe_file(name, at_symlink_nofollow, values)
+  ferry_lstat = describe_file(at_fdcwd, name, at_symlink_nofollow, values)
 end function
 
 integer function ferry_ierrno()
@@ -172,14 +192,92 @@ integer function ferry_access(name, mode)
   ferry_access = status_of(c_access(trim(name) // c_null_char, wanted) == 0)
 end function
 
-! Only the preconnected units count as terminals.
-logical function ferry_isatty(unit)
-  use, intrinsic :: iso_fortran_env
+! The mode is in octal, or a list such as "u+x,go-w", as for the command.
+integer function ferry_chmod(name, mode) result(status)
   use ferry_posix
   implicit none
-  integer, value :: unit
-  ferry_isatty = c_isatty(findloc([input_unit, output_unit, error_unit], unit, dim=1) - 1) == 1
+  character(*), intent(in) :: name, mode
+  integer, parameter :: invalid = 22
+  integer, parameter :: class_bits(4) = [int(o'4700'), int(o'2070'), int(o'1007'), int(o'7777')]
+  integer, parameter :: right_bits(6) = [int(o'444'), int(o'222'), int(o'111'), int(o'6000'), int(o'1000'), int(o'111')]
+  integer :: values(13), bits, classes, mask, i
+  character :: action
+  status = describe_file(at_fdcwd, name, 0, values)
+  if (status /= 0) return
+  status = invalid
+  if (mode == '') return
+  if (verify(trim(mode), '01234567') == 0) then
+    bits = 0
+    do i = 1, len_trim(mode)
+      bits = iand(8 * bits + iachar(mode(i:i)) - iachar('0'), class_bits(4))
+    end do
+  else
+    mask = c_umask(0)
+    i = c_umask(mask)
+    bits = iand(values(3), class_bits(4))
+    classes = 0
+    action = ' '
+    do i = 1, len_trim(mode)
+      if (.not. apply(mode(i:i))) return
+    end do
+    if (action == ' ') return
+  end if
+  status = status_of(c_chmod(trim(name) // c_null_char, bits) == 0)
+contains
+  logical function apply(c)
+    character, intent(in) :: c
+    integer, parameter :: folder = int(o'40000')
+    integer :: rights
+    apply = .true.
+    if (action == ' ' .and. index('ugoa', c) > 0) then
+      classes = ior(classes, class_bits(index('ugoa', c)))
+    else if (index('+-=', c) > 0) then
+      action = c
+      if (classes == 0) classes = iand(class_bits(4), not(mask))
+      if (c == '=') bits = iand(bits, not(classes))
+    else if (action /= ' ' .and. c == ',') then
+      classes = 0
+      action = ' '
+    else if (action /= ' ' .and. index('rwxstX', c) > 0) then
+      rights = iand(classes, right_bits(index('rwxstX', c)))
+      if (c == 'X' .and. iand(values(3), folder + right_bits(3)) == 0) rights = 0
+      bits = merge(iand(bits, not(rights)), ior(bits, rights), action == '-')
+    else
+      apply = .false.
+    end if
+  end function
 end function
+
+integer function ferry_umask(mask)
+  use ferry_posix
+  implicit none
+  integer, value :: mask
+  ferry_umask = c_umask(mask)
+end function
+
+integer function ferry_kill(pid, sig)
+  use ferry_posix
+  implicit none
+  integer, value :: pid, sig
+  ferry_kill = status_of(c_kill(pid, sig) == 0)
+end function
+
+subroutine ferry_backtrace()
+  use ferry_posix
+  implicit none
+  integer, parameter :: standard_error = 2
+  integer(8) :: frames(128)
+  call flush()
+  call backtrace_symbols_fd(frames(2), c_backtrace(frames, size(frames)) - 1, standard_error)
+end subroutine
+
+subroutine ferry_gerror(text)
+  use ferry_posix
+  implicit none
+  character(*), intent(out) :: text
+  character(longest_path) :: buffer
+  call take(buffer, strerror_r(status_of(.false.), buffer, len(buffer, 8)), text)
+end subroutine
 
 subroutine ferry_perror(string)
   use ferry_posix
