@@ -147,10 +147,9 @@ func (g *gen) realBinary(op ir.Op, t ir.Type, a, b llvm.Value, flags string) llv
 		beats := map[ir.Op]ir.Op{ir.Min: ir.Less, ir.Max: ir.Greater}[op]
 		return g.Emit(a.Type, "select# #, #, #", flags, g.realBinary(beats, t, b, a, ""), b, a)
 	}
-	// The vectorizer can regroup this form without supposing that there are no NaNs.
 	args := []llvm.Value{a, b}
 	callee := g.Declare("llvm."+op.String()+"num."+realTypes[t.Kind].intrinsic, a.Type, args, "")
-	return g.Emit(a.Type, "call# nsz # $(#)", flags, a.Type, callee, llvm.Join(args))
+	return g.Emit(a.Type, "call# nnan nsz # $(#)", flags, a.Type, callee, llvm.Join(args))
 }
 
 // longestPowerChain is the greatest constant exponent that is multiplied out in line.

@@ -143,7 +143,7 @@ type (
 		Op   Op
 		Args []Expr
 		Name string // of the function, for Math
-		// Regroup lets a step of a declared reduction be reassociated.
+		// Regroup lets a step of a declared reduction be reassociated. At the loop level, such a Min or Max never meets a NaN.
 		Regroup bool
 	}
 	// Intrinsic calls an intrinsic function. Args follow the standard's order, with nil for those that

@@ -28,7 +28,7 @@ func (l *lowerer) assign(to, from ir.Expr) {
 func (l *lowerer) assignScalar(to, from ir.Expr) {
 	switch t := to.Type(); {
 	case t.IsValue():
-		value := l.scalar(from)
+		value := l.scalar(l.withoutNaNs(from, to))
 		l.set(l.target(to), value)
 	case t.Category == ir.Character:
 		l.assignString(to, from)
@@ -73,6 +73,9 @@ func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
 		l.destroy(to, withFinals)
 		l.each(extents, func(at []ir.Expr) { l.initialize(elementOf(to, at), value.at(at)) })
 		return
+	}
+	if ir.IsSimplyContiguous(to) {
+		extents = collapsed(extents, value, mask)
 	}
 	body := func(at []ir.Expr) {
 		l.when(l.holds(mask, at), func() { l.assignScalar(elementOf(to, at), value.at(at)) }, nil)

@@ -135,6 +135,9 @@ func (l *lowerer) nest(extents []ir.Expr, body func(at []ir.Expr)) *ir.Loop {
 	loop := &ir.Loop{Where: l.here()}
 	at := make([]ir.Expr, len(extents))
 	for d, extent := range slices.Backward(extents) {
+		if at[d] = zero; d > 0 && ir.IsInt(extent, 1) {
+			continue
+		}
 		i := ir.Temp("i", ir.Int64)
 		l.frozen[i], at[d] = true, ir.Ref(l.at, i)
 		loop.Ranges = append(loop.Ranges, ir.Range{Var: i, From: zero, To: ir.Minus(extent, one)})

@@ -165,11 +165,11 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 		results[i] = l.variable(s.call.Name, ir.Identity(t.op, t.typ))
 	}
 	loop := func(into []ir.Expr) *ir.Loop {
-		return l.nest(s.extents, l.visit(s, func(element ir.Expr, _ []ir.Expr) {
+		return l.nest(collapsed(s.extents, s.array, s.mask), l.visit(s, func(element ir.Expr, _ []ir.Expr) {
 			for i, term := range terms(element) {
-				step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], l.scalar(term))
+				step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], term)
 				step.Regroup = true
-				l.set(into[i], step)
+				l.assignScalar(into[i], step)
 			}
 		}))
 	}
@@ -191,6 +191,21 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 		})
 	})})
 	return results
+}
+
+// withoutNaNs makes a step of a MIN or MAX reduction into total pass over NaNs, which lets LLVM regroup the steps.
+func (l *lowerer) withoutNaNs(e, total ir.Expr) ir.Expr {
+	step, ok := e.(*ir.Operation)
+	if !ok || !step.Regroup || step.Of.Category != ir.Real || step.Op != ir.Min && step.Op != ir.Max {
+		return e
+	}
+	return ir.MapOperands(step, func(operand ir.Expr) ir.Expr {
+		if inner, ok := operand.(*ir.Operation); ok && inner.Regroup || ir.SameExpr(operand, total) {
+			return l.withoutNaNs(operand, total)
+		}
+		x := l.stable(operand)
+		return ir.Pick(ir.Binary(ir.Equal, x, x), x, ir.Identity(step.Op, step.Of))
+	})
 }
 
 func (l *lowerer) foldWith(op ir.Op, s *sweep) ir.Expr {

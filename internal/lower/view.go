@@ -19,6 +19,9 @@ type view struct {
 	// storage is the pinned designator that holds exactly these elements, if there is one.
 	storage ir.Expr
 
+	// linear says that a first position past its extent leads on through the other dimensions, as in contiguous storage.
+	linear bool
+
 	// reads are the designators that at reads, as the program wrote them.
 	reads []read
 	// calls is set if at calls a user's procedure, and ordered if that may have side effects.
@@ -49,6 +52,14 @@ func rearranged(source *view, extents []ir.Expr, at func([]ir.Expr) ir.Expr) *vi
 	v := &view{typ: source.typ, extents: extents, at: at, length: source.length, mold: source.mold}
 	v.absorb(source, false)
 	return v
+}
+
+// collapsed returns extents that make one long loop over views, some of which may be nil, if all are linear.
+func collapsed(extents []ir.Expr, views ...*view) []ir.Expr {
+	if len(extents) < 2 || slices.ContainsFunc(views, func(v *view) bool { return v != nil && !v.linear }) {
+		return extents
+	}
+	return append([]ir.Expr{product(extents)}, slices.Repeat([]ir.Expr{one}, len(extents)-1)...)
 }
 
 // array evaluates what an expression needs once, and returns the rest as a view. It returns nil for nil.
@@ -107,7 +118,7 @@ func vectorReads(e ir.Expr) (reads []read) {
 // over returns the view of a pinned designator, or of a stable scalar.
 func (l *lowerer) over(e ir.Expr) *view {
 	v := &view{
-		typ: e.Type(), extents: l.extentsOf(e),
+		typ: e.Type(), extents: l.extentsOf(e), linear: ir.IsSimplyContiguous(e),
 		at:     func(at []ir.Expr) ir.Expr { return elementOf(e, at) },
 		length: func() ir.Expr { return lengthOf(elementOf(e, origin(e.Rank()))) },
 	}
@@ -129,12 +140,13 @@ func (l *lowerer) broadcast(e ir.Expr) *view {
 
 // operands evaluates the arguments of an elemental operation, and starts the view of its result.
 func (l *lowerer) operands(t ir.Type, args []ir.Expr, each func(i int) *view) (result *view, operands []*view) {
-	result = &view{typ: t}
+	result = &view{typ: t, linear: true}
 	var fallback []ir.Expr
 	for i, arg := range args {
 		operand := each(i)
 		operands = append(operands, operand)
 		result.absorb(operand, true)
+		result.linear = result.linear && (operand == nil || operand.linear)
 		switch {
 		case operand == nil || len(operand.extents) == 0:
 		case presence(arg) != nil || i > 0 && ir.IsCell(arg) && operand.storage == nil:
@@ -228,10 +240,10 @@ func (l *lowerer) optional(e, present ir.Expr) *view {
 func (l *lowerer) materialize(v *view) ir.Expr {
 	buffer := l.storageFor(v)
 	fill := func(at []ir.Expr) { l.initialize(elementOf(buffer, at), v.at(at)) }
-	if v.ordered || !v.typ.IsValue() || len(v.extents) == 0 {
-		l.each(v.extents, fill)
+	if extents := collapsed(v.extents, v); v.ordered || !v.typ.IsValue() || len(extents) == 0 {
+		l.each(extents, fill)
 	} else {
-		l.eachIndependently(v.extents, fill)
+		l.eachIndependently(extents, fill)
 	}
 	l.later(func() { l.destroy(buffer, noFinals) })
 	return buffer

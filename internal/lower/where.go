@@ -24,7 +24,7 @@ func soleStmt(body []ir.Stmt) ir.Stmt {
 
 // within returns mask, or its opposite, limited to the elements of outer, and not evaluated for the others.
 func within(outer, mask *view, opposite bool) *view {
-	v := &view{typ: flag, extents: mask.extents, at: func(at []ir.Expr) ir.Expr {
+	v := &view{typ: flag, extents: mask.extents, linear: mask.linear && (outer == nil || outer.linear), at: func(at []ir.Expr) ir.Expr {
 		element := ir.As(ir.Bool, mask.at(at))
 		if opposite {
 			element = ir.Negate(element)
