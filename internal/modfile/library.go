@@ -63,7 +63,9 @@ func (l *Library) Load(id ID) (*Module, error) {
 	return m, nil
 }
 
+// read passes over other compilers' files, since a library may install those of several side by side.
 func (l *Library) read(dirs []string, id ID) (*Module, error) {
+	var foreign error
 	for _, dir := range dirs {
 		if id.Intrinsic && dir == "" || !id.Intrinsic && dir != "" && dir == l.intrinsicDir {
 			continue
@@ -76,13 +78,16 @@ func (l *Library) read(dirs []string, id ID) (*Module, error) {
 			return nil, err
 		}
 		m, err := open(data)
-		if err != nil {
+		if errors.Is(err, errForeign) {
+			foreign = cmp.Or(foreign, unusable(path, err))
+			continue
+		} else if err != nil {
 			return nil, unusable(path, err)
 		}
 		m.ID = id
 		return m, nil
 	}
-	return nil, ErrNotFound
+	return nil, cmp.Or(foreign, ErrNotFound)
 }
 
 // Available returns the names of the modules that Load could find, for suggestions.
