@@ -4,6 +4,14 @@ import "iter"
 
 // Suggest adds "did you mean" advice if one of the candidates is a likely spelling of word.
 func (d *Diagnostic) Suggest(word string, candidates iter.Seq[string]) *Diagnostic {
+	if best := Closest(word, candidates); best != "" {
+		d.Help("did you mean '%s'?", best)
+	}
+	return d
+}
+
+// Closest returns the candidate of which word is most likely a misspelling, or "".
+func Closest(word string, candidates iter.Seq[string]) string {
 	best, bestDistance := "", min(len(word)/3, 3)+1
 	for c := range candidates {
 		if c == word || max(len(c)-len(word), len(word)-len(c)) > bestDistance {
@@ -14,10 +22,7 @@ func (d *Diagnostic) Suggest(word string, candidates iter.Seq[string]) *Diagnost
 			best, bestDistance = c, n
 		}
 	}
-	if best != "" {
-		d.Help("did you mean '%s'?", best)
-	}
-	return d
+	return best
 }
 
 // editDistance counts the insertions, deletions, changes and swaps of neighbors that turn a into b.
