@@ -4,6 +4,7 @@ import (
 	"ferry/internal/diag"
 	"ferry/internal/fold"
 	"ferry/internal/ir"
+	"ferry/internal/source"
 )
 
 // coarrayRows serve a program of one image, where a collective has nothing to do and nothing else sees an atom.
@@ -25,10 +26,10 @@ func coarrayRows() []Procedure {
 		{Name: "coshape", class: inquiry, args: []arg{coarray, kindArg}, build: cobounds(coextent)},
 		{Name: "image_index", class: transformational, since: diag.F2008, args: []arg{coarray, {"sub", integers | vector}}, build: buildImageIndex},
 		{Name: "image_status", class: transformational, args: []arg{{"image", image}, {"team", team}}, build: always(0)},
-		{Name: "team_number", class: transformational, args: []arg{{"team", team}}, build: always(-1)},
+		{Name: "team_number", class: transformational, args: []arg{{"team", team}}, build: buildTeamNumber},
 		{Name: "failed_images", class: transformational, args: []arg{{"team", team}, kindArg}, build: buildNoImages},
 		{Name: "stopped_images", class: transformational, args: []arg{{"team", team}, kindArg}, build: buildNoImages},
-		{Name: "get_team", class: transformational, args: []arg{{"level", image | optional}}, check: func(k *call) { k.unsupported("a team of images") }},
+		{Name: "get_team", class: transformational, args: []arg{{"level", image | optional}}, check: func(k *call) { k.unsupported("GET_TEAM") }},
 
 		{Name: "co_sum", class: pureSubroutine, args: collective(numbers), run: succeed},
 		{Name: "co_max", class: pureSubroutine, args: collective(ordered), run: succeed},
@@ -71,14 +72,36 @@ func (k *call) codimensions() []ir.Dim {
 	for e := k.args[0]; e != nil; e = ir.Parent(e) {
 		if v := ir.Named(e); v != nil && len(v.Codims) > 0 {
 			if v.Is(ir.Allocatable) {
-				k.unsupported("asking for the cobounds of an allocatable coarray")
-				return nil
+				return allocatedCobounds(k.at, e, len(v.Codims))
 			}
 			return v.Codims
 		}
 	}
 	k.fail(0, "must be a coarray")
 	return nil
+}
+
+// allocatedCobounds asks the support library, where ALLOCATE left them.
+func allocatedCobounds(at source.Span, coarray ir.Expr, corank int) []ir.Dim {
+	bound := func(n int) ir.Expr {
+		return ir.Runtime(at, "ferry_cobound", ir.Int64, ir.Ask(ir.AddressOf, coarray), ir.I64(int64(n)))
+	}
+	dims := make([]ir.Dim, corank)
+	for d := range dims {
+		dims[d] = ir.Dim{Lower: bound(2*d + 1), Upper: bound(2*d + 2)}
+	}
+	dims[corank-1].Upper = nil
+	return dims
+}
+
+func buildTeamNumber(k *call) ir.Expr {
+	if k.args[0] == nil {
+		return k.convert(k.integer(), ir.Runtime(k.at, "ferry_team_number", ir.Int64))
+	}
+	if !k.requireType(0, "iso_fortran_env.team_type") {
+		return nil
+	}
+	return k.convert(k.integer(), k.field(k.args[0]))
 }
 
 func lowerCobound(d ir.Dim) ir.Expr {

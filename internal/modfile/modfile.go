@@ -26,6 +26,7 @@ type Entity struct {
 	Namelist  *ir.Namelist
 	Intrinsic string     // the intrinsic procedure that the name stands for
 	Specifics []*ir.Proc // of a generic
+	Indirect  []*ir.Var  // the dummy procedures and pointers whose interfaces are among Specifics
 	Pointer   *ir.Var    // the Cray pointer that says where Var lies
 
 	Generic  bool

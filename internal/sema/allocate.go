@@ -81,7 +81,7 @@ func (c *checker) allocate(s *ast.Allocate) {
 			if other := seen[name]; other != nil && ir.SameExpr(other, one.Object) {
 				c.log.Error(e.Span(), "'%s' is allocated twice by this statement", name)
 			}
-			stmts, seen[name] = append(stmts, &one), one.Object
+			stmts, seen[name] = append(append(stmts, &one), c.recordCobounds(one.Object, e)...), one.Object
 		}
 		c.emitUntilFailure(common.Stat, stmts)
 	}

@@ -27,6 +27,15 @@ type flow struct {
 type region struct {
 	parent *region
 	sealed bool // it is the body of DO CONCURRENT, which no branch may leave either
+	open   bool // it is a block of an IF, which has nothing to set up, so old programs do enter it
+}
+
+// holds reports whether inner is r or lies in it.
+func (r *region) holds(inner *region) bool {
+	for inner != nil && inner != r {
+		inner = inner.parent
+	}
+	return inner == r
 }
 
 // label is a statement label.
@@ -183,6 +192,8 @@ func eachBlock(s ast.Stmt, visit func([]ast.Stmt)) *ast.Construct {
 		whole, body = &s.Construct, s.Body
 	case *ast.Critical:
 		whole, body = &s.Construct, s.Body
+	case *ast.ChangeTeam:
+		whole, body = &s.Construct, s.Body
 	case *ast.Directive:
 		body = s.Body
 	default:
@@ -227,8 +238,12 @@ func (c *checker) jump(at source.Span, to ast.Label) ir.Stmt {
 
 func (c *checker) checkBranches() {
 	for _, b := range c.unit.flow.branches {
+		to := b.to.region
+		for to != nil && to.open && !to.holds(b.from) {
+			to = to.parent
+		}
 		from, sealed := b.from, false
-		for ; from != nil && from != b.to.region; from = from.parent {
+		for ; from != nil && from != to; from = from.parent {
 			sealed = sealed || from.sealed
 		}
 		switch {
@@ -237,10 +252,13 @@ func (c *checker) checkBranches() {
 		case b.to.format != nil:
 			c.log.Error(b.at, "the label %d is that of a FORMAT statement, which cannot be branched to", b.to.value)
 		case !b.to.placed && c.log.HasErrors():
-		case from != b.to.region || !b.to.placed:
+		case from != to || !b.to.placed:
 			c.log.Error(b.at, "this branch would enter a block from outside").Note(b.to.at, "the label %d is here", b.to.value)
 		case sealed:
 			c.log.Error(b.at, "a branch cannot leave DO CONCURRENT")
+		case to != b.to.region:
+			c.log.Extension(b.at, "a branch into a block of an IF")
+			c.warnOfExtension(b.at, "this branch enters a block of an IF from outside")
 		}
 	}
 }

@@ -120,8 +120,8 @@ func (c *checker) functionReference(e *ast.Apply, name *ast.Name, sym *symbol) i
 }
 
 func (c *checker) genericFunction(site *callSite, name *ast.Name, sym *symbol, builtin *intrinsic.Procedure) ir.Expr {
-	if p := c.chooseGeneric(site, sym); p != nil {
-		return exprOf(c.callExplicit(site, ir.RefProc(site.at, p), nil, 0))
+	if callee := c.chooseGeneric(site, sym); callee != nil {
+		return exprOf(c.callExplicit(site, callee, nil, 0))
 	}
 	switch {
 	case builtin != nil && (len(sym.Specifics) == 0 || c.intrinsics.Accepts(builtin, site.intrinsicArgs(), false)):
@@ -400,8 +400,8 @@ func (c *checker) callSubroutine(site *callSite, name *ast.Name) *ir.Call {
 	}
 	builtin := c.intrinsicFor(name.Text, sym, false)
 	if sym != nil && sym.Generic {
-		if p := c.chooseGeneric(site, sym); p != nil {
-			return c.callExplicit(site, ir.RefProc(site.at, p), nil, 0)
+		if callee := c.chooseGeneric(site, sym); callee != nil {
+			return c.callExplicit(site, callee, nil, 0)
 		}
 		if builtin == nil || len(sym.Specifics) > 0 && !c.intrinsics.Accepts(builtin, site.intrinsicArgs(), true) {
 			c.reportNoSpecific(site, sym.Specifics, nil, nil)
@@ -426,6 +426,7 @@ func (c *checker) callSubroutine(site *callSite, name *ast.Name) *ir.Call {
 
 func (c *checker) emitCall(site *callSite, call *ir.Call) {
 	c.called[call.Iface()] = true
+	c.unit.seesFloatState = c.unit.seesFloatState || isIEEE(call.Iface())
 	if !hasAlternateReturns(call.Iface()) {
 		c.emit(&ir.CallStmt{Where: ir.At(site.at), Call: call})
 		return

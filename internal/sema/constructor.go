@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ferry/internal/ast"
+	"ferry/internal/fold"
 	"ferry/internal/ir"
 )
 
@@ -194,7 +195,7 @@ func (c *checker) componentValue(f *ir.Var, arg *actual) ir.Expr {
 			c.warnOfConversion(arg.at, f.Type, value)
 		}
 		value = c.convert(f.Type, value)
-		if !f.IsIndirect() && f.Type.Category != ir.Record && ir.IsConstant(value) {
+		if !f.IsIndirect() && f.Type.Category != ir.Record && fold.Value(value) != nil {
 			return c.fold.Require(value, f.Type, f.Shape())
 		}
 		return value

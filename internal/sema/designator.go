@@ -361,33 +361,3 @@ func (c *checker) component(at source.Span, base ir.Expr, name *ast.Name) ir.Exp
 	}
 	return nil
 }
-
-// coindexed checks x[images]. With one image, that is x itself.
-func (c *checker) coindexed(e *ast.Coindex) ir.Expr {
-	base := c.partOf(e.X)
-	if base == nil {
-		return nil
-	}
-	whole := base
-	if index, ok := base.(*ir.Index); ok {
-		whole = index.Base
-	}
-	v := ir.Named(whole)
-	if v == nil || len(v.Codims) == 0 {
-		c.log.Error(e.Span(), "'%s' is not a coarray", ir.Spelling(base))
-		return nil
-	}
-	for _, arg := range e.Args {
-		if arg.Keyword != nil {
-			c.log.Unsupported(arg.Span(), "%s= in an image selector", arg.Keyword.Text)
-			return nil
-		} else if c.scalar(arg.Value, ir.Integer, "a cosubscript") == nil {
-			return nil
-		}
-	}
-	if len(e.Args) != len(v.Codims) {
-		c.log.Error(e.Span(), "'%s' has corank %d, but is given %s", v.Name, len(v.Codims), plural(len(e.Args), "cosubscript"))
-		return nil
-	}
-	return base
-}

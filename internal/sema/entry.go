@@ -5,6 +5,7 @@ import (
 
 	"ferry/internal/ast"
 	"ferry/internal/ir"
+	"ferry/internal/source"
 )
 
 // A subprogram with ENTRY statements becomes one master subroutine, which takes the number of the entry,
@@ -92,6 +93,11 @@ func (u *unit) alternateVariable() *ir.Var {
 	return nil
 }
 
+// ordinaryReturn sets the result v so that the caller takes none of its alternate returns.
+func ordinaryReturn(at source.Span, v *ir.Var) ir.Stmt {
+	return ir.Set(at, ir.Ref(at, v), ir.Int(ir.Int32, 0))
+}
+
 func (c *checker) defineEntries(u *unit, locals []*ir.Var, body []ir.Stmt) {
 	procs, at := u.procedures(), u.proc.At
 	which := &ir.Var{Name: "entry", Type: ir.Int32, Storage: ir.Dummy, Attrs: ir.ByValue | ir.Synthetic}
@@ -170,7 +176,11 @@ func (c *checker) defineEntry(p *ir.Proc, number int, master *ir.Proc, results [
 		args = append(args, arg)
 	}
 	p.Params, p.Result = own[:len(p.Params):len(p.Params)], copies[p.Result]
-	p.Body = append(declarations(own), &ir.CallStmt{Where: ir.At(p.At), Call: ir.CallOf(p.At, ir.RefProc(p.At, master), args...)})
+	p.Body = declarations(own)
+	if hasAlternateReturns(p) {
+		p.Body = append(p.Body, ordinaryReturn(p.At, p.Result))
+	}
+	p.Body = append(p.Body, &ir.CallStmt{Where: ir.At(p.At), Call: ir.CallOf(p.At, ir.RefProc(p.At, master), args...)})
 }
 
 func replaceInBounds(v *ir.Var, with func(*ir.VarRef) ir.Expr) {

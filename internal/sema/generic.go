@@ -7,6 +7,7 @@ import (
 
 	"ferry/internal/ast"
 	"ferry/internal/ir"
+	"ferry/internal/source"
 )
 
 // maxCandidateNotes bounds the specific procedures that one message explains.
@@ -14,19 +15,43 @@ const maxCandidateNotes = 6
 
 func (c *checker) resolveSpecifics(sym *symbol) {
 	for _, name := range sym.decl.specifics {
-		if p := c.specificNamed(name); p != nil {
-			sym.Specifics = addSpecific(sym.Specifics, p)
-		} else {
+		p, v := c.genericMember(name)
+		if p == nil {
 			sym.broken = true
+			continue
+		}
+		if sym.Specifics = addSpecific(sym.Specifics, p); v != nil {
+			sym.Indirect = append(sym.Indirect, v)
 		}
 	}
+}
+
+// genericMember is specificNamed, but the name may also be a dummy procedure or a pointer, which it then returns too.
+func (c *checker) genericMember(name *ast.Name) (*ir.Proc, *ir.Var) {
+	if sym := c.lookup(name); sym != nil && !sym.broken && sym.Var != nil {
+		if t := sym.Var.Type; t.Category == ir.Procedure && !t.Iface.Is(ir.Implicit) {
+			return t.Iface, sym.Var
+		}
+	}
+	return c.specificNamed(name), nil
+}
+
+// callee returns what to call for the specific procedure p of the generic sym.
+func (sym *symbol) callee(at source.Span, p *ir.Proc) ir.Expr {
+	for _, v := range sym.Indirect {
+		if v.Type.Iface == p {
+			return ir.Ref(at, v)
+		}
+	}
+	return ir.RefProc(at, p)
 }
 
 // checkGeneric reports specific procedures that do not suit their generic, or that no call could tell apart.
 func (c *checker) checkGeneric(sym *symbol) {
 	own := map[*ir.Proc]*ast.Name{}
 	for _, name := range sym.decl.specifics {
-		own[c.specificNamed(name)] = name
+		p, _ := c.genericMember(name)
+		own[p] = name
 	}
 	for i, p := range sym.Specifics {
 		name := own[p]
@@ -198,7 +223,7 @@ func choose(n int, suits func(i int, elementally bool) bool) int {
 }
 
 // chooseGeneric finds the specific procedure for a call, in sym, which may be nil, or in a host's generic of the same name.
-func (c *checker) chooseGeneric(site *callSite, sym *symbol) *ir.Proc {
+func (c *checker) chooseGeneric(site *callSite, sym *symbol) ir.Expr {
 	for ; sym != nil && (sym.Generic || sym.broken); sym = c.hidden(sym) {
 		site.doubtful = site.doubtful || sym.broken
 		i := choose(len(sym.Specifics), func(i int, elementally bool) bool {
@@ -206,7 +231,7 @@ func (c *checker) chooseGeneric(site *callSite, sym *symbol) *ir.Proc {
 			return (!elementally || p.Is(ir.Elemental)) && c.whyUnsuited(site, p, nil, 0, elementally) == nil
 		})
 		if i >= 0 {
-			return sym.Specifics[i]
+			return sym.callee(site.at, sym.Specifics[i])
 		}
 	}
 	return nil

@@ -154,6 +154,7 @@ func mergeEntity(e, other *modfile.Entity) bool {
 	for _, p := range other.Specifics {
 		e.Specifics = addSpecific(e.Specifics, p)
 	}
+	e.Indirect = slices.Concat(e.Indirect, other.Indirect)
 	e.Record, e.Template = firstSet(e.Record, other.Record), firstSet(e.Template, other.Template)
 	e.Proc, e.Intrinsic = firstSet(e.Proc, other.Proc), firstSet(e.Intrinsic, other.Intrinsic)
 	return true

@@ -188,8 +188,8 @@ func (c *checker) definedOperation(at source.Span, name string, function bool, o
 			return c.callExplicit(site, c.boundProcedure(at, x, slot), nil, 0), true
 		}
 	}
-	if p := c.chooseGeneric(site, c.lookup(&ast.Name{Loc: ast.Loc(at), Text: name})); p != nil {
-		return c.callExplicit(site, ir.RefProc(at, p), nil, 0), true
+	if callee := c.chooseGeneric(site, c.lookup(&ast.Name{Loc: ast.Loc(at), Text: name})); callee != nil {
+		return c.callExplicit(site, callee, nil, 0), true
 	}
 	return nil, site.doubtful || function && c.scope.isIncomplete()
 }

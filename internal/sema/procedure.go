@@ -24,6 +24,11 @@ func (c *checker) resolveProcedure(sym *symbol) {
 		c.refuse(sym, "'%s' is a procedure, but is also declared as something else")
 		return
 	}
+	if d.crayPointer != nil {
+		c.log.Unsupported(d.at, "a procedure as a Cray pointee")
+		sym.broken = true
+		return
+	}
 	if d.result && !d.has(ast.AttrPointer) {
 		c.refuse(sym, "'%s' is the function's result, so it cannot be EXTERNAL")
 		return
@@ -123,8 +128,6 @@ func (c *checker) specificNamed(name *ast.Name) *ir.Proc {
 		c.log.Error(name.Span(), "'%s' needs an explicit interface here", name.Text)
 	case sym.Proc != nil && !sym.Abstract:
 		return sym.Proc
-	case sym.Var != nil && sym.Var.Type.Category == ir.Procedure:
-		c.log.Unsupported(name.Span(), "a dummy procedure or procedure pointer in a generic interface")
 	default:
 		c.misused(sym, name.Span(), "a specific procedure")
 	}

@@ -42,8 +42,8 @@ func (c *checker) executablePart(u *unit) {
 			c.entryStmt(e)
 		}
 	}
-	if v := u.alternateVariable(); v != nil {
-		c.emit(ir.Set(u.proc.At, ir.Ref(u.proc.At, v), ir.Int(ir.Int32, 0)))
+	if hasAlternateReturns(u.proc) {
+		c.emit(ordinaryReturn(u.proc.At, u.proc.Result))
 	}
 	body := u.node.Body
 	for len(body) > 0 && c.leadingDeclaration(body[0]) {
@@ -131,7 +131,7 @@ func (c *checker) dispatch(s ast.Stmt) {
 		}
 	case *ast.Continue, *ast.Format, *ast.Namelist:
 	case *ast.Pause:
-		c.log.Unsupported(s.Span(), "PAUSE")
+		c.pause(s)
 	default:
 		if !c.construct(s) && !c.branch(s) {
 			c.log.Error(s.Span(), "a declaration cannot follow executable statements")
@@ -163,9 +163,9 @@ func (c *checker) construct(s ast.Stmt) bool {
 	case *ast.Block:
 		c.inConstruct(&s.Construct, func() { c.blockConstruct(s) })
 	case *ast.Critical:
-		c.inConstruct(&s.Construct, func() { c.succeed(s.Specs); c.emit(c.block(s.Body)...) })
+		c.inConstruct(&s.Construct, func() { c.succeed(s.Span(), s.Specs); c.emit(c.block(s.Body)...) })
 	case *ast.ChangeTeam:
-		c.log.Unsupported(s.Span(), "CHANGE TEAM")
+		c.inConstruct(&s.Construct, func() { c.changeTeam(s) })
 	default:
 		return false
 	}
@@ -175,17 +175,26 @@ func (c *checker) construct(s ast.Stmt) bool {
 func (c *checker) ifArms(arms []*ast.Arm) {
 	arm := arms[0]
 	if arm.Cond == nil {
-		c.emit(c.block(arm.Body)...)
+		c.emit(c.ifBlock(arm.Body)...)
 		return
 	}
 	s := &ir.If{Where: ir.At(arm.Span()), Cond: c.scalar(arm.Cond, ir.Logical, "the condition")}
-	s.Then = c.block(arm.Body)
+	s.Then = c.ifBlock(arm.Body)
 	if len(arms) > 1 {
 		s.Else = c.collect(func() { c.withPrelude(arms[1].Span(), func() { c.ifArms(arms[1:]) }) })
 	}
 	if s.Cond != nil {
 		c.emit(s)
 	}
+}
+
+func (c *checker) ifBlock(list []ast.Stmt) []ir.Stmt {
+	return c.collect(func() {
+		c.inRegion(func() {
+			c.unit.flow.region.open = true
+			c.stmts(list)
+		})
+	})
 }
 
 func (c *checker) blockConstruct(s *ast.Block) {
@@ -201,68 +210,4 @@ func (c *checker) blockConstruct(s *ast.Block) {
 		c.emit(&ir.Block{Where: ir.At(s.Span()), Body: append(declarations(c.scope.variables()), body...)})
 		c.warnOfUnused()
 	})
-}
-
-func (c *checker) stop(s *ast.Stop) {
-	if where := c.pureContext(); where != "" && !s.Error {
-		c.log.Error(s.Span(), "STOP cannot be in %s; ERROR STOP can", where)
-	}
-	flag := func(set bool) ir.Expr {
-		if set {
-			return ir.Int(ir.Int32, 1)
-		}
-		return ir.Int(ir.Int32, 0)
-	}
-	quiet := flag(false)
-	if s.Quiet != nil {
-		if cond := c.scalar(s.Quiet, ir.Logical, "QUIET="); cond != nil {
-			quiet = ir.Pick(cond, flag(true), flag(false))
-		}
-	}
-	call := func(hasCode bool, code, text, length ir.Expr) {
-		stop := ir.RuntimeStmt(s.Span(), "ferry_stop", flag(s.Error), flag(hasCode), code, text, length, quiet)
-		stop.Call.Iface().Attrs |= ir.NoReturn
-		c.emit(stop)
-	}
-	if s.Code == nil {
-		call(false, ir.I64(0), ir.NullAddress(), ir.I64(0))
-		return
-	}
-	switch code := c.expr(s.Code); {
-	case code == nil:
-	case code.Rank() == 0 && code.Type().Category == ir.Integer:
-		call(true, c.convert(ir.Int64, code), ir.NullAddress(), ir.I64(0))
-	case code.Rank() == 0 && code.Type().Same(ir.Text(1, 0)):
-		c.withValue(code, func(text ir.Expr) { call(false, ir.I64(0), ir.Ask(ir.AddressOf, text), ir.Ask(ir.LenOf, text)) })
-	default:
-		c.log.Error(s.Code.Span(), "a stop code must be an integer or a string, not %s", describe(code))
-	}
-}
-
-// imageControl checks a coarray statement. One image never has to wait.
-func (c *checker) imageControl(s *ast.ImageControl) {
-	if s.Kind != ast.SyncAll && s.Kind != ast.SyncImages && s.Kind != ast.SyncMemory {
-		c.log.Unsupported(s.Span(), "the %s statement", s.Kind)
-		return
-	}
-	for _, arg := range s.Args {
-		if isStar(arg) {
-			continue
-		}
-		if images := c.expr(arg); images != nil && (images.Type().Category != ir.Integer || images.Rank() > 1) {
-			c.log.Error(arg.Span(), "the images must be an integer or a rank-1 array of integers")
-		}
-	}
-	c.succeed(s.Specs)
-}
-
-// succeed sets STAT= to zero.
-func (c *checker) succeed(specs []*ast.Specifier) {
-	for _, spec := range specs {
-		if spec.Keyword != "stat" {
-			c.scalarVariable(spec.Value, ir.Character, "ERRMSG=")
-		} else if stat, ok := c.scalarVariable(spec.Value, ir.Integer, "STAT="); ok {
-			c.emit(ir.Set(spec.Span(), stat, ir.Int(stat.Type(), 0)))
-		}
-	}
 }

@@ -26,6 +26,8 @@ type unit struct {
 	locals    []*ir.Var // those that no name stands for
 	pointees  map[*ir.Var]*ir.Var
 	blocks    int // how many BLOCK constructs have been met
+	// seesFloatState says that it calls a subroutine of the IEEE modules, which all read or set flags or modes.
+	seesFloatState bool
 }
 
 func (u *unit) name() string {
@@ -290,6 +292,7 @@ func (c *checker) checkUnit(u *unit) {
 		c.defineStorage(u)
 		if u.proc != nil {
 			c.defineProcedure(u, body)
+			guardFloatState(u)
 		}
 		if u.isModule() {
 			c.export(u, errorsBefore)

@@ -15,9 +15,9 @@ program control
   end do outer
   go to 99 ! error: the label 99
   go to 10 ! error: would enter a block
-  if (x > 0) then
+  do while (i > 0)
 10  continue ! note
-  end if
+  end do
   select case (i)
   case (1:5) ! note
   case (5) ! error: overlaps
