@@ -203,8 +203,8 @@ func (l *lowerer) withoutNaNs(e, total ir.Expr) ir.Expr {
 		if inner, ok := operand.(*ir.Operation); ok && inner.Regroup || ir.SameExpr(operand, total) {
 			return l.withoutNaNs(operand, total)
 		}
-		x := l.stable(operand)
-		return ir.Pick(ir.Binary(ir.Equal, x, x), x, ir.Identity(step.Op, step.Of))
+		x, identity := l.stable(operand), ir.Identity(step.Op, step.Of)
+		return ir.Pick(ir.Binary(beats(step.Op), x, identity), x, identity)
 	})
 }
 
