@@ -53,7 +53,7 @@ func (c *checker) wrappedBuffer(p *ir.Proc, dummy, declared *ir.Var, arg ir.Expr
 	default:
 		problem = "gets a temporary copy if this array is not contiguous"
 	}
-	c.log.Warning(diag.WGeneral, arg.Span(), "'%s' hands its argument '%s' to a nonblocking transfer, but %s", p.Name, dummy.Name, problem).
+	c.log.Warning(diag.WNonblockingTemporary, arg.Span(), "'%s' hands its argument '%s' to a nonblocking transfer, but %s", p.Name, dummy.Name, problem).
 		Help("the temporary is gone when '%s' returns; pass a variable that is contiguous, or give '%s' an assumed shape", p.Name, dummy.Name)
 	return arg
 }

@@ -12,6 +12,7 @@ const (
 	WDeprecatedDeclarations
 	WDivByZero
 	WLineTruncation
+	WNonblockingTemporary
 	WOpenACC
 	WOpenMP
 	WOverflow
@@ -76,6 +77,7 @@ var warnings = [...]struct {
 	WDeprecatedDeclarations:  {"deprecated-declarations", byDefault},
 	WDivByZero:               {"div-by-zero", byDefault},
 	WLineTruncation:          {"line-truncation", underAll},
+	WNonblockingTemporary:    {"nonblocking-temporary", byDefault},
 	WOpenACC:                 {"openacc", byDefault},
 	WOpenMP:                  {"openmp", byDefault},
 	WOverflow:                {"overflow", byDefault},

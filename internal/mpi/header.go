@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -81,7 +82,7 @@ func ReadHeader(dir string) (*Header, error) {
 	}
 	slices.SortStableFunc(h.sentinels, func(a, b sentinel) int { return cmp.Compare(a.offset, b.offset) })
 	if h.value("mpi_version")*10+h.value("mpi_subversion") < 31 || h.value("mpi_status_size") < 3 {
-		return nil, fmt.Errorf("it is not that of a library with MPI 3.1 or later")
+		return nil, errors.New("it is not that of a library with MPI 3.1 or later")
 	}
 	return h, nil
 }

@@ -5,15 +5,17 @@ import (
 	"strings"
 )
 
-// Modules returns the source of mpi, mpi_f08 and mpi_f08_types, which holds what the two share.
+// Modules returns the source of mpi, mpi_f08 and the modules that they use.
 func Modules(h *Header) []byte {
+	offered := slices.DeleteFunc(slices.Clone(routines()), func(r routine) bool { return r.mpi4 && h.value("mpi_version") < 4 })
 	var c code
 	c.typesModule(h)
-	c.bindingModule(h, false)
-	c.bindingModule(h, true)
+	c.integerModule(h, offered)
+	c.f08Module(h, offered)
 	return c.Bytes()
 }
 
+// typesModule holds what mpi and mpi_f08 share.
 func (c *code) typesModule(h *Header) {
 	c.line("module mpi_f08_types\nimplicit none")
 	for _, v := range h.constants {
@@ -40,12 +42,44 @@ func (c *code) typesModule(h *Header) {
 	c.line("end module")
 }
 
-func (c *code) bindingModule(h *Header, f08 bool) {
-	name := "mpi"
-	if f08 {
-		name = "mpi_f08"
+// integerModule writes mpi. It renames the wrappers, since a generic would refuse
+// an element, or an array of another rank, for an array argument.
+func (c *code) integerModule(h *Header, offered []routine) {
+	var wrappers, renames, direct code
+	for _, r := range offered {
+		switch {
+		case r.mode == callback:
+		case r.isDirect():
+			direct.interfaceBody(r, "MPI_"+r.name, false)
+		default:
+			wrappers.interfaceBody(r, r.wrapper(), false)
+			renames.line("use ferry_mpi_wrappers, only: MPI_%s => %s", r.name, r.wrapper())
+		}
 	}
-	c.line("module %s\nuse mpi_f08_types\nuse, intrinsic :: iso_c_binding, only: c_ptr\nimplicit none\nprivate :: c_ptr", name)
+	c.line("module ferry_mpi_wrappers\nuse mpi_f08_types\nimplicit none\ninterface\n%send interface\nend module", &wrappers)
+	c.line("module mpi\nuse mpi_f08_types\n%simplicit none", &renames)
+	c.predefined(h, false)
+	c.line("interface\n%send interface\nend module", &direct)
+}
+
+func (c *code) f08Module(h *Header, offered []routine) {
+	c.line("module mpi_f08\nuse mpi_f08_types\nuse, intrinsic :: iso_c_binding, only: c_ptr\nimplicit none\nprivate :: c_ptr")
+	c.predefined(h, true)
+	for _, r := range offered {
+		if r.mode == callback {
+			c.line("abstract interface")
+			c.interfaceBody(r, "MPI_"+r.name, true)
+		} else {
+			c.line("private :: %s\ninterface MPI_%s", r.wrapper(), r.name)
+			c.interfaceBody(r, r.wrapper(), true)
+		}
+		c.line("end interface")
+	}
+	c.line("end module")
+}
+
+// predefined declares the handles, sentinels, callbacks and functions.
+func (c *code) predefined(h *Header, f08 bool) {
 	for _, v := range h.constants {
 		if v.handle != "" && f08 {
 			c.line("type(MPI_%s), parameter :: %s = MPI_%[1]s(%[3]d)", v.handle, v.name, v.value)
@@ -64,12 +98,6 @@ func (c *code) bindingModule(h *Header, f08 bool) {
 		c.line("integer(MPI_ADDRESS_KIND) function %s\nimport\ninteger(MPI_ADDRESS_KIND), intent(in) :: %s\nend", f, args)
 	}
 	c.line("end interface")
-	for _, r := range routines() {
-		if (!r.mpi4 || h.value("mpi_version") >= 4) && (f08 || r.mode != callback) {
-			c.declare(r, f08)
-		}
-	}
-	c.line("end module")
 }
 
 // sentinels declares MPI_IN_PLACE and its like, which the library knows by their addresses in common blocks.
@@ -87,18 +115,7 @@ func (c *code) sentinels(h *Header, f08 bool) {
 	}
 }
 
-func (c *code) declare(r routine, f08 bool) {
-	name := r.wrapper()
-	switch {
-	case r.mode == callback:
-		name = "MPI_" + r.name
-		c.line("abstract interface")
-	case f08 || r.hasBuffers() || r.mode == completing || r.name == "Request_get_status":
-		c.line("private :: %s\ninterface MPI_%s", name, r.name)
-	default:
-		name = "MPI_" + r.name
-		c.line("interface")
-	}
+func (c *code) interfaceBody(r routine, name string, f08 bool) {
 	c.line("subroutine %s(%s)\nimport", name, strings.Join(r.argumentNames(), ", "))
 	for _, a := range r.args {
 		c.dummy(r, a, f08)
@@ -108,7 +125,7 @@ func (c *code) declare(r routine, f08 bool) {
 	} else if r.hasErrorCode() {
 		c.line("integer :: ierror")
 	}
-	c.line("end\nend interface")
+	c.line("end")
 }
 
 // plainTypes declare the arguments that are alike in both modules.

@@ -126,10 +126,15 @@ func (r routine) entryPoint() string { return "mpi_" + strings.ToLower(r.name) }
 func (r routine) wrapper() string    { return wrapperPrefix + r.entryPoint() }
 
 // hasErrorCode reports whether ierror follows the arguments in the table.
-func (r routine) hasErrorCode() bool { return r.mode != callback && r.name != "F_sync_reg" }
+func (r routine) hasErrorCode() bool {
+	return r.mode != callback && r.name != "F_sync_reg" && r.name != "Pcontrol"
+}
 
-func (r routine) hasBuffers() bool {
-	return slices.ContainsFunc(r.args, func(a argument) bool { return a.of == buffer })
+// isDirect reports whether the mpi module calls the library's entry point, with no wrapper.
+// Only mpi_f08 gets an address back from MPI_Buffer_detach.
+func (r routine) isDirect() bool {
+	hasBuffer := slices.ContainsFunc(r.args, func(a argument) bool { return a.of == buffer })
+	return !hasBuffer && r.mode != completing && r.mode != special || r.name == "Buffer_detach"
 }
 
 func (r routine) argumentNames() []string {

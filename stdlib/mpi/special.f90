@@ -39,6 +39,13 @@ subroutine ferry_mpi_sizeof(x, size, ierror)
   if (present(ierror)) ierror = 0
 end subroutine
 
+! Some libraries set an error code that the standard does not give this routine.
+subroutine ferry_mpi_pcontrol(level)
+  implicit none
+  integer :: level, code
+  call mpi_pcontrol(level, code)
+end subroutine
+
 ! Its callers cannot see that it does nothing, which is its purpose.
 subroutine ferry_mpi_f_sync_reg(buf)
   use ferry_mpi_buffers
