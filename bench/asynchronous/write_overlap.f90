@@ -35,7 +35,7 @@ contains
   subroutine compute()
     integer :: step
     x = checkpoint(:size(x))
-    do step = 1, 20 + n/100
+    do step = 1, 20 + n/40
       x = (x + 2/x)/2
     end do
   end subroutine compute

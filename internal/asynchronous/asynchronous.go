@@ -17,6 +17,9 @@ import (
 
 // Analysis follows buffers through the procedures of one file. Its zero value is ready.
 type Analysis struct {
+	// WrapMPI says that the program links a whole MPI library, not a few stubs, so it may call Ferry's wrappers.
+	WrapMPI bool
+
 	seen      int                 // how many procedures MarkDummies has been shown
 	defined   map[string]*ir.Proc // by link name
 	inTransit map[*ir.Var]bool

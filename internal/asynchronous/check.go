@@ -75,6 +75,7 @@ func (c *checker) transfer(s *ir.IO) {
 }
 
 func (c *checker) call(call *ir.Call) {
+	c.wrap(call)
 	iface, defined, kept := call.Iface(), c.definition(call), keptByMPI(call)
 	if iface.Is(ir.Implicit) && defined != nil && !c.suitsImplicitCall(call, defined) {
 		return

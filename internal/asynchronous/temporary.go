@@ -5,11 +5,22 @@ import (
 
 	"ferry/internal/diag"
 	"ferry/internal/ir"
+	"ferry/internal/mpi"
 )
+
+// wrap sends a call written for mpif.h through the wrapper that the modules use, which takes any section in place.
+func (c *checker) wrap(call *ir.Call) {
+	ref, direct := call.Callee.(*ir.ProcRef)
+	if !c.WrapMPI || !direct || !ref.Proc.Is(ir.Implicit) || ref.Proc.Result != nil || c.definition(call) != nil {
+		return
+	}
+	if wrapper := mpi.Wrapper(ref.Proc.LinkName); wrapper != nil && len(wrapper.Params) == len(call.Args) {
+		call.Callee = ir.RefProc(ref.At, wrapper)
+	}
+}
 
 // buffer makes sure that an MPI routine gets no temporary for an argument that it keeps, and returns what to pass.
 func (c *checker) buffer(routine string, dummy *ir.Var, arg ir.Expr) ir.Expr {
-	const advice = "the modules mpi and mpi_f08 take any section as a buffer"
 	switch {
 	case ir.IsConstant(arg):
 		return static(arg)
@@ -19,10 +30,10 @@ func (c *checker) buffer(routine string, dummy *ir.Var, arg ir.Expr) ir.Expr {
 	case !mayBePacked(dummy, arg):
 	case hasGaps(arg) || ir.Contains(arg, isImpureCall):
 		c.log.Error(arg.Span(), "'%s' goes on using this section after it returns, but would get a temporary copy of it", routine).
-			Help("pass a contiguous array; " + advice)
+			Help("pass a contiguous array")
 	default:
-		c.guard(arg, fmt.Sprintf("'%s' is not contiguous, so '%s' would go on using a temporary copy after it returns; %s",
-			ir.Spelling(arg), routine, advice))
+		c.guard(arg, fmt.Sprintf("'%s' is not contiguous, so '%s' would go on using a temporary copy after it returns",
+			ir.Spelling(arg), routine))
 	}
 	return arg
 }

@@ -42,6 +42,8 @@ type Options struct {
 	Syntax syntax.Options
 	Sema   sema.Options
 
+	WrapMPI bool // as in asynchronous.Analysis
+
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool
 

@@ -52,6 +52,7 @@ func PassNames() []string {
 
 func (c *compilation) check() {
 	opts := c.opts.Sema
+	c.transfers.WrapMPI = c.opts.WrapMPI
 	opts.BeforeExport = c.transfers.MarkDummies
 	checked := sema.Check(c.tree, opts, c.log)
 	c.unit, c.modules, c.scoped, c.tree = checked.Unit, checked.Modules, checked.Asynchronous, nil

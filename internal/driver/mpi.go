@@ -31,6 +31,7 @@ func (b *build) supplyMPI() (finish func()) {
 	}
 	modules, temporary, err := b.mpiModules((*dirs)[header])
 	if err == nil {
+		b.compile.WrapMPI = true
 		// A program's own module of that name, wherever it is, comes first.
 		others := slices.DeleteFunc(slices.Clone((*dirs)[foreign:]), func(dir string) bool { return !holdsOwnMPI(dir) })
 		*dirs = slices.Insert(*dirs, foreign, append(others, modules)...)

@@ -84,6 +84,9 @@ func ReadHeader(dir string) (*Header, error) {
 	if h.value("mpi_version")*10+h.value("mpi_subversion") < 31 || h.value("mpi_status_size") < 3 {
 		return nil, errors.New("it is not that of a library with MPI 3.1 or later")
 	}
+	if h.value("mpi_integer_kind") > 4 {
+		return nil, errors.New("a library with 8-byte integers is not supported yet")
+	}
 	return h, nil
 }
 

@@ -153,25 +153,3 @@ func (r routine) keeps(a argument) bool {
 	outlasts := r.mode == nonblocking || r.mode == lasting || r.mode == locating
 	return outlasts && (a.of == buffer || a.dims != "" || a.name == "newcomm")
 }
-
-var keptArguments = sync.OnceValue(func() map[string][]int {
-	kept := map[string][]int{}
-	for _, r := range routines() {
-		for i, a := range r.args {
-			if r.keeps(a) {
-				kept[r.entryPoint()] = append(kept[r.entryPoint()], i)
-			}
-		}
-	}
-	return kept
-})
-
-// Kept returns the positions of the arguments that the routine with the given link name goes on using
-// after it returns, in any of the three bindings. It returns nil for a procedure that is not MPI's.
-func Kept(linkName string) []int {
-	name, external := strings.CutSuffix(strings.TrimPrefix(strings.TrimPrefix(linkName, wrapperPrefix), "p"), "_")
-	if !external || !strings.HasPrefix(name, "mpi_") {
-		return nil
-	}
-	return keptArguments()[name]
-}

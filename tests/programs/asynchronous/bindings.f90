@@ -1,10 +1,20 @@
 ! ranks: 2
 ! Communicators, topologies, strings, sentinels and keywords, with the three bindings in one program.
-subroutine with_header(total)
+subroutine with_header(total, started)
   implicit none
   include 'mpif.h'
-  integer :: total, ierr
+  integer :: total, started, req(2), a(3, 4), ierr
+  character(2) :: pairs(3)
   call MPI_ALLREDUCE(MPI_IN_PLACE, total, 1, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, ierr)
+  call MPI_WAIT(started, MPI_STATUS_IGNORE, ierr)
+  a = 0
+  pairs = '..'
+  call MPI_IRECV(a(2, :), 4, MPI_INTEGER, 0, 0, MPI_COMM_SELF, req(1), ierr)
+  call MPI_IRECV(pairs(::2), 4, MPI_CHARACTER, 0, 1, MPI_COMM_SELF, req(2), ierr)
+  call MPI_SEND([1, 2, 3, 4], 4, MPI_INTEGER, 0, 0, MPI_COMM_SELF, ierr)
+  call MPI_SEND('abcd', 4, MPI_CHARACTER, 0, 1, MPI_COMM_SELF, ierr)
+  call MPI_WAITALL(2, req, MPI_STATUSES_IGNORE, ierr)
+  if (any(a(2, :) /= [1, 2, 3, 4]) .or. sum(a) /= 10 .or. any(pairs /= ['ab', '..', 'cd'])) error stop 13
 end subroutine
 
 subroutine with_module(ring, peer)
@@ -47,7 +57,8 @@ program bindings
   character(MPI_MAX_OBJECT_NAME) :: name
   character, target :: space(1000)
   integer(MPI_ADDRESS_KIND) :: attribute
-  integer :: me, left, right, length, total, code, key, around(2)
+  integer :: me, left, right, length, total, code, key, around(2), odd(3)
+  type(MPI_Request) :: started
   logical :: found
   call MPI_Init_thread(MPI_THREAD_FUNNELED, provided=code)
   call MPI_Cart_create(MPI_COMM_WORLD, ndims=1, dims=[2], periods=[.true.], reorder=.false., comm_cart=ring)
@@ -80,8 +91,10 @@ program bindings
   if (.not. c_associated(detached, c_loc(space)) .or. length /= size(space) .or. MPI_Wtick() <= 0) error stop 10
 
   total = me + 1
-  call with_header(total)
-  if (total /= 3) error stop 11
+  odd = me + 1
+  call MPI_Iallreduce(MPI_IN_PLACE, odd(::2), 2, MPI_INTEGER, MPI_SUM, ring, started)
+  call with_header(total, started%MPI_VAL)
+  if (total /= 3 .or. any(odd /= [3, me + 1, 3])) error stop 11
   call with_module(ring%MPI_VAL, left)
   call MPI_Finalize()
   if (me == 0) print '(a)', 'ok'

@@ -18,9 +18,10 @@ contains
   subroutine direct(a, req)
     real :: a(4, 4)
     integer :: req, ierr
-    call MPI_ISEND(a(2, :), 4, MPI_REAL, 0, 0, MPI_COMM_WORLD, req, ierr)       ! error: temporary copy
-    call MPI_ISEND(a(::2, 1), 2, MPI_REAL, 0, 0, MPI_COMM_WORLD, req, ierr)     ! error: temporary copy
-    call MPI_ISEND(a(1:4, 1:2), 8, MPI_REAL, 0, 0, MPI_COMM_WORLD, req, ierr)
+    call MPI_ISEND(a(2, :), 4, MPI_REAL, 0, 0, MPI_COMM_WORLD, req, ierr)
+    call PMPI_ISEND(a(2, :), 4, MPI_REAL, 0, 0, MPI_COMM_WORLD, req, ierr)      ! error: temporary copy
+    call PMPI_ISEND(a(::2, 1), 2, MPI_REAL, 0, 0, MPI_COMM_WORLD, req, ierr)    ! error: temporary copy
+    call PMPI_ISEND(a(1:4, 1:2), 8, MPI_REAL, 0, 0, MPI_COMM_WORLD, req, ierr)
     call MPI_SEND(a(2, :), 4, MPI_REAL, 0, 0, MPI_COMM_WORLD, ierr)
   end subroutine
 end module

@@ -1,7 +1,7 @@
 ! ranks: 1
 ! expect: fail
-! stderr: gaps_at_run_time.f90:19:.*'line' is not contiguous, so 'mpi_irecv'
-! mpif.h takes bare addresses, so an array that turns out to have gaps is refused instead of copied.
+! stderr: gaps_at_run_time.f90:19:.*'line' is not contiguous, so 'pmpi_irecv'
+! The library itself takes bare addresses, so an array that turns out to have gaps is refused instead of copied.
 program gaps_at_run_time
   implicit none
   include 'mpif.h'
@@ -16,6 +16,6 @@ program gaps_at_run_time
 contains
   subroutine post(line)
     integer :: line(:)
-    call MPI_IRECV(line, 3, MPI_INTEGER, 0, 0, MPI_COMM_SELF, req, ierr)
+    call PMPI_IRECV(line, 3, MPI_INTEGER, 0, 0, MPI_COMM_SELF, req, ierr)
   end subroutine
 end program
