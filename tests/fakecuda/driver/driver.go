@@ -42,12 +42,12 @@ type Driver struct {
 // A Context is the primary context of a device.
 type Context struct {
 	*Driver
-	number   int
-	handle   Handle // 0 until it is retained
-	device   *machine.Device
-	streams  []*stream // the first is the legacy default stream
-	failure  Result
-	launched bool
+	number      int
+	handle      Handle // 0 until it is retained
+	device      *machine.Device
+	streams     []*stream // the first is the legacy default stream
+	failure     Result
+	heapIsFixed bool // a kernel that may use it has been launched
 }
 
 // An owned is an object that only its own context may use.
@@ -170,7 +170,7 @@ func (c *Context) SetLimit(limit int, value uint64) Result {
 	switch {
 	case limit == limitStack && value <= machine.MaxLocalBytes:
 		c.device.StackLimit = int(value)
-	case limit == limitHeap && !c.launched:
+	case limit == limitHeap && !c.heapIsFixed:
 		c.device.HeapLimit = value
 	case limit == limitStack || limit == limitHeap:
 		return InvalidValue

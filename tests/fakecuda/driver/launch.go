@@ -104,7 +104,7 @@ func (c *Context) Launch(kernel Handle, l machine.Launch, stream Handle, params 
 	for i, p := range unsafe.Slice(params, len(f.Params)) {
 		copy(l.Params[f.ParamOffsets[i]:], unsafe.Slice((*byte)(p), f.Params[i].Size))
 	}
-	c.launched = true
+	c.heapIsFixed = c.heapIsFixed || f.Module.UsesHeap
 	_, r = c.enqueue(stream, fmt.Sprintf("launch %s %d %d", f.Name, l.Grid.Count(), l.Block.Count()), func() Result {
 		switch fault := c.device.Run(&l); {
 		case fault == nil:

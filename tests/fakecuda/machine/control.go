@@ -89,7 +89,7 @@ func decodeCall(d *decoder) step {
 		address := d.target(name)
 		return func(t *thread) { t.call(t.block.device.functionAt(t.regs[address]), arguments, results, true) }
 	}
-	if callee := d.f.module.Functions[name.Name]; callee != nil {
+	if callee := d.f.Module.Functions[name.Name]; callee != nil {
 		d.f.callees = append(d.f.callees, callee)
 		return func(t *thread) { t.call(callee, arguments, results, t.isActive(callee)) }
 	}
@@ -97,6 +97,7 @@ func decodeCall(d *decoder) step {
 	if builtin == nil || len(arguments) != 1 {
 		ptx.Fail(d.Line, "%s is not defined", name.Name)
 	}
+	d.f.Module.UsesHeap = true
 	return func(t *thread) {
 		result := builtin(t.block.device, load(unsafe.Pointer(&t.local[t.base+arguments[0].offset]), 8))
 		for _, r := range results {

@@ -100,7 +100,7 @@ func (d *decoder) access(o ptx.Operand, bytes uint, write bool) *access {
 func (d *decoder) genericAddress(o ptx.Operand) register {
 	r, v := d.named(o), o.Variable
 	if v == nil {
-		v = d.f.module.shared[o.Name]
+		v = d.f.Module.shared[o.Name]
 	}
 	if v == nil || v.Space == "reg" {
 		return r

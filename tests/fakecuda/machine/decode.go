@@ -200,7 +200,7 @@ func (d *decoder) source(o ptx.Operand, s scalar) register {
 
 // named returns a register, or the address of a name within its own space.
 func (d *decoder) named(o ptx.Operand) register {
-	m, v := d.f.module, o.Variable
+	m, v := d.f.Module, o.Variable
 	if v == nil {
 		v = m.shared[o.Name]
 	}

@@ -11,6 +11,7 @@ import (
 type Module struct {
 	Functions map[string]*Function
 	Globals   map[string]*Allocation
+	UsesHeap  bool
 
 	device      *Device
 	shared      map[string]*ptx.Variable
@@ -24,7 +25,7 @@ type Function struct {
 	ParamOffsets []int // in a kernel's parameters, or in a function's frame
 	ParamBytes   int
 
-	module     *Module
+	Module     *Module
 	address    uint64
 	code       []instruction
 	registers  []uint64 // as a call finds them: constants have their values, and the rest are undefined
@@ -110,7 +111,7 @@ func (m *Module) sharedOffset(v *ptx.Variable) uint64 {
 func (m *Module) addFunction(source *ptx.Function) {
 	d := m.device
 	f := &Function{
-		Function: source, module: m, address: uint64(codeSpace)<<spaceShift | uint64(len(d.functions))*frameAlign,
+		Function: source, Module: m, address: uint64(codeSpace)<<spaceShift | uint64(len(d.functions))*frameAlign,
 		offsets: map[*ptx.Variable]int{}, sharedUsed: map[*ptx.Variable]bool{},
 	}
 	for _, v := range source.Params {

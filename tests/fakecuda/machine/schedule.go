@@ -123,7 +123,7 @@ func (d *Device) startBlock(l *Launch, number int) *block {
 	if n := len(d.blocks) - 1; n >= 0 {
 		b, d.blocks = d.blocks[n], d.blocks[:n]
 	}
-	count, bytes := l.Block.Count(), l.Kernel.module.dynamicSharedStart()+l.SharedBytes
+	count, bytes := l.Block.Count(), l.Kernel.Module.dynamicSharedStart()+l.SharedBytes
 	*b = block{
 		device: d, launch: l, number: number, position: l.Grid.position(number), live: count,
 		shared: slices.Grow(b.shared[:0], bytes)[:bytes], threads: slices.Grow(b.threads[:0], count)[:count],
