@@ -24,6 +24,9 @@ func (c *checker) allocationObject(e ast.Expr) ir.Expr {
 func (c *checker) status(stat, message ast.Expr) (ir.Expr, ir.Expr) {
 	statVar, _ := c.scalarVariable(stat, ir.Integer, "STAT=")
 	messageVar, _ := c.scalarVariable(message, ir.Character, "ERRMSG=")
+	if messageVar != nil && messageVar.Type().Kind != 1 {
+		c.log.Error(message.Span(), "ERRMSG= must be of the default character kind")
+	}
 	return statVar, messageVar
 }
 

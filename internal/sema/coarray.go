@@ -60,7 +60,7 @@ func (c *checker) attempt(o outcome, possible ir.Expr, action ir.Stmt, stat int6
 	if o.stat == nil {
 		failure = []ir.Stmt{ir.Fail(o.at, why)}
 	} else if o.message != nil {
-		failure = append(failure, ir.Set(o.at, o.message, c.convert(o.message.Type(), ir.String(why))))
+		failure = append(failure, ir.Set(o.at, o.message, ir.String(why)))
 	}
 	c.emit(&ir.If{Where: ir.At(o.at), Cond: possible, Then: append(o.report(0), action), Else: failure})
 }
@@ -183,7 +183,10 @@ func (c *checker) coindexed(e *ast.Coindex) ir.Expr {
 func (c *checker) hasCorank(e ast.Expr, object ir.Expr, corank int) bool {
 	switch v := ir.Named(object); {
 	case v == nil || len(v.Codims) == 0:
-		c.log.Error(e.Span(), "'%s' is not a coarray", ir.Spelling(object))
+		d := c.log.Error(e.Span(), "'%s' is not a coarray", ir.Spelling(object))
+		if object.Rank() > 0 {
+			d.Help("subscripts go in parentheses, as in %s(i)", ir.Spelling(object))
+		}
 	case corank != len(v.Codims):
 		c.log.Error(e.Span(), "'%s' has corank %d, but is given %s", v.Name, len(v.Codims), plural(corank, "cosubscript"))
 	default:

@@ -196,6 +196,9 @@ func (c *checker) subscripted(e *ast.Apply, base ir.Expr) ir.Expr {
 		return c.section(e, base, make([]ir.Dim, base.Rank()), ir.Deferred)
 	case base.Type().Category == ir.Character && len(e.Args) == 1 && v != nil:
 		c.log.Error(e.Span(), "'%s' is a string, not an array; a substring needs a colon, as in %[1]s(i:i)", v.Name)
+	case v != nil && c.unit.proc != nil && v == c.unit.proc.Result && v.Name == c.unit.name():
+		c.log.Error(e.Span(), "here '%s' is the function's result, which is not an array", v.Name).
+			Help("to call itself, a function needs another name for its result, as in 'recursive function %s(...) result(r)'", v.Name)
 	case v != nil:
 		c.log.Error(e.Span(), "'%s' is not an array or a function", v.Name)
 	default:

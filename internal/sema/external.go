@@ -3,6 +3,7 @@ package sema
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ferry/internal/diag"
 	"ferry/internal/ir"
@@ -21,6 +22,8 @@ func (c *checker) compareExternalCalls() {
 		if u := c.globals[name]; u != nil && u.isProcedure() && u.host == nil {
 			procs := u.procedures()
 			c.compareWithDefinition(call, procs[slices.IndexFunc(procs, func(p *ir.Proc) bool { return p.LinkName == name })])
+		} else if takesAnyBuffer(ref.Proc.Name) {
+			continue
 		} else if earlier := first[name]; earlier == nil {
 			first[name] = call
 		} else if why := argumentsDiffer(call.Args, len(earlier.Args), func(i int) ir.Type { return earlier.Args[i].Type() }); why != "" {
@@ -28,6 +31,11 @@ func (c *checker) compareExternalCalls() {
 				Note(earlier.At, "the other call is here")
 		}
 	}
+}
+
+// takesAnyBuffer reports whether name is MPI's. Through mpif.h, its routines are meant to be given different types.
+func takesAnyBuffer(name string) bool {
+	return strings.HasPrefix(name, "mpi_") || strings.HasPrefix(name, "pmpi_")
 }
 
 func (c *checker) compareWithDefinition(call *ir.Call, p *ir.Proc) {

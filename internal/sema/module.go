@@ -61,7 +61,14 @@ func (c *checker) loadModule(use *ast.Use) *modfile.Module {
 	case errors.Is(err, modfile.ErrNotFound):
 		d := c.log.Error(name.Span(), "cannot find the module '%s'", name.Text)
 		suggest(d, name.Text, c.library.Available())
-		d.Help("compile the module before this unit, and name the folder of %s.mod with -I", name.Text)
+		switch {
+		case slices.ContainsFunc(c.file.Units, func(u *ast.Unit) bool { return u.Kind == ast.ModuleUnit && u.Name.Text == name.Text }):
+			d.Help("a module must come before the units that use it; move it up in this file")
+		case name.Text == "mpi" || name.Text == "mpi_f08":
+			d.Help("compile with MPI's wrapper, as in MPICH_FC=ferry mpif90 or OMPI_FC=ferry mpif90")
+		default:
+			d.Help("compile the module before this unit, and name the folder of %s.mod with -I", name.Text)
+		}
 	case err != nil:
 		c.log.Error(name.Span(), "%v", err)
 	}

@@ -20,7 +20,11 @@ func externalName(name string) string { return name + "_" }
 // resolveProcedure resolves a subprogram, an external or dummy procedure, or a procedure pointer.
 func (c *checker) resolveProcedure(sym *symbol) {
 	d := sym.decl
-	if d.shape != nil || d.body != nil && (d.typ != nil || d.has(ast.AttrExternal) || !d.body.isInterface && d.describesData()) {
+	if d.body != nil && d.typ != nil {
+		c.refuse(sym, "'%s' already has an interface here, which gives its type; remove this declaration")
+		return
+	}
+	if d.shape != nil || d.body != nil && (d.has(ast.AttrExternal) || !d.body.isInterface && d.describesData()) {
 		c.refuse(sym, "'%s' is a procedure, but is also declared as something else")
 		return
 	}

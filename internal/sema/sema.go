@@ -44,6 +44,7 @@ type Result struct {
 
 // checker holds the state of one call of Check.
 type checker struct {
+	file       *ast.File
 	opts       Options
 	log        *diag.Log
 	kinds      intrinsic.Kinds
@@ -77,7 +78,7 @@ type checker struct {
 // Check checks file and reports its mistakes to log.
 func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 	c := &checker{
-		opts: opts, log: log, kinds: opts.kinds(), result: &Result{Unit: &ir.Unit{}, Asynchronous: map[source.Span][]*ir.Var{}},
+		file: file, opts: opts, log: log, kinds: opts.kinds(), result: &Result{Unit: &ir.Unit{}, Asynchronous: map[source.Span][]*ir.Var{}},
 		library:     modfile.NewLibrary(opts.ModuleDirs, opts.IntrinsicDir),
 		unfinished:  map[*ir.Proc]*unit{},
 		subprograms: map[*ir.Proc]*unit{},

@@ -363,7 +363,7 @@ func (c *checker) variableProblem(sym *symbol) string {
 
 func (c *checker) automaticProblem(v *ir.Var) string {
 	if v.IsStatic() || c.scope == c.unit.scope && !c.unit.isProcedure() {
-		return "needs constant bounds and length here; make it allocatable to size it when the program runs"
+		return "needs constant bounds and length here; use named constants (PARAMETER), or make it allocatable"
 	}
 	problem := ""
 	eachBound(v, func(bound ir.Expr) {

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // Pos is a byte in a Set. The zero Pos is no position.
@@ -69,6 +70,9 @@ func NewSet() *Set { return &Set{next: 1} }
 
 // AddFile adds a file's text. includedAt is the line that includes it, if any.
 func (s *Set) AddFile(name, text string, includedAt Span) (*File, error) {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n") // else a first comment would swallow the file
+	}
 	f := &File{Name: name, Text: text, IncludedAt: includedAt, Base: s.next}
 	return f, s.add(region{file: f}, len(text)+2)
 }

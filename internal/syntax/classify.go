@@ -289,9 +289,6 @@ func (p *parser) unknownStatement() {
 	if c := p.at(next); !isCall && (c == '(' || c == '%') && strings.Contains(text, "=") && !p.endsInThen() {
 		p.assignment(ast.StmtInfo{})
 	}
-	d := p.report(p.spanOf(p.i, end), "'%.63s' does not start a statement", word).Suggest(word, allKeywords)
-	if isCall && len(d.Advice) == 0 {
-		d.Help("to call a subroutine, write 'call %.63s'", word)
-	}
+	adviseOnStatement(p.report(p.spanOf(p.i, end), "'%.63s' does not start a statement", word), word, text[next:], isCall)
 	panic(abandon{})
 }

@@ -114,7 +114,8 @@ func (p *parser) unsupported(span source.Span, feature string) {
 // expected fails at the next token.
 func (p *parser) expected(what string) {
 	if p.atEnd() {
-		p.fail(p.endSpan(), "expected %s, but the statement ends", what)
+		adviseOnToken(p.report(p.endSpan(), "expected %s, but the statement ends", what), p.restOfLine())
+		panic(abandon{})
 	}
 	text := p.st.Text
 	end := max(p.wordEnd(p.i), p.i+1)
@@ -128,7 +129,11 @@ func (p *parser) expected(what string) {
 	case r > '~':
 		end, found = p.i+size, fmt.Sprintf("the character %#U", r)
 	}
-	p.fail(p.spanOf(p.i, end), "expected %s, found %s", what, found)
+	d := p.report(p.spanOf(p.i, end), "expected %s, found %s", what, found)
+	if adviseOnToken(d, text[p.i:]); found == "'='" && what == "')'" {
+		d.Help("to compare two values, write ==")
+	}
+	panic(abandon{})
 }
 
 // descend counts one level of nesting; the caller decrements p.depth when it returns.

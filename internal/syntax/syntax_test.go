@@ -95,7 +95,7 @@ func TestErrors(t *testing.T) {
 			got := map[int][]string{}
 			for _, d := range r.log.Diagnostics() {
 				line := r.set.Position(d.Span.Start).Line
-				got[line] = append(got[line], d.Text)
+				got[line] = append(got[line], strings.Join(append([]string{d.Text}, d.Advice...), "; "))
 			}
 			for i, line := range strings.Split(s.text, "\n") {
 				_, want, marked := strings.Cut(line, "! error: ")
