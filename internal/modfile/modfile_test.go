@@ -110,6 +110,16 @@ func TestUnusableFiles(t *testing.T) {
 	}
 }
 
+func TestForeignFileIsPassedOver(t *testing.T) {
+	foreign := t.TempDir()
+	if err := os.WriteFile(filepath.Join(foreign, "a.mod"), []byte("\x1f\x8b"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := NewLibrary([]string{foreign, twoModules(t)}, "").Load(ID{Name: "a"}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestUnchangedFileIsLeftAlone(t *testing.T) {
 	dir, past := t.TempDir(), time.Unix(1e9, 0)
 	path := filepath.Join(dir, "m@s.smod")

@@ -106,6 +106,8 @@ func (c *checker) argumentProblem(p *ir.Proc, dummy *ir.Var, a *actual) string {
 		return ""
 	case !accepts(dummy.Type, value.Type()):
 		return fmt.Sprintf("must be %s, not %s", dummy.Type, value.Type())
+	case dummy.Type.Class && value.Type().Category == ir.Unlimited && !value.Type().Class:
+		return "needs to know the type of '" + ir.Spelling(value) + "', which is TYPE(*)"
 	case !p.Is(ir.Elemental) && !suitsRank(dummy, value):
 		return fmt.Sprintf("must be %s, not %s", describeRank(dummy.Rank()), describeActualRank(value))
 	case isAssumedSize(value) && (dummy.Form == ir.AssumedShape || p.Is(ir.Elemental)):
@@ -179,6 +181,11 @@ func (c *checker) warnOfShortArgument(p *ir.Proc, dummy *ir.Var, a *actual) {
 	if t.Category == ir.Character && dummy.Rank() == 0 && t.Len != ir.Unknown && t.Len < dummy.Type.Len {
 		c.log.Warning(diag.WArgumentMismatch, a.at, "the argument '%s' of '%s' has length %d, but is given only %d characters",
 			dummy.Name, p.Name, dummy.Type.Len, t.Len)
+	}
+	if element, ok := a.value.(*ir.Index); ok && a.value.Rank() == 0 && dummy.Rank() > 0 && t.Category != ir.Character &&
+		!dummy.Is(ir.Unchecked) && dummy.Type.Category != ir.Unlimited && !ir.IsSimplyContiguous(element.Base) {
+		c.log.Warning(diag.WArgumentMismatch, a.at, "the argument '%s' of '%s' is an array, but is given an element of '%s', which may not be contiguous",
+			dummy.Name, p.Name, ir.Spelling(element.Base))
 	}
 	want, got := dummy.Shape().Size(), a.value.Shape().Size()
 	if t.Category != ir.Character && dummy.Form == ir.Explicit && dummy.Rank() > 0 && a.value.Rank() > 0 && got != ir.Unknown && got < want {

@@ -306,7 +306,7 @@ func (c *checker) callImplicit(site *callSite, callee ir.Expr) *ir.Call {
 		case a.keyword != "":
 			c.log.Error(a.at, "a keyword argument needs an explicit interface, which '%s' does not have", site.name)
 			return nil
-		case a.boz || isUntypedNull(a.value) || ir.IsAssumedRank(a.value):
+		case a.boz || isNull(a.value) || ir.IsAssumedRank(a.value):
 			c.log.Error(a.at, "this argument needs an explicit interface, which '%s' does not have", site.name)
 			return nil
 		}

@@ -36,10 +36,12 @@ func (c *checker) expr(e ast.Expr) ir.Expr {
 	return nil
 }
 
-func isUntypedNull(e ir.Expr) bool {
+func isNull(e ir.Expr) bool {
 	_, null := e.(*ir.Null)
-	return null && e.Type().Category == ir.Address
+	return null
 }
+
+func isUntypedNull(e ir.Expr) bool { return isNull(e) && e.Type().Category == ir.Address }
 
 // operand is expr, but it also accepts what is not a value: a procedure, null(), or an array of assumed size or rank.
 func (c *checker) operand(e ast.Expr) ir.Expr {

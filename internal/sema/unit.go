@@ -258,6 +258,10 @@ func (c *checker) checkHeading(u *unit, sym *symbol) {
 		c.refuse(sym, "'%s' belongs to an elemental procedure, so it must be a scalar that is not allocatable or a pointer")
 	case p.Is(ir.BindC) && sym.decl.result && (v.Rank() > 0 || v.IsIndirect() || v.Type.Category == ir.Character && v.Type.Len != 1):
 		c.refuse(sym, "'%s' is the result of a BIND(C) function, so it must be a scalar that C has, and a character must have length 1")
+	case p.Is(ir.BindC) && v.Is(ir.Optional) && v.Is(ir.ByValue):
+		c.refuse(sym, "'%s' is an argument of a BIND(C) procedure, so it cannot be both OPTIONAL and VALUE")
+	case p.Is(ir.BindC) && v.Type.Class:
+		c.refuse(sym, "'%s' belongs to a BIND(C) procedure, so it cannot be polymorphic")
 	case isData && p.Is(ir.Pure) && isFunction(p) && v.Intent() != ir.IntentIn:
 		c.log.Error(sym.decl.at, "'%s' is an argument of a pure function, so it must be INTENT(IN) or VALUE", sym.name)
 	case isData && p.Is(ir.Pure|ir.Elemental) && v.Intent() == 0:

@@ -32,3 +32,14 @@ func TestPositions(t *testing.T) {
 		t.Errorf("files: %q", got)
 	}
 }
+
+func TestLoneCarriageReturnsEndLines(t *testing.T) {
+	set := source.NewSet()
+	f, err := set.AddFile("a", "one\rtwo\r", source.Span{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := set.Position(f.Base + 4).String(); got != "a:2:1" {
+		t.Errorf("the second line starts at %s", got)
+	}
+}
