@@ -8,6 +8,7 @@ import (
 	"ferry/internal/lower"
 	"ferry/internal/offload"
 	"ferry/internal/outline"
+	"ferry/internal/queues"
 	"ferry/internal/sema"
 	"ferry/internal/threads"
 )
@@ -29,9 +30,11 @@ const lastModulePass = "asynchronous"
 var passes = []pass{
 	{name: "sema", leaves: ir.ArrayLevel, unit: (*compilation).check},
 	{name: lastModulePass, leaves: ir.ArrayLevel, unit: func(c *compilation) { c.transfers.Run(c.unit, c.scoped, c.log) }},
+	{name: "queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Run)},
 	{name: LastArrayPass, leaves: ir.ArrayLevel, unit: func(c *compilation) {
 		offload.Run(c.unit, offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy}, c.log)
 	}},
+	{name: "guard-queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Guard)},
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
@@ -39,6 +42,14 @@ var passes = []pass{
 	}},
 	{name: "threads", leaves: ir.LoopLevel, proc: func(_ *compilation, p *ir.Proc) { threads.Run(p) }},
 	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize) }},
+}
+
+func withOpenACC(run func(*ir.Proc)) func(*compilation, *ir.Proc) {
+	return func(c *compilation, p *ir.Proc) {
+		if c.opts.Syntax.OpenACC {
+			run(p)
+		}
+	}
 }
 
 // PassNames returns the values of Options.LastPass, in order.

@@ -105,7 +105,9 @@ func (d directive) region() ir.Stmt {
 		outer, space := ir.Temp("outer_space", ir.Int32), state.Space(d.At)
 		start = append(start, d.declarations(outer)...)
 		enter = append(enter, ir.Set(d.At, d.ref(outer), space), ir.Set(d.At, space, field(d.ref(region), regionSpace)))
-		exit = append([]ir.Stmt{ir.Set(d.At, space, d.ref(outer))}, exit...)
+		enter = append(enter, ir.RuntimeStmt(d.At, "ferry_region_begin", ir.SiteOf(d.At), d.addressOf(region)))
+		end := ir.RuntimeStmt(d.At, "ferry_region_end", ir.SiteOf(d.At), d.addressOf(region))
+		exit = append([]ir.Stmt{ir.Set(d.At, space, d.ref(outer)), end}, exit...)
 		body = []ir.Stmt{&ir.Outline{Where: d.Where, Body: d.Body}}
 	}
 	return d.block(start, b.declarations, []ir.Stmt{

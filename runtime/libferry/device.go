@@ -30,7 +30,7 @@ var (
 )
 
 var startDevices = sync.OnceValues(func() (*device.Runtime, error) {
-	return device.New(os.Getenv, callMapper)
+	return newDevices(os.Getenv)
 })
 
 // devices returns the devices, with every declared variable present on them.

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"ferry/runtime/abi"
+	"ferry/runtime/device/event"
 	"ferry/runtime/device/memory"
 )
 
@@ -68,6 +69,7 @@ func (t *Table) attachEntry(p *plan, e *entry) {
 		t.refresh(e, holder)
 		return
 	}
+	t.noteItem(event.Attach, p, e, holder, descriptor)
 	t.attach(e, holder, target)
 }
 
@@ -79,7 +81,7 @@ func (t *Table) refresh(e *entry, holder *block) {
 	if a := t.attachmentAt(e.pointer); a != nil {
 		t.forget(a)
 	}
-	t.move(memory.ToDevice, holder, e.descriptor())
+	t.moveDescriptor(holder, e.descriptor())
 }
 
 func (t *Table) attach(e *entry, holder, target *block) {
@@ -159,7 +161,7 @@ func (t *Table) detach(pointer uintptr, all bool) {
 
 // restore ends an attachment and gives the device the host's current descriptor.
 func (t *Table) restore(a *attachment) {
-	t.move(memory.ToDevice, a.holder, a.span())
+	t.moveDescriptor(a.holder, a.span())
 	t.forget(a)
 }
 

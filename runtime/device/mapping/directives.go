@@ -24,7 +24,7 @@ func (t *Table) EnterRegion(site *abi.Site, items []abi.Item) (uint64, error) {
 		return 0, err
 	}
 	t.translate(p, items)
-	t.mover.Flush()
+	t.flush()
 	return p.handle, nil
 }
 
@@ -33,6 +33,7 @@ func (t *Table) ExitRegion(handle uint64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	p := t.plans[handle]
+	t.noteStart(p.site)
 	defer t.end(p)
 	if t.unlisted == p {
 		t.exitUnlisted()

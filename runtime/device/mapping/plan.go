@@ -79,6 +79,7 @@ func (t *Table) begin(site *abi.Site, items []abi.Item) *plan {
 		p = &plan{handle: uint64(len(t.plans))}
 		t.plans = append(t.plans, p)
 	}
+	t.noteStart(site)
 	t.clock++
 	p.site, p.time = site, t.clock
 	p.entries, p.named, p.dims = p.entries[:0], p.named[:0], p.dims[:0]
@@ -90,7 +91,7 @@ func (t *Table) begin(site *abi.Site, items []abi.Item) *plan {
 
 // end completes the transfers of a directive and recycles its plan.
 func (t *Table) end(p *plan) {
-	t.mover.Flush()
+	t.flush()
 	t.idlePlans = append(t.idlePlans, p)
 }
 

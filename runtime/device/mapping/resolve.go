@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ferry/runtime/abi"
+	"ferry/runtime/device/event"
 )
 
 // find sets e.block to the block that e uses, or to nil if e is absent.
@@ -97,6 +98,7 @@ func (t *Table) findOrCreate(p *plan, e *entry, room span) error {
 	}
 	b := t.insert(room, device, p.labelFor(e))
 	e.block, b.component = b, e.isComponent()
+	t.noteItem(event.Map, p, e, b, room)
 	whole := room == e.span && !e.has(strided)
 	if whole {
 		b.elements = e.elements

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"ferry/runtime/abi"
+	"ferry/runtime/device/event"
 	"ferry/runtime/device/memory"
 )
 
@@ -37,6 +38,7 @@ func (t *Table) Declare(v *Variable) (uintptr, error) {
 	b := p.entries[0].block
 	b.lifetime = declared
 	if v.Initial != nil && b.created == t.clock {
+		t.note(event.Initialize, memory.ToDevice, b, b.span)
 		t.mover.Add(memory.ToDevice, v.Initial, v.Address+b.shift, v.Bytes)
 	}
 	return v.Address + b.shift, nil
@@ -81,6 +83,7 @@ func (t *Table) Allocate(bytes uintptr) uintptr {
 	address := t.pool.Get(bytes)
 	if address != 0 {
 		t.raw[address] = bytes
+		t.noteRoutine(event.Map, "device memory", 0, address, bytes)
 		t.backend.Undefine(address, bytes)
 	}
 	return address
@@ -95,6 +98,7 @@ func (t *Table) Free(address uintptr) error {
 		return fmt.Errorf("%#x was not allocated on this device, or is already free", address)
 	}
 	delete(t.raw, address)
+	t.noteRoutine(event.Unmap, "", 0, address, bytes)
 	t.pool.Put(address, bytes)
 	return nil
 }
@@ -116,6 +120,7 @@ func (t *Table) Associate(name *byte, host, device, bytes uintptr) error {
 	}
 	t.clock++
 	t.insert(s, device, &label{name: name}).lifetime = associated
+	t.noteRoutine(event.Map, abi.CString(name), host, device, bytes)
 	return nil
 }
 
@@ -130,8 +135,9 @@ func (t *Table) Disassociate(host uintptr) error {
 	case b.structured > 0:
 		return fmt.Errorf("the data at %#x is in use by a data region", host)
 	}
+	t.noteStart(nil)
 	t.remove(b)
-	t.mover.Flush()
+	t.flush()
 	return nil
 }
 
@@ -139,10 +145,12 @@ func (t *Table) Disassociate(host uintptr) error {
 func (t *Table) Move(direction memory.Direction, pieces []memory.Piece) {
 	t.lock()
 	defer t.mu.Unlock()
+	t.noteStart(nil)
 	for _, piece := range pieces {
+		t.noteRawCopy(direction, piece)
 		t.mover.Add(direction, piece.Host, piece.Device, piece.Bytes)
 	}
-	t.mover.Flush()
+	t.flush()
 }
 
 // Reset removes what enter data and Associate mapped, without copying it back,
@@ -150,6 +158,8 @@ func (t *Table) Move(direction memory.Direction, pieces []memory.Piece) {
 func (t *Table) Reset() {
 	t.lock()
 	defer t.mu.Unlock()
+	t.noteStart(nil)
+	defer t.flush()
 	all := slices.Collect(t.blocks.From(0))
 	for _, b := range all {
 		b.dynamic = 0

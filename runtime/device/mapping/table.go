@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"ferry/runtime/abi"
+	"ferry/runtime/device/event"
 	"ferry/runtime/device/memory"
 	"ferry/runtime/device/ordered"
 )
@@ -74,6 +75,7 @@ type Table struct {
 	idlePlans   []*plan
 	unlisted    *plan // the region whose components have no blocks yet
 	callMapper  MapperCall
+	watch       *watch // nil unless observed
 
 	spareBlocks      recycler[block]
 	spareAttachments recycler[attachment]
@@ -172,6 +174,7 @@ func (t *Table) remove(b *block) {
 			t.restore(b.inbound)
 		}
 	}
+	t.note(event.Unmap, memory.ToHost, b, b.span)
 	if b.lifetime != associated {
 		t.deallocate(b.span, b.lo+b.shift)
 	}

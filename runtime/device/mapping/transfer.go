@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"ferry/runtime/abi"
+	"ferry/runtime/device/event"
 	"ferry/runtime/device/memory"
 )
 
@@ -38,11 +39,11 @@ func (t *Table) copyRun(b *block, run span, elements *abi.Type, direction memory
 // copyDescriptors gives a block that is not copied in the host's value of each descriptor.
 func (t *Table) copyDescriptors(p *plan, e *entry, b *block) {
 	if e.has(abi.MapDescriptor) {
-		t.move(memory.ToDevice, b, e.span)
+		t.moveDescriptor(b, e.span)
 	} else if len(e.elements.List()) > 0 {
 		p.eachRun(e, func(run span) {
 			eachDescriptor(run, e.elements, b.span, func(descriptor span, _ abi.ComponentKind) {
-				t.move(memory.ToDevice, b, descriptor)
+				t.moveDescriptor(b, descriptor)
 			})
 		})
 	}
@@ -85,6 +86,15 @@ func (t *Table) moveUnattached(direction memory.Direction, b *block, s span) {
 
 func (t *Table) move(direction memory.Direction, b *block, s span) {
 	if !s.empty() {
+		t.note(event.Copy, direction, b, s)
 		t.mover.Add(direction, memory.Pointer(s.lo), s.lo+b.shift, s.size())
+	}
+}
+
+// moveDescriptor gives the device the host's value of a descriptor.
+func (t *Table) moveDescriptor(b *block, s span) {
+	if !s.empty() {
+		t.note(event.Detach, memory.ToDevice, b, s)
+		t.mover.Add(memory.ToDevice, memory.Pointer(s.lo), s.lo+b.shift, s.size())
 	}
 }

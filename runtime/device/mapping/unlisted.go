@@ -26,7 +26,7 @@ func (t *Table) lock() {
 // and are reached in one way only.
 func (t *Table) canUnlist(p *plan) bool {
 	items, components := p.entries[:len(p.named)], p.entries[len(p.named):]
-	if len(components) == 0 || len(items) > maxItemsToUnlist || p.expanded != nil {
+	if len(components) == 0 || t.watch != nil || len(items) > maxItemsToUnlist || p.expanded != nil {
 		return false
 	}
 	all := span{lo: ^uintptr(0)}

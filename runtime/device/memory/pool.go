@@ -14,11 +14,20 @@ const (
 
 type extent struct{ address, bytes uintptr }
 
+// A Placer hands out device memory in place of a Pool's backend. It is safe for concurrent use.
+type Placer interface {
+	// Place returns memory aligned to Alignment, or 0.
+	Place(bytes uintptr) uintptr
+	// Vacate takes back what Place returned for the same number of bytes.
+	Vacate(address, bytes uintptr)
+}
+
 // A Pool hands out device memory and keeps what is returned for reuse.
 // Small requests are cut from shared chunks and recycled by size class.
 type Pool struct {
 	Allocations int64   // successful calls to the backend
 	InUse       uintptr // bytes handed out, after rounding
+	Placer      Placer  // may be nil
 
 	backend    Backend
 	small      [numClasses][]uintptr
@@ -46,6 +55,9 @@ func largeSize(bytes uintptr) uintptr { return (bytes + largeGrain - 1) &^ (larg
 
 // Get returns at least one byte of memory aligned to Alignment, or 0 if the device is full.
 func (p *Pool) Get(bytes uintptr) uintptr {
+	if p.Placer != nil {
+		return p.place(bytes)
+	}
 	if bytes > maxSmall {
 		return p.getLarge(bytes)
 	}
@@ -63,6 +75,11 @@ func (p *Pool) Get(bytes uintptr) uintptr {
 
 // Put takes back what Get returned for the same number of bytes.
 func (p *Pool) Put(address, bytes uintptr) {
+	if p.Placer != nil {
+		p.Placer.Vacate(address, bytes)
+		p.InUse -= bytes
+		return
+	}
 	if bytes > maxSmall {
 		size := largeSize(bytes)
 		p.large[size] = append(p.large[size], address)
@@ -74,6 +91,16 @@ func (p *Pool) Put(address, bytes uintptr) {
 	p.small[class] = append(p.small[class], address)
 	p.smallInUse--
 	p.InUse -= size
+}
+
+func (p *Pool) place(bytes uintptr) (address uintptr) {
+	if bytes <= p.backend.Capacity()-p.InUse {
+		address = p.Placer.Place(bytes)
+	}
+	if address != 0 {
+		p.InUse += bytes
+	}
+	return address
 }
 
 func (p *Pool) cut(size uintptr) uintptr {

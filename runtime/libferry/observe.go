@@ -1,0 +1,49 @@
+package main
+
+// #include "queue.h"
+import "C"
+
+import (
+	"unsafe"
+
+	"ferry/runtime/abi"
+	"ferry/runtime/device"
+	"ferry/runtime/device/event"
+)
+
+// An audience passes each event on, with the thread and the queue that it comes from.
+type audience []event.Observer
+
+// observers is set when the devices start.
+var observers audience
+
+func (a audience) Observe(e *event.Event) {
+	if e.Kind == event.Start || e.Kind == event.Launch || e.Kind == event.Finish {
+		caller := C.ferry_this_caller()
+		e.Queue, e.Thread = int32(caller.queue), int(caller.thread)
+	}
+	for _, o := range a {
+		o.Observe(e)
+	}
+}
+
+// newDevices makes the devices, and whatever is to observe them.
+func newDevices(getenv func(string) string) (*device.Runtime, error) {
+	return device.New(getenv, callMapper)
+}
+
+//export ferry_go_observe_wait
+func ferry_go_observe_wait(where unsafe.Pointer, awaited, waiter int32) {
+	site := (*abi.Site)(where)
+	devices(site)
+	observers.Observe(&event.Event{Kind: event.Wait, Site: site, Thread: int(C.ferry_this_caller().thread), Queue: waiter, Awaited: awaited})
+}
+
+//export ferry_go_observe_kernel
+func ferry_go_observe_kernel(site, region unsafe.Pointer, finished int32) {
+	e := event.Event{Kind: event.Launch, Site: (*abi.Site)(site), Device: int((*abi.Region)(region).Device)}
+	if finished != 0 {
+		e.Kind = event.Finish
+	}
+	observers.Observe(&e)
+}

@@ -1,0 +1,48 @@
+// The entry points that tell of queues, waits and kernels.
+#define _GNU_SOURCE
+#include "queue.h"
+
+#include <unistd.h>
+
+#include "_cgo_export.h"
+#include "device.h"
+#include "shim.h"
+
+__thread int32_t ferry_queue = ferry_no_queue;
+int32_t ferry_observed;
+
+int32_t acc_get_default_async_(void);
+
+static int32_t resolved(int32_t queue) {
+  if (queue == ferry_initial_queue) return ferry_default_queue;
+  return queue == ferry_default_queue ? acc_get_default_async_() : queue;
+}
+
+struct ferry_caller ferry_this_caller(void) {
+  static __thread int32_t thread;
+  if (!thread) thread = gettid();
+  return (struct ferry_caller){ferry_queue, thread};
+}
+
+void ferry_queue_use(int32_t queue) { ferry_queue = resolved(queue); }
+
+void ferry_queue_wait(void *site, int32_t awaited, int32_t waiter) {
+  if (!ferry_observed || ferry_space || resolved(awaited) == ferry_no_queue) return;
+  FERRY_KEEP_FP;
+  ferry_go_observe_wait(site, resolved(awaited), resolved(waiter));
+}
+
+// A compute construct inside another is no kernel of its own.
+static __thread int32_t depth;
+
+void ferry_region_begin(void *site, void *region) {
+  if (!ferry_observed || depth++) return;
+  FERRY_KEEP_FP;
+  ferry_go_observe_kernel(site, region, 0);
+}
+
+void ferry_region_end(void *site, void *region) {
+  if (!ferry_observed || --depth) return;
+  FERRY_KEEP_FP;
+  ferry_go_observe_kernel(site, region, 1);
+}
