@@ -133,9 +133,13 @@ func (p *LinkPlan) Command(output string, dirs, inputs []string) []string {
 // Link runs a command from a LinkPlan.
 func Link(args []string, stdout, stderr io.Writer) error {
 	cmd := command(args[0], args[1:]...)
-	cmd.Stdout, cmd.Stderr = stdout, stderr
+	var messages strings.Builder
+	cmd.Stdout, cmd.Stderr = stdout, io.MultiWriter(stderr, &messages)
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		if strings.Contains(messages.String(), "undefined symbol: main\n") {
+			return fmt.Errorf("%w\n      help: no file has a main program; pass -c to compile without linking", ErrLink)
+		}
 		return ErrLink
 	}
 	if err != nil {
