@@ -48,6 +48,7 @@ func TestExpansion(t *testing.T) {
 		{"quote", "#define S(a) #a 'a'\nS(x+\"y\")", `"x+""y""" 'x+"y"'`},
 		{"variadic", "#define P(f, ...) print f, __VA_ARGS__\nP(*, a, b)", "print *, a, b"},
 		{"continued arguments", "#define F(a, b) a*b\nF(1, & ! it's\n  & 2) + 3", "1*2 + 3"},
+		{"continued string", "#define F(a, b) b a\nF('x, (&\n  &y', 2)", "2 'x, (y'"},
 		{"continued definition", "#define N 1 + \\\r\n2 /* a\n b */\nN", "1 + 2"},
 		{"C comment", "a /* it's\n#error\n*/ b", "a  b"},
 		{"directive line", "#define N 4\n#define omp x\n!$omp do collapse(N)\n!$ N", "!$omp do collapse(4)\n!$ 4"},

@@ -226,7 +226,7 @@ func (e *expansion) arguments(m *macro, name source.Span) (args []text, use sour
 		}
 		switch c := in.bytes[in.i]; {
 		case isQuote(c):
-			arg.add(in.take(quotedEnd(in.bytes, in.i)))
+			arg = e.quotedArgument(arg, c)
 		case hasPrefixAt(in.bytes, in.i, "/*"):
 			e.skipComment()
 		case c == '!' && !e.condition && bytes.HasSuffix(arg.trim().bytes, []byte("&")):
@@ -246,6 +246,26 @@ func (e *expansion) arguments(m *macro, name source.Span) (args []text, use sour
 				depth--
 			}
 			arg.add(in.take(in.i + 1))
+		}
+	}
+}
+
+// quotedArgument adds the string that starts the top input to arg. Fortran may continue it on further lines.
+func (e *expansion) quotedArgument(arg text, quote byte) text {
+	in := e.top()
+	arg.add(in.take(in.i + 1))
+	for {
+		if end := bytes.IndexByte(in.bytes[in.i:], quote); end >= 0 {
+			arg.add(in.take(in.i + end + 1))
+			return arg
+		}
+		arg.add(in.take(len(in.bytes)))
+		if e.top() != nil || !bytes.HasSuffix(arg.trim().bytes, []byte("&")) {
+			return arg
+		}
+		continued, ok := e.continueArguments(arg)
+		if arg, in = continued, e.top(); !ok || in == nil {
+			return arg
 		}
 	}
 }
