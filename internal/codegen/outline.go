@@ -98,6 +98,10 @@ func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.V
 	symbol := g.Unique(g.owner.LinkName + ".thread")
 	task.define("internal", llvm.Void, symbol, "")
 
+	if o.Fork.Task {
+		g.CallC("ferry_task_body", llvm.Void, symbol, sent, llvm.Word(slot*int64(len(o.args))))
+		return
+	}
 	fork := llvm.Global("__kmpc_fork_call")
 	g.Extern(fork, func() string { return "declare void @__kmpc_fork_call(ptr, i32, ptr, ...) nounwind" })
 	g.Do("call void (ptr, i32, ptr, ...) $(#, i32 1, #, #)", fork, g.forkSite(), symbol, sent)

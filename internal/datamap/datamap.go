@@ -25,8 +25,11 @@ func Run(p *ir.Proc) {
 		if types == nil {
 			types = newRecords()
 		}
-		d := directive{Data: data, records: types}
-		d.table = ir.Temp("items", ir.RecordOf(types.item), ir.I64(int64(max(len(data.Items), 1))))
+		d := directive{Data: data, records: types, entries: entriesOf(data)}
+		if data.Action == ir.ListItems {
+			return d.listItems(p)
+		}
+		d.table = ir.Temp("items", ir.RecordOf(types.item), ir.Binary(ir.Max, d.count(), ir.I64(1)))
 		return d.lower()
 	})
 }
@@ -35,7 +38,8 @@ func Run(p *ir.Proc) {
 type directive struct {
 	*ir.Data
 	*records
-	table *ir.Var // of abi.Item
+	entries []entry
+	table   *ir.Var // of abi.Item
 }
 
 func (d directive) lower() ir.Stmt {
@@ -50,7 +54,7 @@ func (d directive) lower() ir.Stmt {
 		return d.declare()
 	case ir.UseDevice:
 		return d.useDevice()
-	case ir.MapAround, ir.Offload:
+	case ir.MapAround, ir.Offload, ir.ListItems:
 	}
 	return d.region()
 }
@@ -70,14 +74,14 @@ func (d directive) standalone(routine string) ir.Stmt {
 
 // callWithItems declares and fills the table, and hands it to the runtime.
 func (d directive) callWithItems(routine string, more ...ir.Expr) []ir.Stmt {
-	args := []ir.Expr{ir.SiteOf(d.At), ir.As(ir.Int32, d.Device), d.addressOf(d.table), ir.I64(int64(len(d.Items)))}
+	args := []ir.Expr{ir.SiteOf(d.At), ir.As(ir.Int32, d.Device), d.addressOf(d.table), d.count()}
 	return append(d.fillTable(), ir.RuntimeStmt(d.At, routine, append(args, more...)...))
 }
 
 func (d directive) declare() ir.Stmt {
-	for i := range d.Items {
-		if ir.IsCell(d.Items[i].Object) {
-			d.Items[i].Flags |= abi.MapDescriptor
+	for i := range d.entries {
+		if ir.IsCell(d.entries[i].Object) {
+			d.entries[i].Flags |= abi.MapDescriptor
 		}
 	}
 	body := d.fillTable()
@@ -121,7 +125,7 @@ func (d directive) region() ir.Stmt {
 type bindings struct{ declarations, onDevice, onHost, rebinds []ir.Stmt }
 
 func (d directive) bind() (b bindings) {
-	for i, item := range d.Items {
+	for i, item := range d.entries {
 		v := item.Binds
 		// Device code finds its own copy of an OnDevice variable.
 		if v == nil || d.Action == ir.MapAround || d.Action == ir.Offload && v.Is(ir.OnDevice) {

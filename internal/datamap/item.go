@@ -46,21 +46,128 @@ func field(record ir.Expr, place int) ir.Expr {
 
 func (d directive) entry(i int) ir.Expr { return ir.Element(d.ref(d.table), ir.I64(int64(i+1))) }
 
+// An entry is a row of the table that the runtime gets: an item, or else a mapper.
+type entry struct {
+	ir.MapItem
+	mapper *ir.Proc
+}
+
+// entriesOf lists the rows of a directive. Those that an iterator repeats come last, so the others have fixed places.
+func entriesOf(data *ir.Data) []entry {
+	var fixed, repeated []entry
+	for _, item := range data.Items {
+		if e := (entry{MapItem: item}); item.Iterators == nil {
+			fixed = append(fixed, e.withMapper()...)
+		} else {
+			repeated = append(repeated, e)
+		}
+	}
+	for _, mapper := range data.Mappers {
+		fixed = append(fixed, entry{ir.MapItem{Where: data.Where, Flags: abi.MapMapper}, mapper})
+	}
+	return append(fixed, repeated...)
+}
+
+// withMapper returns e, after the row of its named mapper if it has one.
+func (e entry) withMapper() []entry {
+	mapper := entry{ir.MapItem{Where: e.Where, Flags: abi.MapNamedMapper}, e.Mapper}
+	if e.Mapper = nil; mapper.mapper == nil {
+		return []entry{e}
+	}
+	return []entry{mapper, e}
+}
+
+// count returns the number of rows.
+func (d directive) count() ir.Expr {
+	var sum ir.Expr = ir.I64(0)
+	for _, e := range d.entries {
+		var n ir.Expr = ir.I64(int64(len(e.withMapper())))
+		for _, r := range e.Iterators {
+			n = ir.Times(n, ir.TripCount(r.From, r.To, r.Step))
+		}
+		sum = ir.Plus(sum, n)
+	}
+	return sum
+}
+
 func (d directive) fillTable() []ir.Stmt {
 	list := d.declarations(d.table)
-	for i, item := range d.Items {
-		values := [...]ir.Expr{
-			itemData: dataOf(item), itemOrigin: originOf(item), itemPointer: ir.NullAddress(), itemPointerBytes: ir.I64(0),
-			itemType: typeOf(item), itemName: ir.Ask(ir.AddressOf, ir.String(ir.Spelling(item.Object))),
-			itemFlags: ir.I64(int64(item.Flags)),
+	for i, e := range d.entries {
+		if e.Iterators != nil {
+			return append(list, d.fillRepeated(i)...)
 		}
-		if cell := item.Attach; cell != nil {
-			values[itemPointer] = guarded(reachable(cell), ir.Ask(ir.CellOf, cell))
-			values[itemPointerBytes] = cellBytes(cell)
+		list = append(list, e.fill(d.entry(i), e.data())...)
+	}
+	return list
+}
+
+// fillRepeated fills the rows of the entries from first on. A descriptor lasts only until the next repetition, so each is copied.
+func (d directive) fillRepeated(first int) []ir.Stmt {
+	rank := 0
+	for _, e := range d.entries[first:] {
+		rank = max(rank, e.Object.Rank())
+	}
+	next := ir.Temp("row", ir.Int64)
+	space := ir.Temp("descriptors", ir.Int64, ir.I64(layout.DescriptorSize(rank, false)/layout.Word), d.count())
+	list := append(d.declarations(next, space), ir.Set(d.At, d.ref(next), ir.I64(int64(first))))
+	row, place := ir.Element(d.ref(d.table), d.ref(next)), ir.Ask(ir.AddressOf, ir.Element(d.ref(space), ir.I64(1), d.ref(next)))
+	advance := func() ir.Stmt { return ir.Set(d.At, d.ref(next), ir.Plus(d.ref(next), ir.I64(1))) }
+	for _, e := range d.entries[first:] {
+		var body []ir.Stmt
+		for _, part := range e.withMapper() {
+			body = append(append(body, advance()), part.fill(row, part.dataAt(place))...)
 		}
-		for place, value := range values {
-			list = append(list, ir.Set(item.At, field(d.entry(i), place), value))
+		list = append(list, ir.Iterate(e.Iterators, body...)...)
+	}
+	return list
+}
+
+// listItems is the body of a mapper, which fills the caller's rows and descriptors if there are enough.
+func (d directive) listItems(mapper *ir.Proc) ir.Stmt {
+	out, room, count := d.ref(mapper.Params[1]), d.ref(mapper.Params[2]), d.ref(mapper.Result)
+	t := ir.RecordOf(d.item)
+	row := ir.Load(t, out)
+	var list []ir.Stmt
+	for _, e := range d.entries {
+		var body []ir.Stmt
+		for _, part := range e.withMapper() {
+			body = append(body, part.fill(row, part.dataAt(field(row, itemData)))...)
+			body = append(body, ir.Set(d.At, out, ir.Apply(d.At, ir.Offset, ir.Pointer, out, ir.I64(layout.Size(t)))))
 		}
+		list = append(list, ir.Iterate(e.Iterators, body...)...)
+	}
+	return d.block([]ir.Stmt{ir.Set(d.At, count, d.count()), &ir.If{Where: d.Where, Cond: ir.Binary(ir.LessEqual, count, room), Then: list}})
+}
+
+func (e entry) data() ir.Expr {
+	if e.mapper != nil {
+		return ir.NullAddress()
+	}
+	return dataOf(e.MapItem)
+}
+
+// dataAt copies the descriptor of e to a place, and returns that.
+func (e entry) dataAt(place ir.Expr) ir.Expr {
+	return ir.Runtime(e.At, "ferry_copy_descriptor", ir.Pointer, place, e.data())
+}
+
+func (e entry) fill(row, data ir.Expr) (list []ir.Stmt) {
+	null := ir.NullAddress()
+	values := [...]ir.Expr{
+		itemData: data, itemOrigin: null, itemPointer: null, itemPointerBytes: ir.I64(0), itemType: null, itemName: null,
+		itemFlags: ir.I64(int64(e.Flags)),
+	}
+	if e.mapper != nil {
+		values[itemOrigin], values[itemType] = ir.Ask(ir.AddressOf, ir.RefProc(e.At, e.mapper)), ir.TableFor(e.mapper.Params[0].Type)
+	} else {
+		values[itemOrigin], values[itemType] = originOf(e.MapItem), typeOf(e.MapItem)
+		values[itemName] = ir.Ask(ir.AddressOf, ir.String(ir.Spelling(e.Object)))
+	}
+	if cell := e.Attach; cell != nil {
+		values[itemPointer], values[itemPointerBytes] = guarded(reachable(cell), ir.Ask(ir.CellOf, cell)), cellBytes(cell)
+	}
+	for place, value := range values {
+		list = append(list, ir.Set(e.At, field(row, place), value))
 	}
 	return list
 }

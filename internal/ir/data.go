@@ -14,6 +14,10 @@ type MapItem struct {
 	// Binds, if not nil, is the variable that the body reaches through this item's device copy. One item binds each.
 	Binds *Var
 	Flags abi.MapFlags
+	// Iterators, whose variables are declared outside, repeat the item. It then binds nothing.
+	Iterators []Range
+	// Mapper, if not nil, maps the item in place of its type's default one.
+	Mapper *Proc
 }
 
 // DataAction is what a Data operation does.
@@ -30,6 +34,8 @@ const (
 	// DeclareStatic gives each device a copy of a whole OnDevice variable when the program starts.
 	// It stands only in a procedure marked Startup.
 	DeclareStatic
+	// ListItems is the body of a mapper, which is a procedure as abi.MapMapper describes.
+	ListItems
 )
 
 // Data acts on a device's memory. An Offload's Body sees the host's copy of any variable that no
@@ -38,6 +44,8 @@ type Data struct {
 	Where
 	Action DataAction
 	Items  []MapItem
+	// Mappers are the default mappers of the types that the items may lead to.
+	Mappers []*Proc
 	// Device is an Int32: an OpenMP device number, or a default of package abi.
 	Device Expr
 	// If may be nil. When it is false nothing is mapped, and Body runs on the host.
@@ -51,6 +59,7 @@ func (s *Data) parts(v Visitor) {
 		item := &s.Items[i]
 		v.exprs(&item.Object, &item.Attach)
 		v.mentions(&item.Binds)
+		v.iterators(item.Iterators)
 	}
 	v.lists(&s.Body)
 }

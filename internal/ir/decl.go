@@ -183,7 +183,8 @@ type Proc struct {
 	Params   []*Var
 	Result   *Var  // of a function, even with an implicit interface
 	Host     *Proc // of an internal procedure
-	Prefix   Op    // of a procedure that code generation defines for PrefixStmt
+	Variants []Variant
+	Prefix   Op // of a procedure that code generation defines for PrefixStmt
 	// Body starts with a Declare for each dummy and local, and for the result, ordered so
 	// that each follows those that its bounds use. RETURN is a Goto to a Label at its end.
 	Body []Stmt

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ferry/internal/directive"
+	"ferry/internal/source"
 )
 
 // Attributes that only package offload reads. They take the highest bits.
@@ -22,7 +23,9 @@ const (
 type Directive struct {
 	Where
 	Def     *directive.Directive
-	Name    string // of a critical construct
+	Name    string  // of a critical construct
+	Object  Expr    // of a depobj directive
+	Mappers []*Proc // the default mappers that a target directive sees
 	Clauses []*Clause
 	Body    []Stmt
 }
@@ -33,9 +36,56 @@ type Clause struct {
 	Kind      directive.ClauseKind
 	Keyword   string
 	Modifiers []string
-	Op        Op     // of a reduction
 	Args      []Expr // expressions, or designators; a common block has become its members
 	Value     Expr   // the argument of a modifier, such as the step of a linear clause; may be nil
+
+	Iterators []Range // Args are repeated for these variables, which are declared outside
+	Mapper    *Proc   // the one that a modifier names
+	Align     int64   // of an allocate clause, or 0
+	Only      Expr    // if not nil, a lastprivate clause copies back only when this holds
+
+	// Of a reduction, as in Reduction.
+	Op                    Op
+	Combiner, Initializer *Proc
+}
+
+// Declared is what DECLARE REDUCTION or DECLARE MAPPER declares for the type of Proc's first dummy, or a clause of REQUIRES.
+type Declared struct {
+	At                source.Span
+	Kind              directive.Leaf
+	Name              string
+	Proc, Initializer *Proc
+}
+
+// Variant is a procedure that is called in place of another where its selector holds.
+type Variant struct {
+	Proc *Proc
+	Selector
+}
+
+// Selector is an OpenMP context selector.
+type Selector struct {
+	Constructs []string // that must be around, outermost first
+	Condition  Expr     // all its other traits; may be nil
+	Traits     int64    // how many it has
+	// DeviceScore doubles with each construct around (OpenMP 5.2 7.3).
+	Score, DeviceScore int64
+}
+
+// Iterate runs body for each value of the variables of an iterator, which may have none.
+func Iterate(iterators []Range, body ...Stmt) []Stmt {
+	for _, r := range slices.Backward(iterators) {
+		body = []Stmt{&Do{At(r.Var.At), Ref(r.Var.At, r.Var), r.From, r.To, r.Step, body}}
+	}
+	return body
+}
+
+func (v Visitor) iterators(ranges []Range) {
+	for i := range ranges {
+		r := &ranges[i]
+		v.mentions(&r.Var)
+		v.exprs(&r.From, &r.To, &r.Step)
+	}
 }
 
 // Modified reports whether c has the modifier. c may be nil.
@@ -93,7 +143,9 @@ func (s *Directive) parts(v Visitor) {
 		for i := range c.Args {
 			v.exprs(&c.Args[i])
 		}
-		v.exprs(&c.Value)
+		v.exprs(&c.Value, &c.Only)
+		v.iterators(c.Iterators)
 	}
+	v.exprs(&s.Object)
 	v.lists(&s.Body)
 }

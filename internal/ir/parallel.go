@@ -117,6 +117,7 @@ const (
 	Critical                  // in any order
 	Single                    // the first to arrive
 	Chosen                    // the thread that Filter numbers
+	AsTask                    // any thread, at any time: Body is the code of the next task that the runtime is asked to make
 )
 
 // Outline runs Body as a function of its own, which receives the outer variables that Body uses.
@@ -138,6 +139,8 @@ type Fork struct {
 	If Expr
 	// Thread and Threads are Int32 variables that the Outline owns: the thread's number, and how many there are.
 	Thread, Threads *Var
+	// Task hands the function and its arguments to ferry_task_body, and starts no threads.
+	Task bool
 }
 
 // Capture says how an Outline receives a variable.

@@ -157,17 +157,17 @@ func (p *printer) ranges(rs []Range) string {
 var (
 	levelNames     = []flagName[Level]{{AcrossTeams, "teams"}, {AcrossThreads, "threads"}, {AcrossLanes, "lanes"}}
 	scheduleNames  = [...]string{Static: "static", Dynamic: "dynamic", Guided: "guided", FromEnvironment: "runtime"}
-	exclusionNames = [...]string{InTurn: "in_turn", InOrder: "ordered", Critical: "critical", Single: "single", Chosen: "masked"}
+	exclusionNames = [...]string{InTurn: "in_turn", InOrder: "ordered", Critical: "critical", Single: "single", Chosen: "masked", AsTask: "task"}
 	actionNames    = [...]string{
 		MapAround: "data", Offload: "offload", UseDevice: "use_device",
-		Enter: "enter_data", Exit: "exit_data", Update: "update", DeclareStatic: "declare",
+		Enter: "enter_data", Exit: "exit_data", Update: "update", ListItems: "list_items", DeclareStatic: "declare",
 	}
 	mapFlagNames = []flagName[abi.MapFlags]{
 		{abi.MapTo, "to"}, {abi.MapFrom, "from"}, {abi.MapAlways, "always"}, {abi.MapPresent, "present"},
 		{abi.MapNoCreate, "no_create"}, {abi.MapIfPresent, "if_present"}, {abi.MapImplicit, "implicit"},
 		{abi.MapDelete, "delete"}, {abi.MapAttachOnly, "attach_only"}, {abi.MapDeep, "deep"}, {abi.MapOpenMP, "openmp"},
 		{abi.MapMember, "member"}, {abi.MapDescriptor, "descriptor"}, {abi.MapMapper, "mapper"},
-		{abi.MapNamedMapper, "named_mapper"}, {abi.MapAllocation, "allocation"},
+		{abi.MapNamedMapper, "named_mapper"}, {abi.MapAllocation, "allocation"}, {abi.MapZero, "zero"},
 	}
 )
 

@@ -24,10 +24,11 @@ type Entity struct {
 	Record    *ir.RecordType
 	Template  *Template
 	Namelist  *ir.Namelist
-	Intrinsic string     // the intrinsic procedure that the name stands for
-	Specifics []*ir.Proc // of a generic
-	Indirect  []*ir.Var  // the dummy procedures and pointers whose interfaces are among Specifics
-	Pointer   *ir.Var    // the Cray pointer that says where Var lies
+	Intrinsic string       // the intrinsic procedure that the name stands for
+	Specifics []*ir.Proc   // of a generic
+	Indirect  []*ir.Var    // the dummy procedures and pointers whose interfaces are among Specifics
+	Pointer   *ir.Var      // the Cray pointer that says where Var lies
+	Declared  *ir.Declared // what an OpenMP directive declares
 
 	Generic  bool
 	Abstract bool // Proc is an abstract interface

@@ -48,6 +48,9 @@ func (p *pass) accOperation(d *ir.Directive, action ir.DataAction) *ir.Data {
 		if flags != abi.MapAttachOnly {
 			flags |= p.accDepth()
 		}
+		if c.Modified("zero") {
+			flags |= abi.MapZero
+		}
 		for _, object := range c.Args {
 			data.Items = append(data.Items, mapItem(object, flags|common))
 		}

@@ -16,6 +16,7 @@ const (
 	repoints        // changes or compares a pointer's association, or changes an allocatable's status
 	counts          // it is a DO variable
 	inquires        // asks about its bounds, length or status alone
+	locates         // names its address, as a dependence does
 	atomically
 
 	assigns = writes | defines

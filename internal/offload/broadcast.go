@@ -49,6 +49,19 @@ func copyIn(d *ir.Directive) (before, start []ir.Stmt) {
 	return before, append(when(d.At, others, receives...), &ir.Barrier{Where: d.Where})
 }
 
+// teamWord returns an Int64 that starts as 0. The threads share it if cond holds or is nil, and must then wait for each other
+// before the list ends: it is the first thread's.
+func teamWord(at source.Span, ctx context, cond ir.Expr, list *[]ir.Stmt) ir.Expr {
+	own := temporary(list, "word", ir.I64(0))
+	if ctx.threads == oneThread {
+		return own
+	}
+	address := temporary(list, "shared", ir.Ask(ir.AddressOf, own))
+	offered := ir.Pick(nonzero(ir.Runtime(at, "omp_get_thread_num", ir.Int32)), ir.NullAddress(), address)
+	*list = append(*list, when(at, cond, ir.Set(at, address, libompCall(at, "copyprivate_light", ir.Pointer, offered)), &ir.Barrier{Where: ir.At(at)})...)
+	return ir.Load(ir.Int64, address)
+}
+
 // copyPrivate has the thread that ran single hand its values to the others. libomp's __kmpc_copyprivate_light
 // waits for all threads, and returns to each the one address that was not null.
 func copyPrivate(d *ir.Directive, single *ir.Exclusive) []ir.Stmt {
@@ -61,7 +74,7 @@ func copyPrivate(d *ir.Directive, single *ir.Exclusive) []ir.Stmt {
 		single.Body = append(single.Body, v.aim(at))
 		cell := ir.Ask(ir.CellOf, v.pointer)
 		offered := ir.Pick(ran, cell, ir.NullAddress())
-		theirs := temporary(&exchanges, "theirs", ir.Runtime(at, "__kmpc_copyprivate_light", ir.Pointer, ir.NullAddress(), globalThread(at), offered))
+		theirs := temporary(&exchanges, "theirs", libompCall(at, "copyprivate_light", ir.Pointer, offered))
 		fetch := &ir.CallStmt{Where: d.Where, Call: ir.Runtime(at, "memcpy", ir.Pointer, cell, theirs, ir.Ask(ir.CellBytesOf, v.pointer))}
 		exchanges = append(exchanges, when(at, ir.Negate(ran), fetch, v.receive(at))...)
 		exchanges = append(exchanges, &ir.Barrier{Where: d.Where})

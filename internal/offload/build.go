@@ -12,7 +12,6 @@ import (
 var hints = []directive.ClauseKind{
 	directive.ACCAsync, directive.ACCWait, directive.ACCNumWorkers, directive.ACCVectorLength,
 	directive.ACCGang, directive.ACCWorker, directive.ACCVector,
-	directive.OMPFinal, directive.OMPPriority, directive.OMPGrainsize, directive.OMPNumTasks,
 }
 
 func evaluateHints(d *ir.Directive) (list []ir.Stmt) {
@@ -65,6 +64,44 @@ func cellLike(name string, e ir.Expr, attr ir.Attr) *ir.Var {
 	}
 	return v
 }
+
+// associate returns an Associate, without a body, that names the data of a designator.
+func associate(selector ir.Expr, attrs ir.Attr) *ir.Associate {
+	v := cellLike(ir.Spelling(selector), selector, attrs)
+	v.Storage, v.Attrs = ir.Associated, v.Attrs&^ir.DeferredLen
+	if ir.IsSimplyContiguous(selector) {
+		v.Attrs |= ir.Contiguous
+	}
+	return &ir.Associate{Where: ir.At(selector.Span()), Var: v, Selector: selector}
+}
+
+func i32(n int64) ir.Expr { return ir.Int(ir.Int32, n) }
+
+func nonzero(e ir.Expr) ir.Expr { return ir.Binary(ir.NotEqual, e, ir.Int(e.Type(), 0)) }
+
+func orElse(e, fallback ir.Expr) ir.Expr {
+	if e == nil {
+		return fallback
+	}
+	return e
+}
+
+// indexAfter returns the value of a loop's index after k iterations. step may be nil.
+func indexAfter(from, step, k ir.Expr) ir.Expr {
+	return ir.As(from.Type(), ir.Plus(ir.As(ir.Int64, from), ir.Times(k, ir.As(ir.Int64, orElse(step, ir.I64(1))))))
+}
+
+// libompCall calls an entry point whose first arguments are a location and the thread's global number.
+func libompCall(at source.Span, name string, result ir.Type, args ...ir.Expr) *ir.Call {
+	thread := ir.Runtime(at, "__kmpc_global_thread_num", ir.Int32, ir.NullAddress())
+	return ir.Runtime(at, "__kmpc_"+name, result, append([]ir.Expr{ir.NullAddress(), thread}, args...)...)
+}
+
+func libompStmt(at source.Span, name string, args ...ir.Expr) ir.Stmt {
+	return &ir.CallStmt{Where: ir.At(at), Call: libompCall(at, name, ir.Type{}, args...)}
+}
+
+func jump(at source.Span, to *ir.Label) ir.Stmt { return &ir.Goto{Where: ir.At(at), To: to} }
 
 func stmts(list ...ir.Stmt) []ir.Stmt { return list }
 
@@ -142,6 +179,10 @@ func addClause(d *ir.Directive, kind directive.ClauseKind, args ...ir.Expr) *ir.
 	c := &ir.Clause{Where: d.Where, Kind: kind, Args: args}
 	d.Clauses = append(d.Clauses, c)
 	return c
+}
+
+func dropClauses(d *ir.Directive, kinds ...directive.ClauseKind) {
+	d.Clauses = slices.DeleteFunc(d.Clauses, func(c *ir.Clause) bool { return slices.Contains(kinds, c.Kind) })
 }
 
 // named returns the variables that the items of some clauses start from.

@@ -136,6 +136,9 @@ func (p *pass) checkNesting(list []ir.Stmt, around []*ir.Directive) {
 		if hasLeaf(d, directive.LeafOMPOrdered) && !d.Has(directive.OMPSimd) {
 			p.checkOrdered(d, around)
 		}
+		if hasLeaf(d, directive.LeafOMPCancel, directive.LeafOMPCancellationPoint) {
+			p.checkCancel(d, around)
+		}
 		if leafOf(d) == directive.LeafACCLoop {
 			p.checkLevels(d, around)
 		}
@@ -150,6 +153,9 @@ func forbidder(d *ir.Directive, around []*ir.Directive) *ir.Directive {
 		if clashes(d, outer) {
 			return outer
 		}
+	}
+	if d.Clause(directive.OMPDevice).Modified("ancestor") {
+		return nil
 	}
 	for _, rule := range nestings {
 		if !hasLeaf(d, rule.inner...) {
@@ -181,14 +187,22 @@ func clashes(d, outer *ir.Directive) bool {
 }
 
 func (p *pass) checkOrdered(d *ir.Directive, around []*ir.Directive) {
+	isDoacross := d.Has(directive.OMPDoacross)
+	misplaced := isDoacross // the other form may be orphaned
 	for _, outer := range slices.Backward(around) {
 		if outer.Has(directive.OMPOrdered) {
+			if isDoacross != (doacrossDepth(outer) > 0) {
+				p.log.Error(d.At, "%s has a source or a sink if, and only if, its loop's ordered clause has a number", d.Def)
+			}
 			return
 		}
 		if hasLeaf(outer, startThreads...) || hasLeaf(outer, worksharing...) {
-			p.log.Error(d.At, "%s must be in a loop that has an ordered clause", d.Def)
-			return
+			misplaced = true
+			break
 		}
+	}
+	if misplaced {
+		p.log.Error(d.At, "%s must be in a loop that has an ordered clause", d.Def)
 	}
 }
 
@@ -209,18 +223,6 @@ func (p *pass) checkLevels(d *ir.Directive, around []*ir.Directive) {
 				p.log.Error(d.At, "a %s loop cannot be nested in a %s loop", accLevels[level], kind).Note(outer.At, "the outer loop is here")
 				return
 			}
-		}
-	}
-}
-
-// checkLinkedVars refuses what would reach the host's copy of a link variable from a device.
-func (p *pass) checkLinkedVars() {
-	if !p.proc.Is(ir.DeviceRoutine) {
-		return
-	}
-	for _, u := range p.usageOf(p.proc.Body).vars {
-		if u.v.Is(ir.Linked) {
-			p.log.Unsupported(u.first, "using the link variable '%s' in a device routine", u.v.Name)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package offload
 import (
 	"slices"
 
+	"ferry/internal/diag"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 	"ferry/runtime/abi"
@@ -23,8 +24,20 @@ func startupProc(vars []*ir.Var) *ir.Proc {
 	return &ir.Proc{Name: name, LinkName: name, At: at, Attrs: ir.Startup, Body: stmts(data)}
 }
 
-// declaration lowers a DECLARE or DECLARE TARGET directive of a procedure, whose Body is the rest of its scope.
+// declaration lowers a directive of a procedure's specification part, whose Body is the rest of its scope.
 func (p *pass) declaration(d *ir.Directive, ctx context) ir.Stmt {
+	switch leafOf(d) {
+	case directive.LeafOMPAllocate:
+		return block(d.At, p.ompAllocate(d, ctx)...)
+	case directive.LeafOMPDeclareMapper:
+		return ompOperation(d, ir.ListItems)
+	default:
+		return p.deviceDeclaration(d, ctx)
+	}
+}
+
+// deviceDeclaration lowers DECLARE and DECLARE TARGET.
+func (p *pass) deviceDeclaration(d *ir.Directive, ctx context) ir.Stmt {
 	ctx = ctx.seeing(d)
 	var exits []ir.Stmt
 	for _, c := range d.Clauses {
@@ -34,9 +47,10 @@ func (p *pass) declaration(d *ir.Directive, ctx context) ir.Stmt {
 				if v.Storage == ir.Saved && !slices.Contains(p.resident, v) {
 					p.resident = append(p.resident, v)
 				}
+			case c.Kind == directive.ACCLink:
 			case v.Is(ir.MirrorsAllocation):
 				if v.Storage == ir.Local && v.Is(ir.Allocatable) {
-					exits = append(exits, &ir.Defer{Where: d.Where, Body: stmts(allocationData(ir.Exit, item, item))})
+					exits = append(exits, releaseAtExit(item))
 				}
 			default:
 				return false
@@ -52,48 +66,72 @@ func (p *pass) declaration(d *ir.Directive, ctx context) ir.Stmt {
 	return block(d.At, body...)
 }
 
-// mirrored returns the variable that s allocates or deallocates, if that also acts on the device (M22).
-func mirrored(s ir.Stmt) *ir.Var {
-	var v *ir.Var
-	switch s := s.(type) {
-	case *ir.Allocate:
-		v = wholeVar(s.Object)
-	case *ir.Deallocate:
-		v = wholeVar(s.Object)
-	}
-	if v == nil || !v.Is(ir.MirrorsAllocation) {
-		return nil
-	}
-	return v
-}
-
-// mirrorAllocation adds the device's part to an ALLOCATE or DEALLOCATE statement.
-func mirrorAllocation(s ir.Stmt) ir.Stmt {
-	at, v := s.Span(), mirrored(s)
-	cell := ir.Ref(at, v)
-	free, isFree := s.(*ir.Deallocate)
-	if !isFree {
-		var before []ir.Stmt
-		var fresh ir.Expr
-		if v.Is(ir.Allocatable) {
-			fresh = save(&before, "unallocated", ir.Negate(ir.Ask(ir.HasData, cell)))
+// calledOnDevice returns the device routines of a file, and the procedures that those or its compute regions call.
+func calledOnDevice(unit *ir.Unit, opts Options) map[*ir.Proc]bool {
+	called := map[*ir.Proc]bool{}
+	var follow func(list []ir.Stmt)
+	reach := func(p *ir.Proc) {
+		if !called[p] {
+			called[p] = true
+			follow(p.Body)
 		}
-		return block(at, slices.Concat(before, stmts(s), when(at, fresh, allocationData(ir.Enter, cell, cell)))...)
 	}
-	// The device's descriptor is refreshed from the variable, which must have let go of the data by then.
-	former := ir.Ref(at, cellCopy(cell))
-	free.Object = former
-	move := stmts(&ir.MoveAlloc{Where: free.Where, From: cell, To: former})
-	if v.Is(ir.IsPointer) {
-		move = stmts(transfer(at, former, cell), transfer(at, cell, &ir.Null{Info: cell.Info}))
+	follow = func(list []ir.Stmt) {
+		ir.EachExpr(list, func(e *ir.Expr) {
+			ir.InspectExpr(*e, func(x ir.Expr) bool {
+				if ref, ok := x.(*ir.ProcRef); ok {
+					reach(ref.Proc)
+				}
+				return true
+			})
+		})
 	}
-	return block(at, slices.Concat(stmts(declare(at, former.Var)), move, stmts(allocationData(ir.Exit, former, cell), free))...)
+	for _, p := range unit.Procs {
+		if opts.StdPar && !p.Is(ir.Pure|ir.DeviceRoutine) {
+			offloadConcurrentLoops(p.Body)
+		}
+		if p.Is(ir.DeviceRoutine) {
+			reach(p)
+		}
+		for d := range ir.All[*ir.Directive](p.Body) {
+			if hasLeaf(d, accCompute...) || hasLeaf(d, directive.LeafOMPTarget) {
+				follow(d.Body)
+			}
+		}
+	}
+	return called
 }
 
-func allocationData(action ir.DataAction, object, cell ir.Expr) ir.Stmt {
-	where := ir.At(object.Span())
-	item := ir.MapItem{Where: where, Object: object, Attach: cell, Flags: abi.MapAllocation}
-	return &ir.Data{Where: where, Action: action, Device: accDevice(), Items: []ir.MapItem{item}}
+// findOuterVariables has a procedure that runs on a device use that device's copy, if there is one, of each variable
+// that is neither its own nor declared for devices. Link variables are such, and those of its host.
+func (p *pass) findOuterVariables(used *usage) {
+	lookup := &ir.Data{Where: ir.At(p.proc.At), Action: ir.UseDevice, Device: i32(int64(abi.RunningDevice))}
+	for _, u := range used.vars {
+		switch v := u.v; {
+		case v.Is(ir.OnDevice|ir.ThreadLocal) || v.Type.Category == ir.Procedure || !u.needsData():
+		case v.IsIndirect() && slices.ContainsFunc(u.accesses, mayChangeCell):
+			p.log.Warning(diag.WGeneral, u.first, "'%s' may be allocated or pointed here, so device code uses the host's copy of it", v.Name).
+				Help("pass it as an argument, or declare it for the device")
+		default:
+			lookup.Items = append(lookup.Items, ir.MapItem{Where: ir.At(u.first), Object: ir.Ref(u.first, v), Binds: v, Flags: abi.MapIfPresent})
+		}
+	}
+	start := slices.IndexFunc(p.proc.Body, func(s ir.Stmt) bool {
+		_, declares := s.(*ir.Declare)
+		return !declares
+	})
+	if len(lookup.Items) > 0 && start >= 0 {
+		lookup.Body = slices.Clone(p.proc.Body[start:])
+		p.proc.Body = append(p.proc.Body[:start], lookup)
+	}
+}
+
+func mayChangeCell(a access) bool {
+	if wholeVar(a.designator) == nil || a.how&writes == 0 {
+		return false
+	}
+	s, assigns := a.in.(*ir.Assign)
+	return a.how&repoints != 0 || assigns && wholeVar(a.designator).Is(ir.Allocatable) && s.From.Rank() == s.To.Rank()
 }
 
 // offloadConcurrentLoops puts each outermost DO CONCURRENT that no compute construct holds in a kernels construct.

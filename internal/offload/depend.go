@@ -35,7 +35,7 @@ func (p *pass) parallelizes(d *ir.Directive, asserted bool) bool {
 		return false
 	}
 	if !asserted && !p.innerLoopsPass(d, loop) {
-		d.Clauses = slices.DeleteFunc(d.Clauses, func(c *ir.Clause) bool { return c.Kind == directive.ACCCollapse || c.Kind == directive.ACCTile })
+		dropClauses(d, directive.ACCCollapse, directive.ACCTile)
 	}
 	for _, c := range t.clauses {
 		if !t.used.of[ir.Root(c.Args[0])].counter {
@@ -177,13 +177,17 @@ func (t *loopTest) arrayObstacle() string {
 			return fmt.Sprintf("'%s' may be reached by another name", ir.Spelling(c.Args[0]))
 		}
 	}
+	subscripts := t.newSubscriptTest(t.loop.(*ir.Do))
 	for _, u := range t.arrays {
-		for _, w := range distinct(u.accesses, writes) {
-			if t.used.calls && scope.CalleeMayTouch(w) {
+		for _, w := range u.accesses {
+			if w.how&writes == 0 {
+				continue
+			}
+			if t.used.calls && scope.CalleeMayTouch(w.designator) {
 				return fmt.Sprintf("a procedure that it calls may read '%s'", u.v.Name)
 			}
-			if other := t.conflict(&scope, w); other != nil {
-				return dependence(ir.Spelling(w), ir.Spelling(other))
+			if other := subscripts.conflict(&scope, w); other != nil {
+				return dependence(ir.Spelling(w.designator), ir.Spelling(other))
 			}
 		}
 	}
@@ -197,24 +201,14 @@ func dependence(written, other string) string {
 	return fmt.Sprintf("'%s', which it writes, may overlap '%s'", written, other)
 }
 
-// distinct returns the designators of the accesses that do something, without neighbours that are spelled alike.
-func distinct(accesses []access, how effect) (list []ir.Expr) {
-	for _, a := range accesses {
-		if a.how&how != 0 {
-			list = append(list, a.designator)
-		}
-	}
-	return slices.CompactFunc(list, ir.SameExpr)
-}
-
 // conflict returns a designator through which another iteration may reach what w writes, or nil.
-func (t *loopTest) conflict(scope *alias.Scope, w ir.Expr) ir.Expr {
+func (t *subscriptTest) conflict(scope *alias.Scope, w access) ir.Expr {
 	for _, u := range t.used.vars {
 		for _, a := range u.accesses {
-			if a.how == inquires && !u.does(repoints) || t.separates(w, a.designator) {
+			if a.how == inquires && !u.does(repoints) || t.separates(w, a) {
 				continue
 			}
-			if scope.MayOverlap(w, a.designator) {
+			if scope.MayOverlap(w.designator, a.designator) {
 				return a.designator
 			}
 		}
@@ -222,8 +216,9 @@ func (t *loopTest) conflict(scope *alias.Scope, w ir.Expr) ir.Expr {
 	return nil
 }
 
-// separates reports whether two designators have a subscript in common that differs in every iteration.
-func (t *loopTest) separates(a, b ir.Expr) bool {
+// separates reports whether the subscripts of two accesses keep those of different iterations apart.
+func (t *subscriptTest) separates(first, second access) bool {
+	a, b := first.designator, second.designator
 	if ir.Root(a) != ir.Root(b) || throughSelectedPointer(a) || throughSelectedPointer(b) {
 		return false
 	}
@@ -231,7 +226,7 @@ func (t *loopTest) separates(a, b ir.Expr) bool {
 		for y := b; y != nil; y = ir.Parent(y) {
 			i, iOK := x.(*ir.Index)
 			j, jOK := y.(*ir.Index)
-			if iOK && jOK && sameFields(i, j) && t.shareStride(i.Subs, j.Subs) {
+			if iOK && jOK && sameFields(i, j) && t.separate(i.Subs, j.Subs, first.in, second.in) {
 				return true
 			}
 		}
@@ -256,34 +251,4 @@ func firstIndex(e ir.Expr) (first *ir.Index) {
 
 func sameFields(a, b ir.Expr) bool {
 	return slices.EqualFunc(components(a), components(b), func(x, y *ir.Component) bool { return x.Field == y.Field })
-}
-
-func (t *loopTest) shareStride(a, b []ir.Subscript) bool {
-	for d := range a {
-		if a[d].Index != nil && ir.SameExpr(a[d].Index, b[d].Index) && t.isInjective(a[d].Index) {
-			return true
-		}
-	}
-	return false
-}
-
-// isInjective accepts the loop's index, scaled by constants and shifted by what the loop does not change.
-func (t *loopTest) isInjective(e ir.Expr) bool {
-	op, ok := e.(*ir.Operation)
-	if !ok {
-		return wholeVar(e) == t.indices[0]
-	}
-	if op.Rank() > 0 || op.Of.Category != ir.Integer {
-		return false
-	}
-	for i, arg := range op.Args {
-		other := op.Args[len(op.Args)-1-i]
-		factor, constant := ir.IntValue(other)
-		keeps := op.Op == ir.Paren || op.Op == ir.Neg || op.Op == ir.Convert && op.Of.Kind >= arg.Type().Kind ||
-			(op.Op == ir.Add || op.Op == ir.Sub) && !t.varies(other) || op.Op == ir.Mul && constant && factor != 0
-		if keeps && t.isInjective(arg) {
-			return true
-		}
-	}
-	return false
 }

@@ -170,11 +170,7 @@ func (n *nest) ordinal() ir.Expr {
 
 // finalValue returns what a DO variable would hold after its loop.
 func finalValue(r ir.Range) ir.Expr {
-	distance := ir.TripCount(r.From, r.To, r.Step)
-	if r.Step != nil {
-		distance = ir.Times(distance, ir.As(ir.Int64, r.Step))
-	}
-	return ir.As(r.Var.Type, ir.Plus(ir.As(ir.Int64, r.From), distance))
+	return indexAfter(r.From, r.Step, ir.TripCount(r.From, r.To, r.Step))
 }
 
 // sharing says how the iterations of a loop directive are shared.
@@ -193,9 +189,6 @@ func (p *pass) shareLoop(d *ir.Directive, how sharing, ctx context) []ir.Stmt {
 	}
 	n.Levels = how.levels
 	n.Independent = how.independent && !containsDirective(n.Body, directive.LeafACCAtomic, directive.LeafOMPAtomic, directive.LeafOMPOrdered)
-	if how.configure != nil {
-		how.configure(n.Loop)
-	}
 	listed := named(d, copyingClauses...)
 	for _, index := range indices {
 		if !listed[index] && !slices.Contains(n.indices, index) {
@@ -213,14 +206,52 @@ func (p *pass) shareLoop(d *ir.Directive, how sharing, ctx context) []ir.Stmt {
 	if len(finish) > 0 {
 		ranLast = n.trackLast(&setup)
 	}
+	for c := range d.Items(lastClauses...) {
+		ranLast = both(c.Only, ranLast)
+		break
+	}
 	across, items := p.loopReductions(d, how.levels, ctx)
+	if how.configure != nil {
+		how.configure(n.Loop)
+	}
 	if hasInscan(d) {
 		replaceLoop(d.Body, n.Loop, p.asScan(d, n, items, ctx))
 		items = nil
 	} else {
 		n.Body = p.list(n.Body, ctx)
 	}
-	return slices.Concat(setup, reduceAround(d, across, items, stmts(block(d.At, d.Body...))), when(d.At, ranLast, finish...))
+	finish = append(when(d.At, ranLast, finish...), p.copyLatest(d, n, copies, ctx, &setup)...)
+	return slices.Concat(setup, reduceAround(d, across, items, stmts(block(d.At, d.Body...))), finish)
+}
+
+// copyLatest gives each conditional lastprivate variable the value from the latest iteration that assigned to it.
+// The body has been lowered. It returns what follows the loop.
+func (p *pass) copyLatest(d *ir.Directive, n *nest, copies *privates, ctx context, setup *[]ir.Stmt) (finish []ir.Stmt) {
+	for c, item := range d.Items(directive.OMPLastprivate) {
+		private := copies.replacement(item)
+		if !c.Modified("conditional") || private == nil {
+			continue
+		}
+		if n.Levels&ir.AcrossTeams != 0 && (ctx.league == nil || ctx.league.several) || hasInscan(d) || c.Only != nil {
+			p.log.Unsupported(c.At, "a conditional lastprivate variable on a scan, or on a loop that teams or tasks share,")
+		}
+		latest := temporary(setup, "latest", ir.I64(0))
+		ir.Replace(n.Body, func(s ir.Stmt) ir.Stmt {
+			if a, ok := s.(*ir.Assign); ok && ir.Root(a.To) == private {
+				return block(a.At, a, ir.Set(a.At, latest, ir.Plus(n.ordinal(), ir.I64(1))))
+			}
+			return s
+		})
+		copyBack := ir.Set(c.At, item, ir.Ref(c.At, private))
+		if n.Levels&ir.AcrossThreads == 0 {
+			finish = append(finish, when(c.At, nonzero(latest), copyBack)...)
+			continue
+		}
+		best := teamWord(c.At, ctx, nil, setup)
+		offer := when(c.At, ir.Binary(ir.Greater, latest, best), ir.Set(c.At, best, latest), copyBack)
+		finish = append(finish, &ir.Exclusive{Where: c.Where, Kind: ir.Critical, Name: "ferry.lastprivate", Body: offer}, &ir.Barrier{Where: c.Where})
+	}
+	return finish
 }
 
 // trackLast returns whether this thread ran the last iteration, to be asked after the loop.

@@ -51,7 +51,7 @@ func isDirect(e ir.Expr) bool { return len(components(e)) == 0 }
 func directlyMapped(items []ir.MapItem) map[*ir.Var]bool {
 	vars := map[*ir.Var]bool{}
 	for _, item := range items {
-		if isDirect(item.Object) {
+		if isDirect(item.Object) && item.Iterators == nil {
 			vars[ir.Root(item.Object)] = true
 		}
 	}
@@ -62,7 +62,7 @@ func directlyMapped(items []ir.MapItem) map[*ir.Var]bool {
 func bindingRank(item ir.MapItem) int {
 	path := components(holderOf(item))
 	switch {
-	case item.Flags&abi.MapAttachOnly != 0, slices.ContainsFunc(path, func(c *ir.Component) bool { return c.Field.IsIndirect() }):
+	case item.Flags&abi.MapAttachOnly != 0, item.Iterators != nil, slices.ContainsFunc(path, func(c *ir.Component) bool { return c.Field.IsIndirect() }):
 		return 0
 	case wholeVar(item.Object) != nil:
 		return 3
@@ -98,7 +98,7 @@ func bindItems(items []ir.MapItem, used *usage) {
 // implicitItem maps a variable that no clause names. What the region cannot change is not copied back.
 func (p *pass) implicitItem(d *ir.Directive, u *use, used *usage, flags abi.MapFlags) ir.MapItem {
 	v := u.v
-	if flags&mapBoth == mapBoth && !v.Is(ir.IsPointer) && (v.Intent() == ir.IntentIn || !used.mayChange(v)) {
+	if flags&mapBoth == mapBoth && !v.Is(ir.IsPointer) && (d.Mappers == nil || v.Type.Category != ir.Record) && (v.Intent() == ir.IntentIn || !used.mayChange(v)) {
 		flags &^= abi.MapFrom
 	}
 	p.log.Remark(d.At, "'%s' is mapped implicitly: %s", v.Name, describeMap(flags))
@@ -142,13 +142,10 @@ func useDevice(data *ir.Data, objects []ir.Expr, flags abi.MapFlags) ir.Stmt {
 		}
 		v := ir.Root(object)
 		if !isDirect(object) {
-			v = cellLike(ir.Spelling(object), object, ir.Target)
-			v.Storage, v.Attrs = ir.Associated, v.Attrs&^ir.DeferredLen
-			if ir.IsSimplyContiguous(object) {
-				v.Attrs |= ir.Contiguous
-			}
+			name := associate(object, ir.Target)
+			name.Body, v = stmts(result), name.Var
 			r.add(object, v)
-			result = &ir.Associate{Where: data.Where, Var: v, Selector: object, Body: stmts(result)}
+			result = name
 			object = ir.Ref(object.Span(), v)
 		}
 		data.Items = append(data.Items, ir.MapItem{Where: ir.At(object.Span()), Object: object, Binds: v, Flags: flags})

@@ -20,8 +20,9 @@ type Options struct {
 // Run replaces every directive of unit, which is at the array level and free of errors.
 func Run(unit *ir.Unit, opts Options, log *diag.Log) {
 	resident := residentVars(unit.Vars)
+	called := calledOnDevice(unit, opts)
 	for _, proc := range unit.Procs {
-		p := &pass{opts: opts, log: log, proc: proc, resident: resident}
+		p := &pass{opts: opts, log: log, proc: proc, resident: resident, runsOnDevice: called[proc]}
 		p.run()
 		resident = p.resident
 	}
@@ -36,6 +37,9 @@ type pass struct {
 	log  *diag.Log
 	proc *ir.Proc
 
+	runsOnDevice bool // it is a device routine, or a compute region of this file leads to it
+
+	heirs     map[*ir.Var]bool       // see noteHeir
 	targeted  map[*ir.Label]bool     // the labels that something jumps to
 	selectors map[*ir.Var]ir.Expr    // of the associate names
 	levels    map[*ir.Directive]plan // how each OpenACC loop runs
@@ -48,9 +52,15 @@ type context struct {
 	threads  binding
 	league   *league // the innermost teams or gangs, if they are in this procedure
 
-	loopLevel   ir.Level // what an OpenMP loop construct binds to
-	threadLimit ir.Expr  // of a target construct, for the teams in it
-	shared      *usage   // the variables that the threads of the innermost parallel construct share
+	loopLevel ir.Level // what an OpenMP loop construct binds to
+	// unsized says that a target region leaves the numbers of its teams and threads to Ferry.
+	unsized     bool
+	threadLimit ir.Expr // of a target construct, for the teams in it
+	shared      *usage  // the variables that the threads of the innermost parallel construct share
+
+	// What a cancel directive here would act on.
+	region, work *cancellation
+	task         *ir.Label
 
 	visible    map[*ir.Var]naming // the variables in visible OpenACC data clauses
 	accDefault string
@@ -66,15 +76,15 @@ const (
 )
 
 func (p *pass) run() {
-	if p.opts.StdPar && !p.proc.Is(ir.Pure|ir.DeviceRoutine) {
-		offloadConcurrentLoops(p.proc.Body)
+	if p.runsOnDevice {
+		defer p.findOuterVariables(p.usageOf(p.proc.Body))
 	}
-	p.checkLinkedVars()
 	if !p.survey() {
 		return
 	}
 	errors := p.log.ErrorCount()
 	p.checkBranches()
+	p.transformLoops()
 	p.checkScans(p.proc.Body, nil)
 	ir.Replace(p.proc.Body, p.split)
 	p.checkNesting(p.proc.Body, nil)
@@ -82,7 +92,7 @@ func (p *pass) run() {
 		return
 	}
 	p.levels = map[*ir.Directive]plan{}
-	p.proc.Body = p.list(p.proc.Body, context{})
+	p.proc.Body = p.releaseHeirs(p.list(p.proc.Body, context{}))
 }
 
 // survey records the associate names, and reports whether the procedure needs this pass.
@@ -94,8 +104,11 @@ func (p *pass) survey() (needed bool) {
 			}
 			p.selectors[a.Var] = a.Selector
 		}
+		if move, ok := s.(*ir.MoveAlloc); ok {
+			p.noteHeir(move)
+		}
 		_, isDirective := s.(*ir.Directive)
-		needed = needed || isDirective || mirrored(s) != nil || isPointerRoutine(s)
+		needed = needed || isDirective || len(p.mirrors(s)) > 0 || isPointerRoutine(s)
 		return true
 	})
 	return needed
@@ -106,14 +119,16 @@ func (p *pass) list(list []ir.Stmt, ctx context) []ir.Stmt {
 	for i, s := range list {
 		d, ok := s.(*ir.Directive)
 		switch {
+		case ok && allocatesNext(d):
+			p.allocateStatement(list[i:])
 		case ok && d.Def.Association == directive.Declarative:
 			d.Body = append(d.Body, list[i+1:]...)
 			list[i] = p.declaration(d, ctx)
 			return list[:i+1]
 		case ok:
 			list[i] = block(d.At, append(evaluateHints(d), p.directive(d, ctx)...)...)
-		case mirrored(s) != nil && !ctx.onDevice:
-			list[i] = mirrorAllocation(s)
+		case len(p.mirrors(s)) > 0 && !ctx.onDevice:
+			list[i] = p.mirror(s)
 		case isPointerRoutine(s):
 			list[i] = p.passDescriptor(s.(*ir.CallStmt))
 		default:
@@ -163,6 +178,13 @@ func (p *pass) omp(d *ir.Directive, ctx context) []ir.Stmt {
 	if !hasLeaf(d, directive.LeafOMPLoop) {
 		ctx.loopLevel = 0 // a loop construct binds only to the construct right around it
 	}
+	ctx.unsized = ctx.unsized && !d.Has(directive.OMPNumTeams, directive.OMPNumThreads, directive.OMPThreadLimit, directive.OMPIf)
+	if hasLeaf(d, targetLeaves...) && d.Has(directive.OMPNowait, directive.OMPDepend, directive.OMPInReduction) {
+		return p.targetTask(d, ctx)
+	}
+	if hasLeaf(d, worksharing...) {
+		return append(ctx.allOrNone(d.At), block(d.At, p.ompWorksharing(d, ctx)...))
+	}
 	switch leafOf(d) {
 	case directive.LeafOMPTarget:
 		return p.ompTarget(d, ctx)
@@ -178,16 +200,35 @@ func (p *pass) omp(d *ir.Directive, ctx context) []ir.Stmt {
 		return p.ompTeams(d, ctx)
 	case directive.LeafOMPParallel:
 		return p.ompParallel(d, ctx)
-	case directive.LeafOMPDistribute, directive.LeafOMPDo, directive.LeafOMPSimd, directive.LeafOMPLoop,
-		directive.LeafOMPTaskloop, directive.LeafOMPSections:
+	case directive.LeafOMPDistribute, directive.LeafOMPSimd, directive.LeafOMPLoop:
 		return p.ompLoop(d, ctx)
+	case directive.LeafOMPTask:
+		return p.ompTask(d, ctx)
+	case directive.LeafOMPTaskloop:
+		return p.ompTaskloop(d, ctx)
+	case directive.LeafOMPTaskgroup:
+		return p.ompTaskgroup(d, ctx)
+	case directive.LeafOMPTaskwait:
+		return p.ompTaskwait(d, ctx)
+	case directive.LeafOMPDepobj:
+		return ompDepobj(d)
+	case directive.LeafOMPCancel, directive.LeafOMPCancellationPoint:
+		return ompCancel(d, ctx)
+	case directive.LeafOMPAllocators:
+		alignChosen(d.Clauses, d.Body)
+		return p.list(d.Body, ctx)
+	default:
+		return p.ompSynchronization(d, ctx)
+	}
+}
+
+func (p *pass) ompWorksharing(d *ir.Directive, ctx context) []ir.Stmt {
+	switch leafOf(d) {
 	case directive.LeafOMPSingle, directive.LeafOMPWorkshare:
 		return p.ompSingle(d, ctx)
 	case directive.LeafOMPScope:
 		return withBarrier(d, ctx, p.ompRegion(d, ctx))
-	case directive.LeafOMPTask:
-		return p.ompTask(d, ctx)
 	default:
-		return p.ompSynchronization(d, ctx)
+		return p.ompLoop(d, ctx)
 	}
 }

@@ -2,6 +2,7 @@ package offload
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,6 +58,14 @@ func TestKernelsShareOnlyIndependentLoops(t *testing.T) {
 		{body: "r%x(i) = r%y(i + 1)"},
 		{body: "p(i) = p(i) + a(i - 1)"},
 		{body: "associate(col => m(:, i)); col(1) = 0; end associate"},
+		{body: "a(2*i) = a(2*i + 1)"},
+		{body: "a(4*i) = a(2*i + 1)"},
+		{body: "a(i + n) = a(i)"},
+		{body: "a(i) = a(i)/a(0)"},
+		{body: "m(i, k) = m(i - 1, k - 1)"},
+		{body: "do j = 1, k; a((i - 1)*k + j) = a(k*i - k + j) + 1; end do"},
+		{body: "a(3*i:3*i + 2) = b(i)"},
+		{body: "k = 2*i; a(k) = a(k - 1)"},
 		{body: "t = b(i); a(i) = t", clause: "'t' gets an implicit private"},
 		{body: "t = b(i); a(i) = t", after: "out = t", clause: "'t' gets an implicit lastprivate"},
 		{body: "do j = 1, n; t = m(j, i); m(j, i) = t*t; end do", clause: "'t' gets an implicit private"},
@@ -64,6 +73,14 @@ func TestKernelsShareOnlyIndependentLoops(t *testing.T) {
 		{body: "out = max(a(i), out, b(i))", clause: "'out' gets an implicit reduction"},
 
 		{body: "a(i) = a(i - 1)", obstacle: "a part of 'a'"},
+		{body: "a(2*i) = a(2*i + 2)", obstacle: "a part of 'a'"},
+		{body: "a(i + n - 1) = a(i)", obstacle: "a part of 'a'"},
+		{body: "a(i) = a(i)/a(1)", obstacle: "a part of 'a'"},
+		{body: "a(i*k) = b(i)", obstacle: "a part of 'a'"},
+		{body: "do j = 0, k; a(i*k + j) = 1; end do", obstacle: "a part of 'a'"},
+		{body: "do j = 1, k; end do; a(i - j) = 1", obstacle: "a part of 'a'"},
+		{body: "a(3*i:3*i + 3) = b(i)", obstacle: "a part of 'a'"},
+		{body: "k = i; if (b(i) > 0) k = 1; a(k) = 1", obstacle: "a part of 'a'"},
 		{body: "a(idx(i)) = 1", obstacle: "a part of 'a'"},
 		{body: "a(i/2) = b(i)", obstacle: "a part of 'a'"},
 		{body: "m(i, 1) = m(1, i)", obstacle: "a part of 'm'"},
@@ -81,7 +98,7 @@ func TestKernelsShareOnlyIndependentLoops(t *testing.T) {
 	} {
 		t.Run(test.body+test.after, func(t *testing.T) {
 			proc, remarks := lowered(t, "!$acc kernels; do i = 1, n; "+test.body+"; end do; !$acc end kernels; "+test.after)
-			shared := len(slices.Collect(ir.All[*ir.Teams](proc.Body))) > 0
+			shared := !strings.Contains(remarks, "s.f90:10:1: note: the loop stays") && len(slices.Collect(ir.All[*ir.Teams](proc.Body))) > 0
 			if shared != (test.obstacle == "") || !strings.Contains(remarks, test.obstacle+test.clause) {
 				t.Errorf("shared: %v, with remarks:\n%s", shared, remarks)
 			}
@@ -140,6 +157,8 @@ func TestOperationsChosen(t *testing.T) {
 		"!$acc kernels; a = b; out = a(1); !$acc end kernels":                                                                "workshare",
 		"!$omp target teams distribute parallel do simd reduction(+:out)" + sum:                                              "teams(spread=false,count=false) parallel(elastic=true) reduce1:t loop1:Ttl independent",
 		"!$omp target teams distribute parallel do num_teams(2) reduction(+:out)" + sum:                                      "teams(spread=false,count=true) reduce1:T parallel(elastic=true) reduce1:t loop1:Tt",
+		"!$omp target teams distribute parallel do" + fill:                                                                   "teams(spread=false,count=false) parallel(elastic=true) loop1:Tt independent",
+		"!$omp target teams distribute parallel do; do i = 1, n; call f(a); end do":                                          "teams(spread=false,count=false) parallel(elastic=true) loop1:Tt",
 		"!$omp target teams loop reduction(+:out)" + sum:                                                                     "teams(spread=true,count=false) reduce1:T loop1:Tl independent",
 		"!$omp target teams distribute; do j = 1, n; !$omp parallel do" + fill + "; end do":                                  "teams(spread=true,count=false) loop1:T loop1:",
 		"!$omp parallel; !$omp do" + fill + "; !$omp do simd safelen(4)" + fill + "; !$omp end parallel":                     "parallel(elastic=false) loop1:t barrier loop1:tl",
@@ -173,5 +192,43 @@ func TestImplicitAttributesAreExplained(t *testing.T) {
 		if !strings.Contains(remarks, want) {
 			t.Errorf("no %q in:\n%s", want, remarks)
 		}
+	}
+}
+
+func TestOpenMPRegionsAreExplained(t *testing.T) {
+	_, remarks := lowered(t, "!$omp parallel private(u); !$omp do schedule(dynamic); do i = 1, n; u = a(i); !$omp task; b(i) = u; !$omp end task; end do; "+
+		"!$omp simd; do i = 1, n; a(i) = 0; end do; !$omp end parallel")
+	for _, want := range []string{"'u' is private", "shared among threads, on demand", "'u' is firstprivate", "vector lanes of one thread"} {
+		if !strings.Contains(remarks, want) {
+			t.Errorf("no %q in:\n%s", want, remarks)
+		}
+	}
+}
+
+// The loop writes a(p*i + q + j) and reads a(r*i + s + j). Trying every pair of iterations says whether they may be shared.
+func TestSharedLoopsHaveNoDependence(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	small := func() int { return random.IntN(9) - 4 }
+	shared := 0
+	for range 400 {
+		p, q, r, s, from, step, width := small(), small(), small(), 3*small(), small(), small()|1, random.IntN(3)
+		if random.IntN(2) == 0 {
+			r = p
+		}
+		text := fmt.Sprintf("!$acc kernels; do i = %d, %d, %d; do j = 0, %d; a((%d)*i + (%d) + j) = a((%d)*i + (%d) + j); end do; end do; !$acc end kernels",
+			from, from+3*step, step, width, p, q, r, s)
+		if _, remarks := lowered(t, text); strings.Contains(remarks, "stays sequential") {
+			continue
+		}
+		shared++
+		for pair := range 16 {
+			x, y := from+pair/4*step, from+pair%4*step
+			if near := func(d int) bool { return max(d, -d) <= width }; x != y && (near(p*x+q-r*y-s) || near(p*(x-y))) {
+				t.Fatalf("iterations %d and %d meet in %s", x, y, text)
+			}
+		}
+	}
+	if shared < 40 {
+		t.Errorf("only %d loops were shared", shared)
 	}
 }

@@ -1,6 +1,8 @@
 package offload
 
 import (
+	"strings"
+
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 )
@@ -20,9 +22,6 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 	if leafOf(d) == directive.LeafOMPSections {
 		sectionsAsLoop(d)
 	}
-	if hasLeaf(d, directive.LeafOMPTaskloop) {
-		p.taskDefaults(d, ctx)
-	}
 	how := sharing{levels: ompLevels(d, ctx)}
 	if finishesIndices(d) {
 		p.keepFinalIndices(d, how.levels, ctx)
@@ -30,18 +29,88 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 	if c := d.Clause(directive.OMPReduction); c != nil && ctx.league == nil && d.Keyword(directive.OMPBind) == "teams" {
 		p.log.Unsupported(c.At, "a reduction on a loop whose teams are started elsewhere")
 	}
-	how.independent = (hasLeaf(d, directive.LeafOMPSimd, directive.LeafOMPLoop) || d.Has(directive.OMPOrder)) &&
-		!d.Has(directive.OMPSafelen, directive.OMPLinear, directive.OMPIf, directive.OMPOrdered)
-	how.configure = func(loop *ir.Loop) { schedule(d, loop) }
-	if who := levelNames[how.levels&^ir.AcrossLanes]; who != "" {
-		p.log.Remark(d.At, "the loop is shared among %s", who)
+	how.independent = (hasLeaf(d, directive.LeafOMPSimd, directive.LeafOMPLoop) || d.Has(directive.OMPOrder) || hidesOrder(d, ctx)) &&
+		!containsDirective(d.Body, directive.LeafOMPCancel) && !d.Has(directive.OMPSafelen, directive.OMPLinear, directive.OMPIf, directive.OMPOrdered)
+	ctx.loopLevel, ctx.work = 0, nil
+	body, cancellable, complete := evaluate(d.Arg(directive.OMPIf)), isCancellable(d) && leafOf(d) != directive.LeafOMPDistribute && !isChunk(d), func(*ir.Loop) {}
+	if cancellable {
+		complete = cancellableLoop(d, &ctx, &body)
 	}
-	ctx.loopLevel = 0
-	body := append(evaluate(d.Arg(directive.OMPIf)), p.shareLoop(d, how, ctx)...)
-	if how.levels&ir.AcrossThreads == 0 {
+	how.configure = func(loop *ir.Loop) {
+		schedule(d, loop)
+		complete(loop)
+		p.explainLoop(d, loop)
+	}
+	lower := func() []ir.Stmt { return p.shareLoop(d, how, ctx) }
+	shared := how.levels&ir.AcrossThreads != 0
+	if doacrossDepth(d) > 0 {
+		body = append(body, p.withDoacross(d, shared, lower)...)
+	} else {
+		body = append(body, lower()...)
+	}
+	switch {
+	case !shared:
 		return body
+	case cancellable:
+		return append(body, ctx.wait(d.At)...) // within the life of the flag
 	}
 	return withBarrier(d, ctx, body)
+}
+
+// hidesOrder reports whether nothing can tell or arrange which iterations of a distribute loop run together.
+// A correct program's iterations are then independent.
+func hidesOrder(d *ir.Directive, ctx context) bool {
+	return ctx.unsized && hasLeaf(d, directive.LeafOMPDistribute) && !d.Has(directive.OMPSchedule, directive.OMPDistSchedule) &&
+		isQuiet(d.Body, map[*ir.Proc]bool{})
+}
+
+// isQuiet reports whether list, with all that it calls, neither synchronizes nor asks who runs it. Callees may have been lowered.
+func isQuiet(list []ir.Stmt, seen map[*ir.Proc]bool) bool {
+	quiet := true
+	for s := range ir.All[ir.Stmt](list) {
+		switch s := s.(type) {
+		case *ir.Directive:
+			quiet = quiet && finishesIndices(s) && len(s.Def.Leaves) == 1
+		case *ir.Atomic, *ir.Exclusive, *ir.Fence, *ir.Barrier, *ir.IO:
+			quiet = false
+		}
+	}
+	ir.EachExpr(list, func(e *ir.Expr) {
+		quiet = quiet && !ir.Contains(*e, func(x ir.Expr) bool {
+			if !isImpureCall(x) || x.(*ir.Call).Iface().Is(ir.NoReturn) {
+				return false
+			}
+			callee, direct := x.(*ir.Call).Callee.(*ir.ProcRef)
+			if !direct || seen[callee.Proc] {
+				return !direct
+			}
+			seen[callee.Proc] = true
+			return callee.Proc.Body == nil || !isQuiet(callee.Proc.Body, seen)
+		})
+	})
+	return quiet
+}
+
+// isChunk reports whether d is one task's part of a taskloop.
+func isChunk(d *ir.Directive) bool { return strings.Contains(d.Def.Name, "taskloop") }
+
+var scheduleNames = [...]string{
+	ir.Static: "in equal blocks", ir.Dynamic: "on demand", ir.Guided: "in shrinking chunks", ir.FromEnvironment: "as OMP_SCHEDULE says",
+}
+
+func (p *pass) explainLoop(d *ir.Directive, loop *ir.Loop) {
+	who, how := levelNames[loop.Levels&^ir.AcrossLanes], scheduleNames[loop.Schedule]
+	if loop.Schedule == ir.Static && loop.Chunk != nil {
+		how = "in chunks dealt out in turn"
+	}
+	switch {
+	case who != "":
+		p.log.Remark(d.At, "the loop is shared among %s, %s", who, how)
+	case loop.Levels != 0:
+		p.log.Remark(d.At, "the loop runs in the vector lanes of one thread")
+	case !isChunk(d):
+		p.log.Remark(d.At, "the loop runs on the one thread that reaches it")
+	}
 }
 
 func ompLevels(d *ir.Directive, ctx context) (levels ir.Level) {
@@ -72,7 +141,7 @@ func schedule(d *ir.Directive, loop *ir.Loop) {
 	kind := directive.OMPDistSchedule
 	switch {
 	case loop.Levels&ir.AcrossThreads != 0:
-		kind, loop.Ordered = directive.OMPSchedule, d.Has(directive.OMPOrdered)
+		kind, loop.Ordered = directive.OMPSchedule, d.Has(directive.OMPOrdered) && doacrossDepth(d) == 0
 	case loop.Levels&ir.AcrossTeams == 0:
 		return
 	}

@@ -6,7 +6,6 @@ import (
 
 	"ferry/internal/directive"
 	"ferry/internal/ir"
-	"ferry/internal/source"
 )
 
 // ompAttributes are the clauses that give a variable its attribute in a construct.
@@ -65,10 +64,10 @@ func (p *pass) ompTeams(d *ir.Directive, ctx context) []ir.Stmt {
 	}
 	// The loop does the whole reduction if it hands it to the teams itself, or if there is only one.
 	if inner := innerPart(d); inner != nil && (inner.Has(directive.OMPReduction) || teams.Count == nil && !teams.Spread) {
-		d.Clauses = slices.DeleteFunc(d.Clauses, func(c *ir.Clause) bool { return c.Kind == directive.OMPReduction })
+		dropClauses(d, directive.OMPReduction)
 	}
 	copies, l := p.startLeague(d)
-	l.spread = teams.Spread
+	l.spread, l.several = teams.Spread, teams.Spread || teams.Count != nil
 	ctx.league, ctx.threads, ctx.loopLevel, ctx.shared = l, oneThread, ir.AcrossTeams, l.shared
 	body := p.list(d.Body, ctx)
 	teams.Body = slices.Concat(limit, copies.setup, l.wrap(d, body))
@@ -81,15 +80,10 @@ func limitThreads(d *ir.Directive, limit ir.Expr) (list []ir.Stmt) {
 		return nil
 	}
 	set := func(n ir.Expr) ir.Stmt {
-		return ir.RuntimeStmt(d.At, "__kmpc_set_thread_limit", ir.NullAddress(), globalThread(d.At), n)
+		return libompStmt(d.At, "set_thread_limit", n)
 	}
 	outer := save(&list, "outer_limit", ir.Runtime(d.At, "omp_get_thread_limit", ir.Int32))
 	return append(list, set(ir.Binary(ir.Min, limit, outer)), &ir.Defer{Where: d.Where, Body: stmts(set(outer))})
-}
-
-// globalThread returns libomp's number for the running thread.
-func globalThread(at source.Span) ir.Expr {
-	return ir.Runtime(at, "__kmpc_global_thread_num", ir.Int32, ir.NullAddress())
 }
 
 // spreadsOverTeams reports whether list has a loop that teams share and threads do not.
@@ -111,6 +105,7 @@ func orMaxThreads(d *ir.Directive, count ir.Expr) ir.Expr {
 
 func (p *pass) ompParallel(d *ir.Directive, ctx context) []ir.Stmt {
 	inner := innerPart(d)
+	ctx.region, ctx.work = nil, nil
 	if inner != nil && leafOf(inner) == directive.LeafOMPWorkshare && isPlainWorkshare(d, inner) {
 		return stmts(&ir.Workshare{Where: d.Where, Body: inner.Body})
 	}
@@ -121,7 +116,9 @@ func (p *pass) ompParallel(d *ir.Directive, ctx context) []ir.Stmt {
 		return append(evaluate(region.If), p.ompRegion(d, ctx)...)
 	}
 	region.Elastic = ctx.onDevice && region.Threads == nil && inner != nil && inner.Def.Association == directive.Loop && !inner.Has(directive.OMPOrdered)
-	dropFinalBarrier(d.Body)
+	if !isCancellable(d) {
+		dropFinalBarrier(d.Body)
+	}
 	before, copyin := copyIn(d)
 	ctx.threads, ctx.loopLevel = regionThreads, ir.AcrossThreads
 	region.Body = append(copyin, p.ompRegion(d, ctx)...)
@@ -146,7 +143,7 @@ func dropFinalBarrier(list []ir.Stmt) {
 	if len(list) == 0 {
 		return
 	}
-	if last, ok := list[len(list)-1].(*ir.Directive); ok && !last.Has(directive.OMPCopyprivate) {
+	if last, ok := list[len(list)-1].(*ir.Directive); ok && hasLeaf(last, append(leaves{directive.LeafOMPLoop}, worksharing...)...) && !last.Has(directive.OMPCopyprivate) {
 		addClause(last, directive.OMPNowait)
 	}
 }
@@ -161,10 +158,17 @@ func threadLevel(ctx context) ir.Level {
 // ompRegion lowers the body of a construct that each thread runs, with its private copies and reductions.
 func (p *pass) ompRegion(d *ir.Directive, ctx context) []ir.Stmt {
 	copies, items := p.privatize(d), p.reductions(d)
-	if leafOf(d) == directive.LeafOMPParallel && containsDirective(d.Body, tasking...) {
+	isParallel := leafOf(d) == directive.LeafOMPParallel
+	if isParallel && containsDirective(d.Body, tasking...) {
 		ctx.shared = p.sharedIn(d, copies, items)
 	}
-	return append(copies.setup, reduceAround(d, threadLevel(ctx), items, p.list(d.Body, ctx))...)
+	var body []ir.Stmt
+	if isParallel && isCancellable(d) {
+		body = p.cancellableRegion(d, ctx)
+	} else {
+		body = p.list(d.Body, ctx)
+	}
+	return append(copies.setup, reduceAround(d, threadLevel(ctx), items, body)...)
 }
 
 // withBarrier has the threads wait at the end of a worksharing construct, unless it says nowait.
@@ -172,7 +176,7 @@ func withBarrier(d *ir.Directive, ctx context, body []ir.Stmt) []ir.Stmt {
 	if d.Has(directive.OMPNowait) || ctx.threads == oneThread {
 		return body
 	}
-	return stmts(block(d.At, body...), &ir.Barrier{Where: d.Where})
+	return append(stmts(block(d.At, body...)), ctx.barrier(d.At)...)
 }
 
 // ompSingle also lowers workshare, whose statements one thread can run in order.
@@ -201,6 +205,9 @@ func (p *pass) ompSynchronization(d *ir.Directive, ctx context) []ir.Stmt {
 			return when(d.At, ir.Binary(ir.Equal, cmp.Or[ir.Expr](exclusive.Filter, first), first), body...)
 		}
 	case directive.LeafOMPOrdered:
+		if d.Has(directive.OMPDoacross) {
+			return ompDoacross(d, ctx)
+		}
 		if exclusive.Kind = ir.InOrder; alone || d.Has(directive.OMPSimd) && !d.Has(directive.OMPThreads) {
 			return body
 		}
@@ -208,33 +215,10 @@ func (p *pass) ompSynchronization(d *ir.Directive, ctx context) []ir.Stmt {
 		return withBarrier(d, ctx, nil)
 	case directive.LeafOMPFlush:
 		return stmts(&ir.Fence{Where: d.Where})
-	case directive.LeafOMPTaskgroup, directive.LeafOMPTaskwait, directive.LeafOMPTaskyield, directive.LeafOMPNothing:
-		return body // every task has run by the time it is made
+	case directive.LeafOMPTaskyield:
+		return stmts(taskStmt(d.At, "yield"))
 	default:
 		p.log.Unsupported(d.At, "%s", d.Def)
 	}
 	return stmts(exclusive)
-}
-
-// ompTask runs a task at once on the thread that meets it, which also satisfies its dependences.
-func (p *pass) ompTask(d *ir.Directive, ctx context) []ir.Stmt {
-	p.taskDefaults(d, ctx)
-	return append(evaluate(d.Arg(directive.OMPIf)), p.ompRegion(d, ctx)...)
-}
-
-// taskDefaults makes firstprivate what a task changes and the threads around it do not share (OpenMP 5.2 5.1.1).
-func (p *pass) taskDefaults(d *ir.Directive, ctx context) {
-	if d.Has(directive.OMPDefault) {
-		return
-	}
-	listed := named(d, ompAttributes...)
-	for _, u := range p.usageInside(d).vars {
-		shared := u.v.IsStatic() || p.proc.Is(ir.Main) && !u.v.Is(ir.Synthetic)
-		if ctx.shared != nil {
-			shared = u.v.IsStatic() || ctx.shared.of[u.v] != nil
-		}
-		if u.does(writes) && !shared && !listed[u.v] && !alwaysShared(u.v) {
-			addClause(d, directive.OMPFirstprivate, ir.Ref(d.At, u.v))
-		}
-	}
 }

@@ -17,7 +17,7 @@ var mapTypes = map[string]abi.MapFlags{
 
 // usualDirection gives the map type of a clause that has none.
 var usualDirection = map[ir.DataAction]abi.MapFlags{
-	ir.MapAround: mapBoth, ir.Offload: mapBoth, ir.Enter: abi.MapTo, ir.Exit: abi.MapFrom,
+	ir.MapAround: mapBoth, ir.Offload: mapBoth, ir.Enter: abi.MapTo, ir.Exit: abi.MapFrom, ir.ListItems: mapBoth,
 }
 
 func ompFlags(c *ir.Clause, action ir.DataAction) abi.MapFlags {
@@ -49,12 +49,17 @@ func ompItem(object ir.Expr, flags abi.MapFlags) ir.MapItem {
 
 // ompOperation returns the operation for the map and motion clauses of d, without a body.
 func ompOperation(d *ir.Directive, action ir.DataAction) *ir.Data {
-	data := &ir.Data{Where: d.Where, Action: action, Device: argAs(ir.Int32, d, directive.OMPDevice), If: argAs(ir.Bool, d, directive.OMPIf)}
+	data := &ir.Data{Where: d.Where, Action: action, Mappers: d.Mappers, Device: argAs(ir.Int32, d, directive.OMPDevice), If: argAs(ir.Bool, d, directive.OMPIf)}
 	if data.Device == nil {
 		data.Device = ir.Int(ir.Int32, int64(abi.DefaultOMPDevice))
 	}
 	for c, object := range d.Items(directive.OMPMap, directive.OMPTo, directive.OMPFrom) {
-		data.Items = append(data.Items, ompItem(object, ompFlags(c, action)))
+		item := ompItem(object, ompFlags(c, action))
+		item.Iterators, item.Mapper = c.Iterators, c.Mapper
+		data.Items = append(data.Items, item)
+	}
+	if d.Clause(directive.OMPDevice).Modified("ancestor") {
+		data.If = both(data.If, ir.Truth(false)) // only the host is offered to a program that requires reverse offload
 	}
 	return data
 }
@@ -102,7 +107,9 @@ func translatePointer(original ir.Expr, r *renaming, before, inside *[]ir.Stmt) 
 func (p *pass) ompTarget(d *ir.Directive, ctx context) []ir.Stmt {
 	var before []ir.Stmt
 	ctx = context{onDevice: true, threads: oneThread, threadLimit: save(&before, "limit", argAs(ir.Int32, d, directive.OMPThreadLimit))}
+	ctx.unsized = ctx.threadLimit == nil
 	data := ompOperation(d, ir.Offload)
+	startAllocators(d)
 	used := p.usageOf(d.Body)
 	settled := directlyMapped(data.Items)
 	for c, item := range d.Items(directive.OMPPrivate, directive.OMPFirstprivate, directive.OMPHasDeviceAddr, directive.OMPIsDevicePtr) {
@@ -115,6 +122,12 @@ func (p *pass) ompTarget(d *ir.Directive, ctx context) []ir.Stmt {
 	for _, u := range used.vars {
 		switch {
 		case settled[u.v] || !u.needsData() || u.v.Is(ir.OnDevice) && (!u.v.IsIndirect() || hasMembers[u.v]):
+		case iteratedItem(data.Items, u.v) != nil:
+			flags := ompMap | abi.MapImplicit
+			if !isDirect(iteratedItem(data.Items, u.v)) {
+				flags |= mapBoth
+			}
+			data.Items = append(data.Items, mapItem(ir.Ref(d.At, u.v), flags))
 		case hasMembers[u.v]:
 			data.Items = completeRecord(data.Items, u)
 		default:
@@ -123,11 +136,24 @@ func (p *pass) ompTarget(d *ir.Directive, ctx context) []ir.Stmt {
 	}
 	bindItems(data.Items, used)
 	copies := p.privatize(d)
+	if containsDirective(d.Body, tasking...) {
+		ctx.shared = p.usageOf(d.Body)
+	}
 	if !containsDirective(d.Body, directive.LeafOMPTeams) {
 		data.Body = limitThreads(d, ctx.threadLimit)
 	}
 	data.Body = slices.Concat(data.Body, copies.setup, p.list(d.Body, ctx))
 	return append(before, data)
+}
+
+// iteratedItem returns a part of v that an iterator maps, or nil. A region needs all of such a variable in one block.
+func iteratedItem(items []ir.MapItem, v *ir.Var) ir.Expr {
+	for _, item := range items {
+		if item.Iterators != nil && ir.Root(item.Object) == v {
+			return item.Object
+		}
+	}
+	return nil
 }
 
 // defaultmapFor returns the behavior that d asks for the category of v, or "default".

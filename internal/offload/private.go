@@ -3,6 +3,7 @@ package offload
 import (
 	"slices"
 
+	"ferry/internal/diag"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 	"ferry/internal/source"
@@ -20,6 +21,7 @@ type privateCopy struct {
 	original          ir.Expr
 	v                 *ir.Var
 	first, last, used bool
+	stated            bool // by a clause that the program has
 }
 
 // privatize makes the copies that the private, firstprivate, lastprivate and linear clauses of d
@@ -41,6 +43,7 @@ func (p *pass) privatize(d *ir.Directive, except ...*ir.Var) *privates {
 		if c.first && !c.last && startsRegion(d) && isScalar(root) && !root.Is(ir.OnDevice) && !used.mayChange(root) {
 			continue // the original will do
 		}
+		p.explainCopy(d, c, used.of[root])
 		// OpenACC means the data of a pointer, unless the region sets the pointer itself.
 		ownData := d.Def.Model == directive.OpenACC && root.Is(ir.IsPointer) && !used.of[root].does(repoints)
 		if p.makeCopy(d, result, &c, ownData) {
@@ -51,7 +54,25 @@ func (p *pass) privatize(d *ir.Directive, except ...*ir.Var) *privates {
 		}
 	}
 	result.apply(d.Body)
+	result.placeCopies(d)
 	return result
+}
+
+var modelWarnings = [...]diag.Warning{directive.OpenACC: diag.WOpenACC, directive.OpenMP: diag.WOpenMP}
+
+// explainCopy says that a variable is private, and warns if the first thing that d does to such a scalar is to read it.
+func (p *pass) explainCopy(d *ir.Directive, c privateCopy, u *use) {
+	if u == nil || u.v.Is(ir.Synthetic) && !c.stated {
+		return
+	}
+	if c.stated || u.counter {
+		p.log.Remark(d.At, "'%s' is private", ir.Spelling(c.original))
+	}
+	first := slices.IndexFunc(u.accesses, func(a access) bool { return a.how&(reads|writes) != 0 })
+	if c.stated && !c.first && isScalar(u.v) && first >= 0 && u.accesses[first].how&writes == 0 {
+		p.log.Warning(modelWarnings[d.Def.Model], u.accesses[first].designator.Span(), "the private variable '%s' is read before it is set", u.v.Name).
+			Help("Ferry starts it with the outer value, but other compilers may not; use firstprivate")
+	}
 }
 
 // startsRegion reports whether nothing outside d runs while its body does.
@@ -74,7 +95,8 @@ func requestedCopies(d *ir.Directive, except []*ir.Var) (requests []privateCopy)
 		}
 		c := &requests[i]
 		c.first = c.first || slices.Contains(firstClauses, clause.Kind) || clause.Kind == directive.OMPLinear
-		c.last = c.last || slices.Contains(lastClauses, clause.Kind)
+		c.last = c.last || slices.Contains(lastClauses, clause.Kind) && !clause.Modified("conditional")
+		c.stated = c.stated || clause.At != d.At
 	}
 	return requests
 }

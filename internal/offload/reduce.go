@@ -3,14 +3,16 @@ package offload
 import (
 	"slices"
 
+	"ferry/internal/directive"
 	"ferry/internal/ir"
 )
 
 // league gathers the reductions of one set of teams or gangs, which are all combined at its end.
 type league struct {
-	shared *usage // the variables that the teams share
-	items  []ir.Reduction
-	spread bool // the teams fill the machine
+	shared  *usage // the variables that the teams share
+	items   []ir.Reduction
+	spread  bool // the teams fill the machine
+	several bool // there may be more than one OpenMP team
 }
 
 // startLeague makes the private copies and the reductions of a construct that starts teams or gangs.
@@ -40,7 +42,19 @@ func (l *league) wrap(d *ir.Directive, body []ir.Stmt) []ir.Stmt {
 	return reduceAround(d, ir.AcrossTeams, l.items, body)
 }
 
+// reduceAround runs body with the reductions of d's own clauses.
 func reduceAround(d *ir.Directive, across ir.Level, items []ir.Reduction, body []ir.Stmt) []ir.Stmt {
+	if len(items) > 0 && slices.ContainsFunc(d.Clauses, func(c *ir.Clause) bool { return c.Kind == directive.OMPReduction && c.Modified("task") }) {
+		body = admitTasks(d, items, body)
+	}
+	return reduce(d, across, items, body)
+}
+
+func reductionOf(c *ir.Clause, shared ir.Expr, private *ir.Var) ir.Reduction {
+	return ir.Reduction{Op: c.Op, Combiner: c.Combiner, Initializer: c.Initializer, Shared: shared, Private: private}
+}
+
+func reduce(d *ir.Directive, across ir.Level, items []ir.Reduction, body []ir.Stmt) []ir.Stmt {
 	if len(items) == 0 {
 		return body
 	}
@@ -48,11 +62,15 @@ func reduceAround(d *ir.Directive, across ir.Level, items []ir.Reduction, body [
 }
 
 // reductions makes the body of d use a private copy of each item in its reduction clauses.
-func (p *pass) reductions(d *ir.Directive) (items []ir.Reduction) {
+func (p *pass) reductions(d *ir.Directive) []ir.Reduction {
+	return p.reductionsIn(d, reductionClauses...)
+}
+
+func (p *pass) reductionsIn(d *ir.Directive, kinds ...directive.ClauseKind) (items []ir.Reduction) {
 	var r renaming
-	for c, item := range d.Items(reductionClauses...) {
+	for c, item := range d.Items(kinds...) {
 		if v, shared := p.dataCopy(item, d.Body, &r); v != nil {
-			items = append(items, ir.Reduction{Op: c.Op, Shared: shared, Private: v})
+			items = append(items, reductionOf(c, shared, v))
 		}
 	}
 	r.apply(d.Body)
@@ -65,7 +83,9 @@ func (p *pass) reductions(d *ir.Directive) (items []ir.Reduction) {
 func (p *pass) hoistReductions(d *ir.Directive, l *league) (local []ir.Reduction) {
 	var merged renaming
 	for _, item := range p.reductions(d) {
-		same := func(r ir.Reduction) bool { return r.Op == item.Op && ir.SameExpr(r.Shared, item.Shared) }
+		same := func(r ir.Reduction) bool {
+			return r.Op == item.Op && r.Combiner == item.Combiner && ir.SameExpr(r.Shared, item.Shared)
+		}
 		switch {
 		case !l.shares(item.Shared):
 			local = append(local, item)
@@ -98,7 +118,7 @@ func regroup(list []ir.Stmt, items []ir.Reduction) {
 	}
 	for a := range ir.All[*ir.Assign](list) {
 		root := ir.Root(a.To)
-		if !slices.ContainsFunc(items, func(r ir.Reduction) bool { return r.Private == root }) {
+		if !slices.ContainsFunc(items, func(r ir.Reduction) bool { return r.Private == root && r.Combiner == nil }) {
 			continue
 		}
 		if step, ok := markPath(a.From, a.To); ok {

@@ -43,7 +43,7 @@ func partsOf(d *ir.Directive) []*ir.Directive {
 	var parts []*ir.Directive
 	add := func(association directive.Association, leaves ...directive.Leaf) {
 		def := &directive.Directive{Model: d.Def.Model, Name: d.Def.Name, Association: association, Leaves: leaves}
-		part := &ir.Directive{Where: d.Where, Def: def, Body: d.Body}
+		part := &ir.Directive{Where: d.Where, Def: def, Mappers: d.Mappers, Body: d.Body}
 		if len(parts) > 0 {
 			parts[len(parts)-1].Body = stmts(part)
 		}
@@ -93,7 +93,7 @@ func distribute(c *ir.Clause, parts []*ir.Directive, copiesBack bool) {
 	}
 	for _, part := range takers {
 		share := *c
-		share.Args = slices.Clone(c.Args)
+		share.Args, share.Iterators = slices.Clone(c.Args), slices.Clone(c.Iterators)
 		part.Clauses = append(part.Clauses, &share)
 	}
 }

@@ -18,19 +18,28 @@ var (
 	copyingClauses   = slices.Concat(privateClauses, firstClauses, lastClauses)
 	// inertClauses name variables without touching them.
 	inertClauses = slices.Concat(privateClauses, reductionClauses, clauseKinds{
-		directive.OMPShared, directive.OMPDepend, directive.OMPAligned, directive.OMPNontemporal,
-		directive.OMPAffinity, directive.OMPInReduction, directive.OMPTaskReduction, directive.OMPInclusive, directive.OMPExclusive,
+		directive.OMPShared, directive.OMPAllocate, directive.OMPAligned, directive.OMPNontemporal,
+		directive.OMPAffinity, directive.OMPInclusive, directive.OMPExclusive,
 	})
 )
 
 // clauses visits what a directive touches before or after its body.
 func (visit accessor) clauses(d *ir.Directive) {
+	visit.touch(d.Object, reads|writes)
 	for _, c := range d.Clauses {
-		visit.read(c.Value)
+		visit.read(c.Value, c.Only)
+		for _, r := range c.Iterators {
+			visit.read(r.From, r.To, r.Step)
+			visit.touch(ir.Ref(c.At, r.Var), assigns|counts)
+		}
 		for _, arg := range c.Args {
 			switch {
 			case slices.Contains(inertClauses, c.Kind):
 				visit.subscripts(arg)
+			case c.Kind == directive.OMPInReduction, c.Kind == directive.OMPTaskReduction:
+				visit.touch(arg, reads|writes)
+			case c.Kind == directive.OMPDepend && !c.Modified("depobj"):
+				visit.touch(arg, inquires|locates)
 			case c.Kind == directive.OMPLastprivate:
 				visit.touch(arg, writes)
 			case slices.Contains(firstClauses, c.Kind), c.Kind.Def().Form != directive.FormVars && c.Kind != directive.OMPLinear:

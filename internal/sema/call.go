@@ -273,7 +273,7 @@ func (c *checker) callExplicit(site *callSite, callee, object ir.Expr, pass int)
 		return nil
 	}
 	c.requirePure(site, p.Is(ir.Pure))
-	return ir.CallOf(site.at, callee, args...)
+	return c.withVariants(ir.CallOf(site.at, callee, args...))
 }
 
 func (c *checker) checkElemental(site *callSite, p *ir.Proc, matched []*actual) bool {
@@ -320,7 +320,7 @@ func (c *checker) callImplicit(site *callSite, callee ir.Expr) *ir.Call {
 	}
 	call := ir.CallOf(site.at, callee, args...)
 	c.calls = append(c.calls, call)
-	return call
+	return c.withVariants(call)
 }
 
 // typeFunction gives an external procedure, now seen to be a function, its implicit type.

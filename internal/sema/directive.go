@@ -9,36 +9,54 @@ import (
 	"ferry/internal/ir"
 )
 
-// unsupportedLeaves are the directives that package offload cannot lower.
-var unsupportedLeaves = []directive.Leaf{
-	directive.LeafOMPAllocate, directive.LeafOMPAllocators, directive.LeafOMPAssume, directive.LeafOMPAssumes,
-	directive.LeafOMPCancel, directive.LeafOMPCancellationPoint, directive.LeafOMPDeclareMapper,
-	directive.LeafOMPDeclareReduction, directive.LeafOMPDeclareVariant, directive.LeafOMPDepobj,
-	directive.LeafOMPDispatch, directive.LeafOMPError, directive.LeafOMPInterop, directive.LeafOMPMetadirective,
-	directive.LeafOMPRequires, directive.LeafOMPTile, directive.LeafOMPUnroll,
-}
-
-func (c *checker) supportsDirective(d *ast.Directive) bool {
-	if slices.ContainsFunc(unsupportedLeaves, d.Def.Has) {
-		c.log.Unsupported(d.Span(), "%s", d.Def)
-		return false
-	}
-	return true
-}
-
 // executableDirective checks a directive among executable statements, with its body, and emits its IR.
 func (c *checker) executableDirective(d *ast.Directive) {
-	out := &ir.Directive{Where: ir.At(d.Span()), Def: d.Def}
-	switch {
-	case !c.supportsDirective(d):
-	case d.Def.Association == directive.Declarative:
-		c.log.Error(d.Span(), "%s must be in a specification part", d.Def)
+	switch d.Def.Leaves[0] {
+	case directive.LeafOMPMetadirective:
+		c.metadirective(d, c.executableDirective)
+	case directive.LeafOMPError:
+		c.errorDirective(d)
+	case directive.LeafOMPAllocate:
+		c.allocateDirective(d, true)
+	case directive.LeafOMPNothing:
+	case directive.LeafOMPInterop:
+		c.log.Unsupported(d.Span(), "%s", d.Def)
+	case directive.LeafOMPDispatch:
+		c.dispatchDirective(d, c.directiveHead(d))
+	case directive.LeafOMPAssume:
+		c.directiveHead(d) // a hint
+		c.emit(&ir.Block{Where: ir.At(d.Span()), Body: c.block(d.Body)})
 	default:
-		c.directiveArguments(d, out)
-		c.directiveClauses(d, out)
+		c.directiveConstruct(d)
 	}
-	errorsBefore := c.log.ErrorCount()
-	out.Body = c.block(d.Body)
+}
+
+// directiveHead checks the arguments and the clauses of d.
+func (c *checker) directiveHead(d *ast.Directive) *ir.Directive {
+	out := &ir.Directive{Where: ir.At(d.Span()), Def: d.Def}
+	c.directiveClauses(d, out)
+	c.directiveArguments(d, out)
+	c.applyRequirements(out)
+	if d.Def.Allows(directive.OMPMap) || d.Def.Has(directive.LeafOMPTargetUpdate) {
+		out.Mappers = c.defaultMappers(d.Span())
+	}
+	return out
+}
+
+func (c *checker) directiveConstruct(d *ast.Directive) {
+	if d.Def.Association == directive.Declarative {
+		c.log.Error(d.Span(), "%s must be in a specification part", d.Def)
+		return
+	}
+	out := c.directiveHead(d)
+	errorsBefore, around := c.log.ErrorCount(), c.directives().constructs
+	if d.Def.Has(directive.LeafOMPTarget) {
+		c.directives().constructs = nil
+	}
+	if d.Def.Model == directive.OpenMP {
+		c.directives().constructs = slices.Concat(c.directives().constructs, d.Def.Leaves)
+	}
+	out.Body, c.directives().constructs = c.block(d.Body), around
 	if c.log.ErrorCount() == errorsBefore && d.Def.Association == directive.Loop {
 		c.checkGovernedLoop(d)
 	}
@@ -74,6 +92,10 @@ func (c *checker) checkGovernedLoop(d *ast.Directive) {
 
 // directiveArguments checks the list in parentheses after a directive's name.
 func (c *checker) directiveArguments(d *ast.Directive, out *ir.Directive) {
+	if d.Def.Has(directive.LeafOMPDepobj) {
+		c.checkDepobj(d, out)
+		return
+	}
 	switch d.Def.Argument {
 	case directive.ArgOptionalName:
 		if len(d.Args) > 0 {
@@ -90,7 +112,11 @@ func (c *checker) directiveArguments(d *ast.Directive, out *ir.Directive) {
 func (c *checker) directiveClauses(d *ast.Directive, out *ir.Directive) {
 	errorsBefore := c.log.ErrorCount()
 	for _, clause := range clausesForDevice(d) {
-		out.Clauses = append(out.Clauses, c.clause(d, clause))
+		if checked := c.clause(d, clause); clause.Operator != nil {
+			out.Clauses = append(out.Clauses, c.reductionClauses(d, clause.Operator, checked)...)
+		} else {
+			out.Clauses = append(out.Clauses, checked)
+		}
 	}
 	if c.log.ErrorCount() == errorsBefore {
 		c.checkClauseSet(out)

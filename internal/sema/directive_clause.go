@@ -6,22 +6,20 @@ import (
 	"ferry/internal/ast"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
-	"ferry/internal/source"
 	"ferry/runtime/abi"
 )
 
 type clauseKinds = []directive.ClauseKind
 
 var (
-	unsupportedClauses = clauseKinds{
-		directive.ACCBind, directive.OMPAllocate, directive.OMPDetach, directive.OMPDoacross, directive.OMPUsesAllocators,
+	logicalClauses = clauseKinds{
+		directive.ACCIf, directive.ACCSelf, directive.OMPIf, directive.OMPFinal, directive.OMPIndirect, directive.OMPHolds,
+		directive.OMPNovariants, directive.OMPNocontext,
 	}
-	unsupportedModifiers = []string{
-		"zero", "iterator", "mapper", "conditional", "ancestor", "depobj", "source", "sink", "ref", "uval",
+	constantClauses = clauseKinds{
+		directive.ACCCollapse, directive.OMPCollapse, directive.OMPSafelen, directive.OMPSimdlen, directive.OMPOrdered,
+		directive.OMPSizes, directive.OMPPartial,
 	}
-
-	logicalClauses  = clauseKinds{directive.ACCIf, directive.ACCSelf, directive.OMPIf, directive.OMPFinal, directive.OMPIndirect}
-	constantClauses = clauseKinds{directive.ACCCollapse, directive.OMPCollapse, directive.OMPSafelen, directive.OMPSimdlen}
 	positiveClauses = slices.Concat(constantClauses, clauseKinds{
 		directive.ACCNumGangs, directive.ACCNumWorkers, directive.ACCVectorLength, directive.ACCTile, directive.OMPNumTeams,
 		directive.OMPNumThreads, directive.OMPThreadLimit, directive.OMPSchedule, directive.OMPDistSchedule,
@@ -38,14 +36,37 @@ func (c *checker) clause(d *ast.Directive, node *ast.Clause) *ir.Clause {
 	if node.Keyword != nil {
 		out.Keyword = node.Keyword.Text
 	}
-	for _, m := range node.Modifiers {
-		out.Modifiers = append(out.Modifiers, m.Name)
-		if len(m.Args) > 0 && !isStar(m.Args[0]) {
-			out.Value = c.clauseValue(m.Name, m.Args[0], ir.Integer)
+	c.nested(func() {
+		for _, m := range node.Modifiers {
+			c.modifier(m, out)
 		}
+		c.clauseArguments(d, node, out)
+	})
+	if m := node.Modifiers.Find("mapper"); m != nil {
+		out.Mapper = c.namedMapper(m, out.Args)
 	}
-	switch node.Kind.Def().Form {
-	case directive.FormVars, directive.FormReduction, directive.FormLinear, directive.FormAligned, directive.FormDepend:
+	return out
+}
+
+func (c *checker) modifier(m *ast.Modifier, out *ir.Clause) {
+	if m.Name == "iterator" {
+		out.Iterators = c.iterators(m)
+		return
+	}
+	out.Modifiers = append(out.Modifiers, m.Name)
+	if len(m.Args) > 0 && !isStar(m.Args[0]) {
+		c.modifierValue(out, m.Name, m.Args[0])
+	}
+}
+
+func (c *checker) clauseArguments(d *ast.Directive, node *ast.Clause, out *ir.Clause) {
+	switch form := node.Kind.Def().Form; {
+	case node.Kind == directive.ACCBind: // see noteVariant
+	case node.Kind == directive.OMPUsesAllocators:
+		out.Args = c.usedAllocators(node)
+	case form == directive.FormDepend:
+		c.dependClause(d, node, out)
+	case slices.Contains(listForms, form):
 		c.clauseItems(d, node, out)
 	default:
 		for _, arg := range node.Args {
@@ -54,21 +75,18 @@ func (c *checker) clause(d *ast.Directive, node *ast.Clause) *ir.Clause {
 			}
 		}
 	}
-	return out
 }
 
+var listForms = []directive.Form{directive.FormVars, directive.FormReduction, directive.FormLinear, directive.FormAligned, directive.FormAllocate}
+
 func (c *checker) supportsClause(d *ast.Directive, node *ast.Clause) bool {
-	switch {
-	case slices.Contains(unsupportedClauses, node.Kind), node.Kind == directive.OMPInReduction && d.Def.Has(directive.LeafOMPTarget):
+	if d.Def.Has(directive.LeafOMPDispatch) && (node.Kind == directive.OMPDevice || node.Kind == directive.OMPIsDevicePtr) {
 		c.log.Unsupported(node.Span(), "the %s clause of %s", node.Kind, d.Def)
-		return false
-	case node.Kind == directive.OMPOrdered && len(node.Args) > 0:
-		c.log.Unsupported(node.Span(), "the ordered clause with a number of loops")
 		return false
 	}
 	for _, m := range node.Modifiers {
-		if slices.Contains(unsupportedModifiers, m.Name) && !d.Def.Has(directive.LeafOMPDeclareSimd) {
-			c.log.Unsupported(m.Span(), "the %s modifier of %s", m.Name, node.Kind)
+		if (m.Name == "ref" || m.Name == "uval") && !d.Def.Has(directive.LeafOMPDeclareSimd) {
+			c.log.Error(m.Span(), "only declare simd takes the %s modifier", m.Name)
 			return false
 		}
 	}
@@ -136,16 +154,14 @@ func (c *checker) listItems(args []ast.Expr) (items []ir.Expr) {
 }
 
 func (c *checker) clauseItems(d *ast.Directive, node *ast.Clause, out *ir.Clause) {
-	args := slices.DeleteFunc(slices.Clone(node.Args), func(arg ast.Expr) bool {
-		return node.Kind == directive.OMPDepend && isName(arg, "omp_all_memory") || c.needsNoCopy(node.Kind, arg)
-	})
-	out.Args = c.listItems(args)
-	if node.Operator != nil {
-		c.reductionOperator(node.Operator, out)
-	}
+	out.Args = c.listItems(slices.DeleteFunc(slices.Clone(node.Args), func(arg ast.Expr) bool { return c.needsNoCopy(node.Kind, arg) }))
 	for _, item := range out.Args {
 		if problem := itemProblem(d.Def, node.Kind, item); problem != "" {
 			c.log.Error(item.Span(), "'%s' cannot be in the %s clause: %s", ir.Spelling(item), node.Kind, problem)
+		} else if out.Modified("conditional") && (item.Rank() > 0 || !item.Type().IsValue() || ir.IsCell(item)) {
+			c.log.Error(item.Span(), "a conditional lastprivate variable must be a scalar number or logical")
+		} else if node.Kind == directive.OMPDetach {
+			c.requireHandle(item, "omp_event_handle_kind")
 		} else if slices.Contains(definingClauses, node.Kind) {
 			c.mayChange(item.Span(), item, isPointer(item) && node.Operator == nil)
 		}
@@ -160,29 +176,4 @@ func (c *checker) needsNoCopy(kind directive.ClauseKind, arg ast.Expr) bool {
 	}
 	sym := c.lookup(name)
 	return sym != nil && sym.Var != nil && sym.Var.Storage == ir.Constant
-}
-
-func (c *checker) reductionOperator(operator *ast.GenericSpec, out *ir.Clause) {
-	name := operator.Name
-	if name == "operator(-)" {
-		name = "operator(+)" // the partial results of a difference are added
-	}
-	rule, known := reductionOperators[name]
-	if !known {
-		c.log.Unsupported(operator.Span(), "the user-defined reduction '%s'", operator.Name)
-		return
-	}
-	out.Op = rule.op
-	for _, item := range out.Args {
-		c.checkReductionType(item.Span(), item, rule.takes)
-	}
-}
-
-func (c *checker) checkReductionType(at source.Span, item ir.Expr, allowed []ir.Category) {
-	switch t := item.Type(); {
-	case t.Category == ir.Record:
-		c.log.Unsupported(at, "a reduction on a derived type")
-	case !slices.Contains(allowed, t.Category):
-		c.log.Error(at, "this reduction cannot be applied to '%s', which is %s", ir.Spelling(item), t)
-	}
 }

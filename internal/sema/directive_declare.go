@@ -6,15 +6,14 @@ import (
 	"ferry/internal/ast"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 	"ferry/internal/source"
 )
 
 // declarativeDirective checks a directive of a specification part or an interface body, once all the part's
 // names are resolved. What it emits follows the part's declarations; only a procedure or a BLOCK keeps that.
 func (c *checker) declarativeDirective(d *ast.Directive) {
-	if !c.supportsDirective(d) {
-		return
-	}
+	c.noteVariant(d)
 	switch d.Def.Leaves[0] {
 	case directive.LeafACCRoutine:
 		c.routineDirective(d)
@@ -24,9 +23,23 @@ func (c *checker) declarativeDirective(d *ast.Directive) {
 		c.declareTarget(d)
 	case directive.LeafOMPThreadprivate:
 		c.threadprivate(d)
-	case directive.LeafOMPDeclareSimd:
-		c.directiveClauses(d, &ir.Directive{Where: ir.At(d.Span()), Def: d.Def}) // a hint: the scalar procedure serves every call
-	case directive.LeafOMPNothing:
+	case directive.LeafOMPDeclareSimd, directive.LeafOMPAssumes:
+		c.directiveClauses(d, &ir.Directive{Where: ir.At(d.Span()), Def: d.Def}) // hints
+	case directive.LeafOMPDeclareReduction:
+		if !c.unit.isInterface {
+			c.declareReduction(d)
+		}
+	case directive.LeafOMPDeclareMapper:
+		if !c.unit.isInterface {
+			c.declareMapper(d)
+		}
+	case directive.LeafOMPRequires:
+		c.requiresDirective(d)
+	case directive.LeafOMPAllocate:
+		c.allocateDirective(d, false)
+	case directive.LeafOMPError:
+		c.errorDirective(d)
+	case directive.LeafOMPNothing, directive.LeafOMPDeclareVariant:
 	default:
 		c.log.Error(d.Span(), "%s cannot be in a specification part", d.Def)
 	}
@@ -47,11 +60,9 @@ func (c *checker) routineDirective(d *ast.Directive) {
 }
 
 func (c *checker) markOwnProcedure(d *ast.Directive, attrs ir.ProcAttr) {
-	if !c.unit.isProcedure() {
-		c.log.Error(d.Span(), "%s needs a name here, as it is not inside a procedure", d.Def)
-		return
+	if p := c.baseOf(d, len(d.Args)); p != nil {
+		p.Attrs |= attrs
 	}
-	c.unit.proc.Attrs |= attrs
 }
 
 // markProcedure gives attributes to the procedure that a name means. It returns false if the name means a variable.
@@ -104,11 +115,19 @@ func (c *checker) keepOnDevice(at source.Span, v *ir.Var, link bool) {
 		c.log.Error(at, "'%s' is threadprivate, so it cannot have a copy on a device", v.Name)
 	case link:
 		v.Attrs |= ir.Linked
+	case v.Storage == ir.InArea && overlapsAnother(v):
+		c.log.Unsupported(at, "declaring '%s', which is in an equivalence, for a device", v.Name)
 	case v.Storage == ir.InArea:
-		c.log.Unsupported(at, "declaring '%s', which is in a common block or an equivalence, for a device", v.Name)
+		v.Attrs, c.result.Unit.Vars = v.Attrs|ir.OnDevice, append(c.result.Unit.Vars, v)
 	default:
 		v.Attrs |= ir.OnDevice
 	}
+}
+
+func overlapsAnother(v *ir.Var) bool {
+	return slices.ContainsFunc(v.Area.Members, func(other *ir.Var) bool {
+		return other != v && other.Offset < v.Offset+layout.SizeOf(v) && v.Offset < other.Offset+layout.SizeOf(other)
+	})
 }
 
 // staticClauses are those of DECLARE that a module can have.

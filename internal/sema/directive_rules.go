@@ -21,6 +21,7 @@ var (
 	}
 	definingClauses = clauseKinds{
 		directive.ACCReduction, directive.OMPReduction, directive.OMPLastprivate, directive.OMPLinear, directive.OMPCopyprivate,
+		directive.OMPInReduction, directive.OMPTaskReduction,
 	}
 	// attributeClauses decide whether a variable is shared or private, so it can be in only one.
 	attributeClauses = clauseKinds{
@@ -29,8 +30,10 @@ var (
 	}
 	wholeVariableClauses = clauseKinds{
 		directive.OMPPrivate, directive.OMPFirstprivate, directive.OMPLastprivate, directive.OMPLinear, directive.OMPShared,
-		directive.OMPCopyin, directive.OMPCopyprivate, directive.OMPIsDevicePtr, directive.OMPUseDevicePtr,
+		directive.OMPCopyin, directive.OMPCopyprivate, directive.OMPIsDevicePtr, directive.OMPUseDevicePtr, directive.OMPDetach,
 	}
+	memoryOrders = clauseKinds{directive.OMPSeqCst, directive.OMPAcqRel, directive.OMPAcquire, directive.OMPRelease, directive.OMPRelaxed}
+	cancelKinds  = clauseKinds{directive.OMPParallel, directive.OMPDo, directive.OMPSections, directive.OMPTaskgroup}
 	// addressClauses need no size.
 	addressClauses = clauseKinds{
 		directive.ACCPresent, directive.ACCNoCreate, directive.ACCDeviceptr, directive.ACCUseDevice, directive.OMPShared,
@@ -78,7 +81,13 @@ var exclusiveClauses = []clauseKinds{
 	{directive.OMPRead, directive.OMPWrite, directive.OMPUpdate},
 	{directive.OMPRead, directive.OMPWrite, directive.OMPCapture},
 	{directive.OMPRead, directive.OMPWrite, directive.OMPCompare},
-	{directive.OMPSeqCst, directive.OMPAcqRel, directive.OMPAcquire, directive.OMPRelease, directive.OMPRelaxed},
+	memoryOrders,
+	cancelKinds,
+	{directive.OMPFull, directive.OMPPartial},
+	{directive.OMPDetach, directive.OMPMergeable},
+	{directive.OMPReduction, directive.OMPNogroup},
+	{directive.OMPDoacross, directive.OMPThreads},
+	{directive.OMPDoacross, directive.OMPSimd},
 	{directive.OMPCopyprivate, directive.OMPNowait},
 	{directive.OMPGrainsize, directive.OMPNumTasks},
 	{directive.OMPOrder, directive.OMPOrdered},
@@ -90,21 +99,25 @@ func excludeEachOther(a, b directive.ClauseKind) bool {
 
 // requiredClauses lists, for each directive that would otherwise do nothing, the clauses of which it needs one.
 var requiredClauses = map[directive.Leaf]clauseKinds{
-	directive.LeafACCEnterData:       {directive.ACCCopyin, directive.ACCCreate, directive.ACCAttach},
-	directive.LeafACCExitData:        {directive.ACCCopyout, directive.ACCDelete, directive.ACCDetach},
-	directive.LeafACCUpdate:          {directive.ACCHost, directive.ACCDevice},
-	directive.LeafACCHostData:        {directive.ACCUseDevice},
-	directive.LeafACCSet:             {directive.ACCDefaultAsync, directive.ACCDeviceNum, directive.ACCDeviceType},
-	directive.LeafOMPTargetData:      {directive.OMPMap, directive.OMPUseDeviceAddr, directive.OMPUseDevicePtr},
-	directive.LeafOMPTargetEnterData: {directive.OMPMap},
-	directive.LeafOMPTargetExitData:  {directive.OMPMap},
-	directive.LeafOMPTargetUpdate:    {directive.OMPTo, directive.OMPFrom},
+	directive.LeafACCEnterData:         {directive.ACCCopyin, directive.ACCCreate, directive.ACCAttach},
+	directive.LeafACCExitData:          {directive.ACCCopyout, directive.ACCDelete, directive.ACCDetach},
+	directive.LeafACCUpdate:            {directive.ACCHost, directive.ACCDevice},
+	directive.LeafACCHostData:          {directive.ACCUseDevice},
+	directive.LeafACCSet:               {directive.ACCDefaultAsync, directive.ACCDeviceNum, directive.ACCDeviceType},
+	directive.LeafOMPTargetData:        {directive.OMPMap, directive.OMPUseDeviceAddr, directive.OMPUseDevicePtr},
+	directive.LeafOMPTargetEnterData:   {directive.OMPMap},
+	directive.LeafOMPTargetExitData:    {directive.OMPMap},
+	directive.LeafOMPTargetUpdate:      {directive.OMPTo, directive.OMPFrom},
+	directive.LeafOMPCancel:            cancelKinds,
+	directive.LeafOMPCancellationPoint: cancelKinds,
+	directive.LeafOMPTile:              {directive.OMPSizes},
 }
 
 // forbiddenMapTypes lists the map types that each directive does not take.
 var forbiddenMapTypes = map[directive.Leaf][]string{
 	directive.LeafOMPTarget:          {"release", "delete"},
 	directive.LeafOMPTargetData:      {"release", "delete"},
+	directive.LeafOMPDeclareMapper:   {"release", "delete"},
 	directive.LeafOMPTargetEnterData: {"from", "release", "delete"},
 	directive.LeafOMPTargetExitData:  {"to", "alloc"},
 }
@@ -131,6 +144,7 @@ func (c *checker) checkClauseSet(d *ir.Directive) {
 		}
 	}
 	c.checkOneAttribute(d)
+	c.checkAllocateClauses(d)
 }
 
 func (c *checker) checkOneAttribute(d *ir.Directive) {

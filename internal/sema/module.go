@@ -25,7 +25,9 @@ func (c *checker) useModules(uses []*ast.Use) {
 		m := c.loadModule(use)
 		if m == nil {
 			c.scope.incomplete = c.scope.incomplete || !use.Only
-		} else if !use.Only && !slices.Contains(whole, m) {
+		} else if use.Only {
+			c.inheritDeclared(m, use.Span())
+		} else if !slices.Contains(whole, m) {
 			whole = append(whole, m)
 			c.log.Warning(diag.WUseWithoutOnly, use.Span(), "this USE has no ONLY list")
 		}
@@ -235,6 +237,7 @@ func (c *checker) addModule(u *unit, name string, contents modfile.Contents, err
 // contents lists the names of a module that its users see, or all of them.
 func (c *checker) contents(u *unit, all bool) (contents modfile.Contents) {
 	spec := &u.scope.spec
+	contents.Exports = c.declaredExports(u.scope)
 	for _, sym := range u.scope.order {
 		private, listed := spec.private[sym.name]
 		if sym.implied && !listed || !all && (private || !listed && spec.privateByDefault) {

@@ -16,6 +16,8 @@ type scope struct {
 	names  map[string]*symbol
 	order  []*symbol  // as first mentioned
 	uses   []wholeUse // USE statements without ONLY
+	// What OpenMP directives declare here, and in the modules used with ONLY.
+	declared, inherited []*modfile.Entity
 	// imports, if not nil, are the only names that come from the parent.
 	imports map[string]bool
 	// incomplete says that a USE failed, so that an unknown name may not be the user's mistake.

@@ -18,14 +18,15 @@ type unit struct {
 	module      string   // the module that it is or lies in, if any
 	isInterface bool
 
-	implicit  implicitRules
-	gathered  bool
-	contained []*unit
-	entries   []*entry
-	flow      flow
-	locals    []*ir.Var // those that no name stands for
-	pointees  map[*ir.Var]*ir.Var
-	blocks    int // how many BLOCK constructs have been met
+	implicit   implicitRules
+	gathered   bool
+	contained  []*unit
+	entries    []*entry
+	flow       flow
+	directives directiveState // of a top unit
+	locals     []*ir.Var      // those that no name stands for
+	pointees   map[*ir.Var]*ir.Var
+	blocks     int // how many BLOCK constructs have been met
 	// seesFloatState says that it calls a subroutine of the IEEE modules, which all read or set flags or modes.
 	seesFloatState bool
 }

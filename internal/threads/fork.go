@@ -97,6 +97,11 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 			joinTeam(c, number, size)
 		}
 		inside.threads = threads
+		if t.spawns {
+			// The join waits for tasks too, but by then the variables of each thread are gone.
+			c.add(p.call(c.at, "taskgroup"))
+			s.Body = append(s.Body, p.call(c.at, "end_taskgroup"))
+		}
 		c.nest(inside.rewritten(s.Body))
 	})
 	return c.block()
@@ -117,9 +122,13 @@ func (p place) request(c *code, wanted, requested ir.Expr) {
 	c.add(&ir.If{Where: c.where(), Cond: wanted, Then: push(requested), Else: push(i32(1))})
 }
 
+func newFork() *ir.Fork {
+	return &ir.Fork{Thread: ir.Temp("thread", ir.Int32), Threads: ir.Temp("threads", ir.Int32)}
+}
+
 // fork has a team of threads run what write writes, in the address space of the thread that starts them.
 func (c *code) fork(cond ir.Expr, t traits, write func(*code, *crew)) {
-	f := &ir.Fork{Thread: ir.Temp("thread", ir.Int32), Threads: ir.Temp("threads", ir.Int32)}
+	f := newFork()
 	if !isKnown(cond, true) {
 		f.If = cond
 	}

@@ -24,6 +24,9 @@ func (p place) barrier(s *ir.Barrier) ir.Stmt {
 
 func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 	c := codeFor(s)
+	if s.Kind == ir.AsTask {
+		p.teams, p.threads = nil, alone()
+	}
 	p.rewrite(&s.Body)
 	switch s.Kind {
 	case ir.InTurn:
@@ -39,8 +42,31 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 		p.single(c, s.Body)
 	case ir.Chosen:
 		p.chosen(c, s)
+	case ir.AsTask:
+		return task(s)
 	}
 	return c.block()
+}
+
+// task outlines the code of a task. Its creator goes on meanwhile, so no outlined function may
+// work on a copy of a variable that the task uses.
+func task(s *ir.Exclusive) ir.Stmt {
+	own := map[*ir.Var]bool{}
+	ir.Inspect(s.Body, func(s ir.Stmt) bool {
+		ir.Parts(s, ir.Visitor{Declared: func(v *ir.Var) { own[v] = true }})
+		return true
+	})
+	ir.EachExpr(s.Body, func(e *ir.Expr) {
+		ir.InspectExpr(*e, func(e ir.Expr) bool {
+			if ref, ok := e.(*ir.VarRef); ok && !own[ref.Var] && (ref.Var.Storage == ir.Local || ref.Var.Is(ir.ByValue)) {
+				ref.Var.Attrs |= ir.Asynchronous
+			}
+			return true
+		})
+	})
+	f := newFork()
+	f.Task = true
+	return &ir.Outline{Where: s.Where, Fork: f, Body: s.Body}
 }
 
 func (p place) ordered(c *code) {

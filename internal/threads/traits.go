@@ -10,6 +10,8 @@ import (
 type traits struct {
 	// opaque says that it calls something that may ask who runs it, or share out work.
 	opaque bool
+	// spawns says that it calls something that may make tasks.
+	spawns bool
 	// dispatches says that it asks libomp for iterations, which takes a team that libomp knows.
 	dispatches bool
 	// needsSpace says that what it does may depend on the address space.
@@ -25,6 +27,7 @@ func traitsOf(body []ir.Stmt) (t traits) {
 			case *ir.Call:
 				t.needsSpace = true
 				t.opaque = t.opaque || isOpaque(e)
+				t.spawns = t.spawns || !e.Iface().Is(ir.Pure|ir.Library) && !isModelRoutine(e.Iface())
 			case *ir.VarRef:
 				t.usesCopies = t.usesCopies || e.Var.Is(ir.OnDevice)
 			default:
@@ -47,12 +50,13 @@ func traitsOf(body []ir.Stmt) (t traits) {
 	return t
 }
 
+func isModelRoutine(p *ir.Proc) bool {
+	return strings.HasPrefix(p.Name, "omp_") || strings.HasPrefix(p.Name, "acc_")
+}
+
 func isOpaque(call *ir.Call) bool {
 	callee := call.Iface()
-	if strings.HasPrefix(callee.Name, "omp_") || strings.HasPrefix(callee.Name, "acc_") {
-		return true
-	}
-	return !callee.Is(ir.Pure|ir.Library) || callee.Is(ir.DeviceRoutine)
+	return isModelRoutine(callee) || !callee.Is(ir.Pure|ir.Library) || callee.Is(ir.DeviceRoutine)
 }
 
 func isDispatched(l *ir.Loop) bool {

@@ -18,6 +18,7 @@ import (
 //	void ferry_data_update(const Site*, int32 device, Item*, int64 n);
 //	void ferry_data_lookup(const Site*, int32 device, Item*, int64 n);
 //	void ferry_declare(const Site*, Item*, void *copies[MaxSpaces]);
+//	void *ferry_copy_descriptor(void *to, const Descriptor *from);  // a null one has no base address
 //
 // Sites, names and type tables must be static. Items and their Data
 // descriptors are read during the call only; ferry_region_exit acts on what
@@ -49,6 +50,8 @@ const (
 	DefaultACCDevice int32 = math.MinInt32
 	// DefaultOMPDevice is the device that omp_get_default_device names.
 	DefaultOMPDevice int32 = math.MinInt32 + 1
+	// RunningDevice is the device that runs the calling code. Only a lookup takes it.
+	RunningDevice int32 = math.MinInt32 + 2
 	// InitialDevice is the host, as omp_initial_device or a false if clause ask.
 	InitialDevice int32 = -1
 )
@@ -123,6 +126,8 @@ const (
 	// and it does so whatever the counts are. Nullify the variable before the
 	// exit, and pass a copy of its former descriptor as Data.
 	MapAllocation
+	// MapZero fills a block that is created, and not copied in, with zeros.
+	MapZero
 )
 
 // An Item is one list item of a data clause.

@@ -19,6 +19,8 @@ import (
 type Runtime struct {
 	config
 	tables []*mapping.Table // by device number
+
+	needsHostMemory bool
 }
 
 // New makes the devices that the environment asks for.
@@ -34,6 +36,10 @@ func New(getenv func(string) string, callMapper mapping.MapperCall) (*Runtime, e
 	return r, nil
 }
 
+// RequireHostMemory offers OpenMP no device that has a memory of its own, as a requires directive may ask.
+// It comes before any other use of r.
+func (r *Runtime) RequireHostMemory() { r.needsHostMemory, r.ompDevice = true, 0 }
+
 // A Thread is the calling thread's choice of device. The library keeps it in C.
 type Thread struct {
 	Space     int32             // ferry_space
@@ -48,12 +54,16 @@ const host = -1
 // pick returns the number of the device that a directive acts on.
 func (r *Runtime) pick(th *Thread, device int32) (int, error) {
 	switch {
+	case device == abi.RunningDevice:
+		return int(th.Space) - 1, nil
 	case th.Space != 0:
 		return host, nil // Device code already has device addresses.
 	case device == abi.DefaultACCDevice:
 		return r.accDevice(th), nil
 	case r.offload == offloadDisabled:
 		return host, nil
+	case r.offload == offloadMandatory && r.needsHostMemory:
+		return host, errors.New("OMP_TARGET_OFFLOAD is mandatory, but no device meets the program's requires directive")
 	case device != abi.DefaultOMPDevice:
 	case r.offload == offloadMandatory && r.devices == 0:
 		return host, errors.New("OMP_TARGET_OFFLOAD is mandatory, but there is no device; " + howToGetOne)
@@ -67,7 +77,7 @@ func (r *Runtime) pick(th *Thread, device int32) (int, error) {
 
 // NumOMPDevices is omp_get_num_devices, which is also the host's device number.
 func (r *Runtime) NumOMPDevices() int {
-	if r.offload == offloadDisabled {
+	if r.offload == offloadDisabled || r.needsHostMemory {
 		return 0
 	}
 	return r.devices

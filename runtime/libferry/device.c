@@ -77,11 +77,9 @@ DATA_DIRECTIVE(exit)
 DATA_DIRECTIVE(update)
 DATA_DIRECTIVE(lookup)
 
-static void *allocate_or_exit(size_t bytes) {
-  void *memory = malloc(bytes + 1);
-  if (memory) return memory;
-  fprintf(stderr, "ferry: error: out of memory: a declared variable needs %zu bytes\n", bytes);
-  _exit(2);
+void *ferry_copy_descriptor(struct ferry_data *to, const struct ferry_data *from) {
+  if (!from) return memset(to, 0, sizeof *to);
+  return memcpy(to, from, sizeof *from + from->rank * sizeof from->dim[0]);
 }
 
 // In a static link Go has not started when constructors run, so the declaration
@@ -91,9 +89,9 @@ void ferry_declare(void *site, struct ferry_item *item, void **copies) {
   size_t bytes = data->elem_len;
   for (int k = 0; k < data->rank; k++) bytes *= data->dim[k].extent > 0 ? data->dim[k].extent : 0;
 
-  struct ferry_declaration *d = allocate_or_exit(sizeof *d);
+  struct ferry_declaration *d = ferry_resize(NULL, sizeof *d);
   *d = (struct ferry_declaration){.site = site, .item = *item, .address = data->base, .copies = copies, .bytes = bytes};
-  if (item->flags & ferry_map_to) d->initial = memcpy(allocate_or_exit(bytes), data->base, bytes);
+  if (item->flags & ferry_map_to) d->initial = memcpy(ferry_resize(NULL, bytes), data->base, bytes);
   copies[0] = data->base;
   while (!__atomic_compare_exchange_n(&ferry_declarations, &d->next, d, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
   }

@@ -30,7 +30,11 @@ var (
 )
 
 var startDevices = sync.OnceValues(func() (*device.Runtime, error) {
-	return newDevices(os.Getenv)
+	r, err := newDevices(os.Getenv)
+	if err == nil && C.ferry_needs_host_memory != 0 {
+		r.RequireHostMemory()
+	}
+	return r, err
 })
 
 // devices returns the devices, with every declared variable present on them.

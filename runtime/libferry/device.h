@@ -51,13 +51,21 @@ struct ferry_declaration {
   size_t bytes;
 };
 
-extern int32_t ferry_separate_memory;
+extern int32_t ferry_separate_memory, ferry_needs_host_memory;
 extern __thread int32_t ferry_space, ferry_team, ferry_teams;
 extern struct ferry_declaration *ferry_declarations;
 
 // The calling thread's choice of device. The OpenMP one is read only for ferry_default_omp_device.
 struct ferry_thread ferry_this_thread(int32_t device);
 void ferry_keep_acc_choice(const struct ferry_thread *thread);
+
+void ferry_fail(void *site, char *format, int64_t a, int64_t b, int64_t c);
+
+void ferry_task_depend(int64_t word);
+void ferry_task_await(void);
+
+// realloc, but it ends the program if there is no memory.
+void *ferry_resize(void *memory, size_t bytes);
 
 #define ALIAS(name, target) extern __typeof__(target) name __attribute__((alias(#target)))
 

@@ -81,33 +81,32 @@ int32_t ferry_omp_target_memcpy_rect(uintptr_t to, uintptr_t from, size_t elem_b
   return copied ? success : failure;
 }
 
-extern int32_t __kmpc_global_thread_num(void *location) __attribute__((weak));
-extern int32_t __kmpc_omp_taskwait(void *location, int32_t thread) __attribute__((weak));
-
-// An asynchronous copy runs at once. It can depend only on sibling tasks, so it waits for them all.
-static void await_dependences(int32_t count) {
-  if (count > 0 && __kmpc_omp_taskwait) __kmpc_omp_taskwait(NULL, __kmpc_global_thread_num(NULL));
+// An asynchronous copy runs at once, after the tasks that it depends on.
+static void await_dependences(int32_t count, const int64_t *objects) {
+  for (int32_t i = 0; objects && i < count; i++) ferry_task_depend(objects[i]);
+  ferry_task_await();
 }
 
 int32_t ferry_omp_target_memcpy_async(uintptr_t to, uintptr_t from, size_t bytes, size_t to_offset, size_t from_offset,
-                                      int32_t to_device, int32_t from_device, int32_t dependences) {
-  await_dependences(dependences);
+                                      int32_t to_device, int32_t from_device, int32_t dependences, int64_t *objects) {
+  await_dependences(dependences, objects);
   return ferry_omp_target_memcpy(to, from, bytes, to_offset, from_offset, to_device, from_device);
 }
 
 int32_t ferry_omp_target_memcpy_rect_async(uintptr_t to, uintptr_t from, size_t elem_bytes, int32_t rank,
                                            size_t *volume, size_t *to_offsets, size_t *from_offsets,
                                            size_t *to_dimensions, size_t *from_dimensions, int32_t to_device,
-                                           int32_t from_device, int32_t dependences) {
-  await_dependences(dependences);
+                                           int32_t from_device, int32_t dependences, int64_t *objects) {
+  await_dependences(dependences, objects);
   return ferry_omp_target_memcpy_rect(to, from, elem_bytes, rank, volume, to_offsets, from_offsets, to_dimensions,
                                       from_dimensions, to_device, from_device);
 }
 
-extern const uintptr_t omp_default_mem_space __attribute__((weak));
-extern uintptr_t omp_init_allocator(uintptr_t space, int32_t count, void *traits) __attribute__((weak));
+int32_t ferry_needs_host_memory;
 
-// The default space is 0 in omp_lib and libomp 19, but not in libomp 22.
-uintptr_t ferry_omp_init_allocator(uintptr_t space, int32_t count, void *traits) {
-  return omp_init_allocator ? omp_init_allocator(space ? space : omp_default_mem_space, count, traits) : 0;
+void ferry_omp_require_host_memory(void) { ferry_needs_host_memory = 1; }
+
+void ferry_omp_error(void *site, int32_t is_warning, char *text, int64_t length) {
+  FERRY_KEEP_FP;
+  ferry_go_omp_error(site, is_warning, text, length);
 }

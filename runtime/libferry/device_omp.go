@@ -5,12 +5,21 @@ import "C"
 import (
 	"unsafe"
 
+	"ferry/runtime/abi"
 	"ferry/runtime/device"
 	"ferry/runtime/halt"
 )
 
 //export ferry_go_omp_get_num_devices
 func ferry_go_omp_get_num_devices() int32 { return int32(devices(nil).NumOMPDevices()) }
+
+//export ferry_go_omp_error
+func ferry_go_omp_error(site unsafe.Pointer, isWarning int32, text *byte, length int64) {
+	if isWarning == 0 {
+		halt.Errorf((*abi.Site)(site), "%s", unsafe.String(text, length))
+	}
+	halt.Print(halt.Message((*abi.Site)(site), "warning", unsafe.String(text, length)))
+}
 
 //export ferry_go_omp_target_alloc
 func ferry_go_omp_target_alloc(bytes uintptr, number int32) uintptr {

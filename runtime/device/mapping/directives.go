@@ -164,6 +164,9 @@ func (t *Table) enter(p *plan, region bool) error {
 		case e.has(abi.MapTo) && (created || e.has(abi.MapAlways)):
 			t.copy(p, e, memory.ToDevice)
 		case created:
+			if e.has(abi.MapZero) {
+				p.eachRun(e, func(run span) { t.zero(e.block, run) })
+			}
 			t.copyDescriptors(p, e, e.block)
 		}
 	}

@@ -1,6 +1,8 @@
 package mapping
 
 import (
+	"unsafe"
+
 	"ferry/runtime/abi"
 	"ferry/runtime/device/event"
 	"ferry/runtime/device/memory"
@@ -34,6 +36,15 @@ func (t *Table) copyRun(b *block, run span, elements *abi.Type, direction memory
 		})
 	}
 	t.moveUnattached(direction, b, rest)
+}
+
+var zeros [64 << 10]byte
+
+func (t *Table) zero(b *block, s span) {
+	t.note(event.Initialize, memory.ToDevice, b, s)
+	for at := s.lo; at < s.hi; at += uintptr(len(zeros)) {
+		t.mover.Add(memory.ToDevice, unsafe.Pointer(&zeros), at+b.shift, min(s.hi-at, uintptr(len(zeros))))
+	}
 }
 
 // copyDescriptors gives a block that is not copied in the host's value of each descriptor.

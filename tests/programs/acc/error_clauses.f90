@@ -27,5 +27,4 @@ subroutine clauses(a, b, n, x)
   !$acc enter data copyin(b)   ! error: assumed
   !$acc enter data attach(a)   ! error: pointer
   !$acc update   ! error: needs
-  !$acc enter data create(zero: a)   ! error: not supported yet
 end subroutine

@@ -1,14 +1,13 @@
 ! flags: -fopenmp
 ! devices: host sim
 ! expect: compile-error
-! Clauses with wrong arguments, and what is not supported.
+! Clauses with wrong arguments.
 subroutine clauses(a, n, fixed)
   implicit none
   integer :: a(10), n, i, local
   integer, intent(in) :: fixed
   integer, parameter :: limit = 3
   !$omp threadprivate(local)   ! error: saved
-  !$omp declare reduction(plus : integer : omp_out = omp_out + omp_in)   ! error: not supported yet
   !$omp parallel num_threads(0)   ! error: positive
   !$omp end parallel
   !$omp parallel private(limit)   ! error: variable
@@ -24,10 +23,4 @@ subroutine clauses(a, n, fixed)
   end do
   !$omp target enter data map(from: a)   ! error: map type
   !$omp target update   ! error: needs
-  !$omp parallel
-  !$omp cancel parallel   ! error: not supported yet
-  !$omp end parallel
-  !$omp parallel do lastprivate(conditional: n)   ! error: not supported yet
-  do i = 1, 3
-  end do
 end subroutine

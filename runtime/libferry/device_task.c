@@ -1,0 +1,180 @@
+// OpenMP tasks and task reductions. libomp schedules the tasks; package abi describes the calls.
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device.h"
+
+// libomp's kmp_task_t, and what Ferry keeps after it. The task's data and then its arguments follow.
+struct task {
+  void *shareds, *routine;
+  int32_t part;
+  void *destructors;
+  int32_t priority;
+
+  alignas(16) void (*code)(int32_t *, int32_t *, void *);
+  void *arguments;
+  int32_t space, team, teams;
+  alignas(16) char data[];
+};
+
+// libomp's kmp_depend_info_t and ident_t.
+struct dependence {
+  intptr_t address;
+  size_t bytes;
+  uint8_t flags;
+};
+static struct {
+  int32_t words[4];
+  const char *source;
+} location = {{0, 2, 0, 0}, ";unknown;unknown;0;0;;"};
+
+enum { task_tied = 0x1, task_final = 0x2, task_priority = 0x20, task_detachable = 0x40 };
+
+// A program that has tasks links libomp.
+#define LIBOMP extern __attribute__((weak))
+LIBOMP int32_t __kmpc_global_thread_num(void *);
+LIBOMP struct task *__kmpc_omp_task_alloc(void *, int32_t, int32_t, size_t, size_t, int32_t (*)(int32_t, struct task *));
+LIBOMP int32_t __kmpc_omp_task(void *, int32_t, struct task *);
+LIBOMP int32_t __kmpc_omp_task_with_deps(void *, int32_t, struct task *, int32_t, struct dependence *, int32_t, void *);
+LIBOMP void __kmpc_omp_wait_deps(void *, int32_t, int32_t, struct dependence *, int32_t, void *);
+LIBOMP void __kmpc_omp_task_begin_if0(void *, int32_t, struct task *);
+LIBOMP void __kmpc_omp_task_complete_if0(void *, int32_t, struct task *);
+LIBOMP void *__kmpc_task_allow_completion_event(void *, int32_t, struct task *);
+LIBOMP int32_t __kmpc_omp_taskwait(void *, int32_t);
+LIBOMP int32_t __kmpc_omp_taskyield(void *, int32_t, int32_t);
+LIBOMP void __kmpc_taskgroup(void *, int32_t);
+LIBOMP void __kmpc_end_taskgroup(void *, int32_t);
+
+#define HERE &location, __kmpc_global_thread_num(&location)
+
+// What a thread has said of its next task, and the data of the task that it is starting.
+static __thread struct {
+  void (*code)(int32_t *, int32_t *, void *);
+  void *arguments, *data;
+  size_t bytes;
+  struct dependence *dependences;
+  int32_t count, room;
+} next;
+
+void ferry_task_body(void (*code)(int32_t *, int32_t *, void *), void *arguments, int64_t bytes) {
+  next.code = code, next.arguments = arguments, next.bytes = bytes;
+}
+
+void *ferry_task_data(void) { return next.data; }
+
+// A task runs in the address space and the team of its creator, whichever thread takes it.
+static int32_t run(int32_t thread, struct task *task) {
+  int32_t space = ferry_space, team = ferry_team, teams = ferry_teams;
+  ferry_space = task->space, ferry_team = task->team, ferry_teams = task->teams;
+  next.data = task->data;
+  task->code(&thread, &thread, task->arguments);
+  ferry_space = space, ferry_team = team, ferry_teams = teams;
+  return 0;
+}
+
+static struct task *task_of(void *data) { return (struct task *)((char *)data - offsetof(struct task, data)); }
+
+void *ferry_task_create(int32_t final, int32_t priority, int32_t detachable, int64_t bytes) {
+  int32_t flags = task_tied | (final ? task_final : 0) | (priority > 0 ? task_priority : 0) | (detachable ? task_detachable : 0);
+  bytes = (bytes + 15) & ~15;
+  struct task *task = __kmpc_omp_task_alloc(HERE, flags, sizeof *task + bytes + next.bytes, 0, run);
+  task->priority = priority, task->code = next.code;
+  task->space = ferry_space, task->team = ferry_team, task->teams = ferry_teams;
+  task->arguments = memcpy(task->data + bytes, next.arguments, next.bytes);
+  return memset(task->data, 0, bytes);
+}
+
+void *ferry_task_event(void *data) { return __kmpc_task_allow_completion_event(HERE, task_of(data)); }
+
+void ferry_task_depend(int64_t word) {
+  // libomp's flags for each abi.DependenceKind.
+  static const uint8_t flags[8] = {0, 0x1, 0x3, 0x4, 0x8, 0x80};
+  if (next.count == next.room) {
+    next.room = 2 * next.room + 8;
+    next.dependences = ferry_resize(next.dependences, next.room * sizeof *next.dependences);
+  }
+  next.dependences[next.count++] = (struct dependence){word >> 3, 0, flags[word & 7]};
+}
+
+// libomp is done with the list before it runs any task that could start another.
+static int32_t take_dependences(void) {
+  int32_t count = next.count;
+  next.count = 0;
+  return count;
+}
+
+void ferry_task_await(void) {
+  int32_t count = take_dependences();
+  if (count > 0) __kmpc_omp_wait_deps(HERE, count, next.dependences, 0, NULL);
+}
+
+void ferry_task_start(void *data, int32_t deferred) {
+  struct task *task = task_of(data);
+  int32_t thread = __kmpc_global_thread_num(&location);
+  if (!deferred) {
+    ferry_task_await();
+    __kmpc_omp_task_begin_if0(&location, thread, task);
+    run(thread, task);
+    __kmpc_omp_task_complete_if0(&location, thread, task);
+  } else if (next.count > 0) {
+    __kmpc_omp_task_with_deps(&location, thread, task, take_dependences(), next.dependences, 0, NULL);
+  } else {
+    __kmpc_omp_task(&location, thread, task);
+  }
+}
+
+void ferry_task_wait(void) {
+  if (__kmpc_omp_taskwait) __kmpc_omp_taskwait(HERE);
+}
+
+void ferry_task_yield(void) {
+  if (__kmpc_omp_taskyield) __kmpc_omp_taskyield(HERE, 0);
+}
+
+void ferry_task_group_begin(void) {
+  if (__kmpc_taskgroup) __kmpc_taskgroup(HERE);
+}
+
+void ferry_task_group_end(void) {
+  if (__kmpc_end_taskgroup) __kmpc_end_taskgroup(HERE);
+}
+
+// The items of the task reductions in progress, and the private copies of them, latest first.
+static struct published {
+  struct published *next;
+  void *item, *accumulator;
+} *published;
+static pthread_mutex_t publishing = PTHREAD_MUTEX_INITIALIZER, combining = PTHREAD_MUTEX_INITIALIZER;
+
+struct published *ferry_task_publish(void *item, void *accumulator) {
+  struct published *entry = ferry_resize(NULL, sizeof *entry);
+  pthread_mutex_lock(&publishing);
+  *entry = (struct published){published, item, accumulator};
+  published = entry;
+  pthread_mutex_unlock(&publishing);
+  return entry;
+}
+
+void ferry_task_withdraw(struct published *entry) {
+  pthread_mutex_lock(&publishing);
+  struct published **link = &published;
+  while (*link != entry) link = &(*link)->next;
+  *link = entry->next;
+  pthread_mutex_unlock(&publishing);
+  free(entry);
+}
+
+void *ferry_task_accumulator(void *site, void *item) {
+  pthread_mutex_lock(&publishing);
+  struct published *entry = published;
+  while (entry && entry->item != item) entry = entry->next;
+  void *accumulator = entry ? entry->accumulator : NULL;
+  pthread_mutex_unlock(&publishing);
+  if (!entry) ferry_fail(site, "no enclosing construct has a task reduction on this item of in_reduction", 0, 0, 0);
+  return accumulator;
+}
+
+void ferry_task_lock(void) { pthread_mutex_lock(&combining); }
+void ferry_task_unlock(void) { pthread_mutex_unlock(&combining); }
