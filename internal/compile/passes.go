@@ -11,6 +11,7 @@ import (
 	"ferry/internal/queues"
 	"ferry/internal/sema"
 	"ferry/internal/threads"
+	"ferry/internal/widen"
 )
 
 // pass is a step between the syntax tree and LLVM text. It works on the whole unit or on each procedure.
@@ -41,6 +42,11 @@ var passes = []pass{
 		lower.Run(c.unit, lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers, VectorBits: c.opts.VectorBits}, c.log)
 	}},
 	{name: "threads", leaves: ir.LoopLevel, proc: func(_ *compilation, p *ir.Proc) { threads.Run(p) }},
+	{name: "widen", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
+		if c.opts.Optimize {
+			widen.Run(p, c.log)
+		}
+	}},
 	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize) }},
 }
 

@@ -57,6 +57,15 @@ func (op Op) String() string { return opNames[op] }
 // IsComparison reports whether op compares its operands.
 func (op Op) IsComparison() bool { return op >= Equal && op <= UnsignedLess }
 
+// IsTranscendental reports whether the function of a Math operation takes more than an instruction or two.
+func IsTranscendental(name string) bool {
+	switch name {
+	case "sqrt", "fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "abs", "ctpop", "ctlz", "cttz", "fshl":
+		return false
+	}
+	return true
+}
+
 // Question is what a Query asks.
 type Question uint8
 

@@ -7,6 +7,9 @@ import (
 	"ferry/internal/source"
 )
 
+// Accumulator marks the Private of a reduction, which carries a value from one iteration to the next. Lowering sets it.
+const Accumulator Attr = 1 << 30
+
 // Reset returns the array-level statement that gives private, which is shaped like Shared, the identity.
 func (r Reduction) Reset(at source.Span, private Expr) Stmt {
 	t := private.Type()

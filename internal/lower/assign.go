@@ -71,14 +71,14 @@ func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
 			value = l.saved(value)
 		}
 		l.destroy(to, withFinals)
-		l.each(extents, func(at []ir.Expr) { l.initialize(elementOf(to, at), value.at(at)) })
+		l.each(extents, func(at []ir.Expr) { l.initialize(ir.ElementAt(to, at), value.at(at)) })
 		return
 	}
 	if ir.IsSimplyContiguous(to) {
 		extents = collapsed(extents, value, mask)
 	}
 	body := func(at []ir.Expr) {
-		l.when(l.holds(mask, at), func() { l.assignScalar(elementOf(to, at), value.at(at)) }, nil)
+		l.when(l.holds(mask, at), func() { l.assignScalar(ir.ElementAt(to, at), value.at(at)) }, nil)
 	}
 	if value.ordered || ir.HasVectorSubscript(to) || needsDestroying(to.Type()) || mask != nil && mask.ordered {
 		l.each(extents, body)
@@ -125,7 +125,7 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 	var length ir.Expr
 	fits := hasData(cell)
 	for d, extent := range value.extents {
-		fits = both(fits, compare(ir.Equal, extentOf(cell, d), extent))
+		fits = both(fits, compare(ir.Equal, ir.Extent(cell, d), extent))
 	}
 	if deferred {
 		length = l.freeze(value.length())
@@ -184,14 +184,14 @@ func (l *lowerer) replaceFinalizable(cell, fits ir.Expr, allocate func(), value 
 		l.free(cell)
 		allocate()
 	}, nil)
-	l.each(value.extents, func(at []ir.Expr) { l.initialize(elementOf(cell, at), value.at(at)) })
+	l.each(value.extents, func(at []ir.Expr) { l.initialize(ir.ElementAt(cell, at), value.at(at)) })
 }
 
 // boundsOf evaluates the bounds that an allocatable takes from a pinned array.
 func (l *lowerer) boundsOf(array ir.Expr) []ir.Dim {
 	bounds := make([]ir.Dim, array.Rank())
 	for d := range bounds {
-		bounds[d] = ir.Dim{Lower: l.freeze(lowerBound(array, d)), Upper: l.freeze(upperBound(array, d))}
+		bounds[d] = ir.Dim{Lower: l.freeze(ir.LowerBound(array, d)), Upper: l.freeze(upperBound(array, d))}
 	}
 	return bounds
 }
@@ -232,7 +232,7 @@ func (l *lowerer) assignPolymorphic(cell, from ir.Expr) {
 		fits = both(fits, ir.Binary(ir.Equal, ir.Ask(what, cell), ir.Ask(what, fresh)))
 	}
 	for d := range cell.Rank() {
-		fits = both(fits, compare(ir.Equal, extentOf(cell, d), extentOf(fresh, d)))
+		fits = both(fits, compare(ir.Equal, ir.Extent(cell, d), ir.Extent(fresh, d)))
 	}
 	l.when(fits, func() {
 		l.destroy(cell, withFinals)
@@ -243,7 +243,7 @@ func (l *lowerer) assignPolymorphic(cell, from ir.Expr) {
 
 // copyBytes copies the elements of one pinned designator to another as they are, sharing what they own.
 func (l *lowerer) copyBytes(to, from ir.Expr) {
-	l.each(l.extentsOf(to), func(at []ir.Expr) { l.set(elementOf(to, at), elementOf(from, at)) })
+	l.each(l.extentsOf(to), func(at []ir.Expr) { l.set(ir.ElementAt(to, at), ir.ElementAt(from, at)) })
 }
 
 func (l *lowerer) pointAt(s *ir.PointAt) {

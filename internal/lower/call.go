@@ -128,6 +128,9 @@ func (l *lowerer) argument(call *prepared, dummy *ir.Var, arg ir.Expr) ir.Expr {
 		return arg
 	case call.Iface().InRegisters(dummy):
 		return l.scalar(arg)
+	case l.Optimize && given == nil && onlyReads(call.Iface(), dummy) && isElement(arg):
+		// LLVM knows more about the caller's load than about one that it finds in the callee after inlining.
+		return ir.Apply(l.at, ir.Paren, arg.Type(), l.scalar(arg))
 	case !isVariable(arg) && !returnsPointer(arg):
 		return l.valueArgument(arg)
 	}
@@ -152,6 +155,17 @@ func (l *lowerer) argument(call *prepared, dummy *ir.Var, arg ir.Expr) ir.Expr {
 		l.when(given, func() { l.release(l.pin(variable), withFinals) }, nil)
 	}
 	return maybeArg(given, variable)
+}
+
+// onlyReads reports whether a procedure cannot tell a scalar argument from a copy.
+func onlyReads(p *ir.Proc, dummy *ir.Var) bool {
+	plain := dummy.Attrs&^(ir.Shared|ir.Synthetic) == ir.IntentIn && dummy.Rank() == 0 && dummy.Form == ir.Explicit
+	return plain && p.Is(ir.Pure) && !p.Is(ir.BindC) && dummy.Type.IsNumeric()
+}
+
+func isElement(e ir.Expr) bool {
+	_, subscripted := e.(*ir.Index)
+	return subscripted && e.Rank() == 0
 }
 
 // valueArgument lowers an argument that is not a variable, so that the callee cannot reach one through it.
@@ -263,7 +277,7 @@ func (l *lowerer) elementCall(e *ir.Call, operands []*view, at []ir.Expr) *ir.Ca
 	callee := e.Callee
 	if dispatch, ok := callee.(*ir.Dispatch); ok && dispatch.Object.Rank() > 0 {
 		object := l.pin(dispatch.Object)
-		callee = &ir.Dispatch{Info: dispatch.Info, Object: elementOf(object, at), Slot: dispatch.Slot}
+		callee = &ir.Dispatch{Info: dispatch.Info, Object: ir.ElementAt(object, at), Slot: dispatch.Slot}
 	}
 	return &ir.Call{Info: ir.Info{At: e.At, Of: e.Of}, Callee: callee, Args: elementsAt(operands, at)}
 }

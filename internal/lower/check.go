@@ -56,9 +56,9 @@ func (l *lowerer) checkBounds(e ir.Expr) {
 func (l *lowerer) checkSubscript(e *ir.Index, d int) {
 	array := e.Base
 	if part, ok := array.(*ir.Component); ok && part.Base.Rank() > 0 {
-		array = elementOf(part, origin(part.Rank()))
+		array = ir.ElementAt(part, origin(part.Rank()))
 	}
-	lower, upper := lowerBound(array, d), upperBound(array, d)
+	lower, upper := ir.LowerBound(array, d), upperBound(array, d)
 	check := func(index ir.Expr) {
 		index = ir.As(ir.Int64, index)
 		what := fmt.Sprintf("subscript %d of %s is %%d, ", d+1, name(e))

@@ -193,9 +193,9 @@ func (l *lowerer) frozenRange(r ir.Range) ir.Range {
 
 func (c *collector) put(value ir.Expr) {
 	if c.grows {
-		c.when(compare(ir.Equal, c.filled, extentOf(c.buffer, 0)), c.grow, nil)
+		c.when(compare(ir.Equal, c.filled, ir.Extent(c.buffer, 0)), c.grow, nil)
 	}
-	c.initialize(elementOf(c.buffer, []ir.Expr{c.filled}), value)
+	c.initialize(ir.ElementAt(c.buffer, []ir.Expr{c.filled}), value)
 	if ir.IsConstant(c.filled) {
 		c.filled = ir.Plus(c.filled, one)
 	} else {
@@ -206,7 +206,7 @@ func (c *collector) put(value ir.Expr) {
 func (c *collector) grow() {
 	larger := c.cell(c.buffer.Type(), 1, ir.Allocatable)
 	c.allocate(&ir.Allocate{Object: larger, Bounds: fromOne([]ir.Expr{ir.Plus(c.filled, c.filled)}), Len: c.length})
-	c.each([]ir.Expr{c.filled}, func(at []ir.Expr) { c.set(elementOf(larger, at), elementOf(c.buffer, at)) })
+	c.each([]ir.Expr{c.filled}, func(at []ir.Expr) { c.set(ir.ElementAt(larger, at), ir.ElementAt(c.buffer, at)) })
 	c.free(c.buffer)
 	c.point(c.buffer, larger)
 }

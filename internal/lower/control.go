@@ -144,6 +144,7 @@ func (l *lowerer) reduce(across ir.Level, items []ir.Reduction, body func()) {
 }
 
 func (l *lowerer) declarePrivate(item ir.Reduction) {
+	item.Private.Attrs |= ir.Accumulator
 	l.declare(&ir.Declare{Where: l.here(), Var: item.Private})
 	if item.Private.IsIndirect() {
 		l.scoped(func() { l.allocateStmt(&ir.Allocate{Object: ir.Ref(l.at, item.Private), Mold: item.Shared}) })

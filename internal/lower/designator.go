@@ -86,28 +86,8 @@ func (l *lowerer) isView(e ir.Expr) bool {
 	return root.Storage != ir.Constant && (!root.Is(ir.Synthetic) || root.Is(ir.IsPointer))
 }
 
-// lowerBound is that of dimension d, counted from 0, of a lowered designator.
-func lowerBound(e ir.Expr, d int) ir.Expr {
-	v := ir.Named(e)
-	if !ir.IsWholeArray(e) {
-		return one
-	}
-	if n, constant := v.Dims[d].ConstantLower(); constant && v.Form != ir.Deferred && v.Storage != ir.Associated {
-		return ir.I64(n)
-	}
-	return ir.AskDim(ir.LowerOf, e, d)
-}
-
 func upperBound(e ir.Expr, d int) ir.Expr {
-	return ir.Plus(lowerBound(e, d), ir.Minus(extentOf(e, d), one))
-}
-
-// extentOf is that of dimension d of a lowered designator with no vector subscript.
-func extentOf(e ir.Expr, d int) ir.Expr {
-	if n := e.Shape()[d]; n != ir.Unknown {
-		return ir.I64(n)
-	}
-	return ir.AskDim(ir.ExtentOf, e, d)
+	return ir.Plus(ir.LowerBound(e, d), ir.Minus(ir.Extent(e, d), one))
 }
 
 // extentsOf evaluates the extents of a pinned designator.
@@ -115,7 +95,7 @@ func (l *lowerer) extentsOf(e ir.Expr) []ir.Expr {
 	if !ir.HasVectorSubscript(e) {
 		extents := make([]ir.Expr, e.Rank())
 		for d := range extents {
-			extents[d] = l.freeze(extentOf(e, d))
+			extents[d] = l.freeze(ir.Extent(e, d))
 		}
 		return extents
 	}
@@ -138,63 +118,12 @@ func (l *lowerer) extentsOf(e ir.Expr) []ir.Expr {
 func tripletEnds(section *ir.Index, d int) (from, to ir.Expr) {
 	from, to = section.Subs[d].From, section.Subs[d].To
 	if from == nil {
-		from = lowerBound(section.Base, d)
+		from = ir.LowerBound(section.Base, d)
 	}
 	if to == nil {
 		to = upperBound(section.Base, d)
 	}
 	return from, to
-}
-
-// elementOf returns the element of a pinned designator at a position. A scalar is all its elements.
-func elementOf(e ir.Expr, at []ir.Expr) ir.Expr {
-	if e.Rank() == 0 {
-		return e
-	}
-	switch e := e.(type) {
-	case *ir.Substring:
-		part := ir.Slice(nowhere, elementOf(e.Base, at), e.From, e.To)
-		part.Of = e.Of
-		return part
-	case *ir.Part:
-		return ir.PartOf(elementOf(e.Base, at), e.Imaginary)
-	case *ir.Component:
-		if e.Base.Rank() > 0 {
-			return ir.Select(nowhere, elementOf(e.Base, at), e.Field)
-		}
-	case *ir.Index:
-		if part, ok := e.Base.(*ir.Component); ok && part.Base.Rank() > 0 {
-			return ir.Subscripted(nowhere, elementOf(part, at), e.Subs)
-		}
-		return sectionElement(e.Base, e.Subs, at)
-	default:
-	}
-	return sectionElement(e, make([]ir.Subscript, e.Rank()), at)
-}
-
-func sectionElement(array ir.Expr, subs []ir.Subscript, at []ir.Expr) ir.Expr {
-	scalars := make([]ir.Subscript, len(subs))
-	for d, sub := range subs {
-		if sub.Index != nil && sub.Index.Rank() == 0 {
-			scalars[d] = sub
-			continue
-		}
-		position := at[0]
-		at = at[1:]
-		if sub.Index != nil {
-			scalars[d].Index = elementOf(sub.Index, []ir.Expr{position})
-			continue
-		}
-		first := sub.From
-		if first == nil {
-			first = lowerBound(array, d)
-		}
-		if sub.Step != nil {
-			position = ir.Times(position, ir.As(ir.Int64, sub.Step))
-		}
-		scalars[d].Index = ir.Plus(position, ir.As(ir.Int64, first))
-	}
-	return ir.Subscripted(nowhere, array, scalars)
 }
 
 // eachElement runs body on every element of a pinned designator.
@@ -203,7 +132,7 @@ func (l *lowerer) eachElement(e ir.Expr, body func(element ir.Expr)) {
 		if ir.IsAssumedRank(e) {
 			l.eachOfAnyRank(e, body)
 		} else {
-			l.each(l.extentsOf(e), func(at []ir.Expr) { body(elementOf(e, at)) })
+			l.each(l.extentsOf(e), func(at []ir.Expr) { body(ir.ElementAt(e, at)) })
 		}
 	})
 }

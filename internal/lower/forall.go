@@ -85,7 +85,7 @@ func (l *lowerer) numbered(active iteration, array ir.Expr, body func(slot ir.Ex
 	l.scoped(func() {
 		position := l.variable("k", zero)
 		active(func(mask *view) {
-			l.scoped(func() { body(elementOf(array, []ir.Expr{position}), mask) })
+			l.scoped(func() { body(ir.ElementAt(array, []ir.Expr{position}), mask) })
 			l.increment(position)
 		})
 	})

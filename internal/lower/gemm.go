@@ -46,7 +46,7 @@ type gemm struct {
 	rows           ir.Expr // of a tile
 }
 
-func entry(matrix ir.Expr, at ...ir.Expr) ir.Expr { return elementOf(matrix, at) }
+func entry(matrix ir.Expr, at ...ir.Expr) ir.Expr { return ir.ElementAt(matrix, at) }
 
 // blocks runs body on each piece of an extent.
 func (g *gemm) blocks(extent, size ir.Expr, body func(first, count ir.Expr)) {
@@ -59,14 +59,14 @@ func (g *gemm) blocks(extent, size ir.Expr, body func(first, count ir.Expr)) {
 func (g *gemm) run() {
 	t := g.c.Type()
 	g.panel = g.temp(t, nil, g.rows, ir.I64(panelDepth))
-	g.blocks(extentOf(g.a, 1), ir.I64(panelDepth), func(k, depth ir.Expr) {
-		g.blocks(extentOf(g.a, 0), g.rows, func(i, height ir.Expr) {
+	g.blocks(ir.Extent(g.a, 1), ir.I64(panelDepth), func(k, depth ir.Expr) {
+		g.blocks(ir.Extent(g.a, 0), g.rows, func(i, height ir.Expr) {
 			g.each([]ir.Expr{g.rows, depth}, func(at []ir.Expr) {
 				// Repeating the last row fills a short panel without raising any exception of its own.
 				row := ir.Plus(i, ir.Binary(ir.Min, at[0], ir.Minus(height, one)))
 				g.set(entry(g.panel, at...), entry(g.a, row, ir.Plus(k, at[1])))
 			})
-			g.blocks(extentOf(g.b, 1), ir.I64(tileColumns), func(j, width ir.Expr) { g.tile(i, height, j, width, k, depth) })
+			g.blocks(ir.Extent(g.b, 1), ir.I64(tileColumns), func(j, width ir.Expr) { g.tile(i, height, j, width, k, depth) })
 		})
 	})
 }

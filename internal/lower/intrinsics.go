@@ -84,7 +84,7 @@ func (l *lowerer) shapeOf(array ir.Expr) shapeOf {
 	s := shapeOf{array: l.pin(array)}
 	l.checkData(s.array)
 	for d := range array.Rank() {
-		s.extents = append(s.extents, extentOf(s.array, d))
+		s.extents = append(s.extents, ir.Extent(s.array, d))
 	}
 	if returnsPointer(array) {
 		s.array = nil
@@ -107,7 +107,7 @@ func (s shapeOf) along(d ir.Expr) (extent, lower ir.Expr) {
 	lowers := make([]ir.Expr, len(s.extents))
 	for i := range lowers {
 		if lowers[i] = one; s.array != nil {
-			lowers[i] = lowerBound(s.array, i)
+			lowers[i] = ir.LowerBound(s.array, i)
 		}
 	}
 	return nth(s.extents, d), nth(lowers, d)

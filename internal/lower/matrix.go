@@ -63,7 +63,7 @@ func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view) {
 	term := func(i, k, j []ir.Expr) (ir.Expr, ir.Op) { return productTerm(a.at(joined(i, k)), b.at(joined(k, j))) }
 	if first, ok := e.Args[0].(*ir.Intrinsic); len(rows) == 0 || ok && first.Name == "transpose" {
 		l.eachIndependently(joined(rows, columns), func(at []ir.Expr) {
-			l.set(elementOf(result, at), l.sumOfTerms(e, &view{typ: e.Of, extents: inner, at: func(k []ir.Expr) ir.Expr {
+			l.set(ir.ElementAt(result, at), l.sumOfTerms(e, &view{typ: e.Of, extents: inner, at: func(k []ir.Expr) ir.Expr {
 				product, _ := term(at[:len(rows)], k, at[len(rows):])
 				return product
 			}}))
@@ -71,9 +71,9 @@ func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view) {
 		return
 	}
 	l.each(columns, func(j []ir.Expr) {
-		l.each(rows, func(i []ir.Expr) { l.set(elementOf(result, joined(i, j)), ir.Identity(ir.Add, e.Of)) })
+		l.each(rows, func(i []ir.Expr) { l.set(ir.ElementAt(result, joined(i, j)), ir.Identity(ir.Add, e.Of)) })
 		l.each(joined(rows, inner), func(at []ir.Expr) {
-			sum := elementOf(result, joined(at[:1], j))
+			sum := ir.ElementAt(result, joined(at[:1], j))
 			product, add := term(at[:1], at[1:], j)
 			l.set(sum, ir.Binary(add, sum, l.scalar(product)))
 		})

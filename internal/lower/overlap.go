@@ -97,7 +97,7 @@ func splitOffset(e ir.Expr) (term ir.Expr, offset int64) {
 
 // storeInDirection assigns to a pinned designator from its first element on, or from its last.
 func (l *lowerer) storeInDirection(to ir.Expr, extents []ir.Expr, value *view, direction int) {
-	loop := l.nest(extents, func(at []ir.Expr) { l.assignScalar(elementOf(to, at), value.at(at)) })
+	loop := l.nest(extents, func(at []ir.Expr) { l.assignScalar(ir.ElementAt(to, at), value.at(at)) })
 	for i, r := range loop.Ranges {
 		if direction < 0 {
 			loop.Ranges[i] = ir.Range{Var: r.Var, From: r.To, To: r.From, Step: ir.I64(-1)}

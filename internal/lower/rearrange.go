@@ -16,7 +16,7 @@ func (l *lowerer) flat(v *view) *view {
 	vector := l.cell(v.typ, 1, ir.IsPointer|ir.Contiguous)
 	size := l.freeze(product(v.extents))
 	l.point(vector, v.storage, ir.Dim{Lower: one, Upper: size})
-	return rearranged(v, []ir.Expr{size}, func(at []ir.Expr) ir.Expr { return elementOf(vector, at) })
+	return rearranged(v, []ir.Expr{size}, func(at []ir.Expr) ir.Expr { return ir.ElementAt(vector, at) })
 }
 
 // integers evaluates the first n elements of a vector.
@@ -114,7 +114,7 @@ func (l *lowerer) pack(e *ir.Intrinsic) *view {
 	}
 	buffer, filled := l.storageFor(rearranged(array, []ir.Expr{l.freeze(room)}, nil)), l.variable("filled", zero)
 	put := func(element ir.Expr) {
-		l.initialize(elementOf(buffer, []ir.Expr{filled}), unwrapMaybes(element))
+		l.initialize(ir.ElementAt(buffer, []ir.Expr{filled}), unwrapMaybes(element))
 		l.increment(filled)
 	}
 	l.each(array.extents, func(at []ir.Expr) { l.when(l.holds(mask, at), func() { put(array.at(at)) }, nil) })

@@ -285,6 +285,6 @@ func (l *lowerer) initializeField(part *ir.Component, value ir.Expr) {
 		l.initialize(part, value)
 	default:
 		elements := l.array(value)
-		l.each(l.extentsOf(part), func(at []ir.Expr) { l.initialize(elementOf(part, at), elements.at(at)) })
+		l.each(l.extentsOf(part), func(at []ir.Expr) { l.initialize(ir.ElementAt(part, at), elements.at(at)) })
 	}
 }

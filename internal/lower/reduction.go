@@ -97,7 +97,7 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 		line := whole
 		line.extents = []ir.Expr{nth(whole.extents, d)}
 		line.position = func(at []ir.Expr) []ir.Expr { return with(outer, d, at[0]) }
-		return elementOf(r.reduce(l, &line), origin(1))
+		return ir.ElementAt(r.reduce(l, &line), origin(1))
 	})
 	v.typ, v.costly = e.Of, true
 	v.absorb(whole.mask, false)
@@ -219,7 +219,7 @@ func (l *lowerer) foldAcross(op ir.Op, s *sweep, d ir.Expr) *view {
 	totals := l.temp(t, nil, without(s.extents, d)...)
 	l.assign(totals, ir.Identity(op, t))
 	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
-		total := elementOf(totals, without(at, d))
+		total := ir.ElementAt(totals, without(at, d))
 		l.set(total, ir.Binary(op, total, l.scalar(ir.As(t, element))))
 	}))
 	return l.over(totals)
@@ -349,7 +349,7 @@ func (l *lowerer) location(s *sweep) (vector ir.Expr, record func(at []ir.Expr))
 	vector = l.temp(s.call.Of, nil, ir.I64(int64(len(s.extents))))
 	record = func(at []ir.Expr) {
 		for d, position := range at {
-			l.set(elementOf(vector, []ir.Expr{ir.I64(int64(d))}), ir.As(s.call.Of, ir.Plus(position, one)))
+			l.set(ir.ElementAt(vector, []ir.Expr{ir.I64(int64(d))}), ir.As(s.call.Of, ir.Plus(position, one)))
 		}
 	}
 	record(slices.Repeat([]ir.Expr{ir.I64(-1)}, len(s.extents)))

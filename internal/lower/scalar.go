@@ -135,7 +135,7 @@ func (l *lowerer) query(q *ir.Query) ir.Expr {
 		if !isVariable(object) {
 			return l.array(object).extents[d-1]
 		}
-		return extentOf(l.designator(object), int(d-1))
+		return ir.Extent(l.designator(object), int(d-1))
 	case q.What == ir.TypeTableOf || q.What == ir.DescriptorOf && object.Type().Class:
 		object = l.object(object)
 	case q.What == ir.AddressOf && object.Rank() == 0 && object.Type().IsValue() && !ir.IsDesignator(object) && !returnsPointer(object):

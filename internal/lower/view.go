@@ -119,13 +119,13 @@ func vectorReads(e ir.Expr) (reads []read) {
 func (l *lowerer) over(e ir.Expr) *view {
 	v := &view{
 		typ: e.Type(), extents: l.extentsOf(e), linear: ir.IsSimplyContiguous(e),
-		at:     func(at []ir.Expr) ir.Expr { return elementOf(e, at) },
-		length: func() ir.Expr { return lengthOf(elementOf(e, origin(e.Rank()))) },
+		at:     func(at []ir.Expr) ir.Expr { return ir.ElementAt(e, at) },
+		length: func() ir.Expr { return lengthOf(ir.ElementAt(e, origin(e.Rank()))) },
 	}
 	if !ir.HasVectorSubscript(e) {
 		v.storage, v.mold = e, e
 	} else if v.typ.Class {
-		v.mold = elementOf(e, origin(e.Rank()))
+		v.mold = ir.ElementAt(e, origin(e.Rank()))
 	}
 	return v
 }
@@ -232,14 +232,14 @@ func (l *lowerer) optional(e, present ir.Expr) *view {
 	pinned := l.pin(e)
 	v := l.over(pinned)
 	v.storage, v.reads = nil, []read{{e, true}}
-	v.at = func(at []ir.Expr) ir.Expr { return maybeArg(present, elementOf(pinned, at)) }
+	v.at = func(at []ir.Expr) ir.Expr { return maybeArg(present, ir.ElementAt(pinned, at)) }
 	return v
 }
 
 // materialize computes every element of v into a temporary that lives until the current scope ends.
 func (l *lowerer) materialize(v *view) ir.Expr {
 	buffer := l.storageFor(v)
-	fill := func(at []ir.Expr) { l.initialize(elementOf(buffer, at), v.at(at)) }
+	fill := func(at []ir.Expr) { l.initialize(ir.ElementAt(buffer, at), v.at(at)) }
 	if extents := collapsed(v.extents, v); v.ordered || !v.typ.IsValue() || len(extents) == 0 {
 		l.each(extents, fill)
 	} else {

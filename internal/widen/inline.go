@@ -1,0 +1,211 @@
+package widen
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// Limits on what is copied into a loop.
+const (
+	deepestCall    = 3
+	mostStatements = 600
+)
+
+// copier copies statements, giving each declaration a new variable. It fails on whatever the pass does not understand.
+type copier struct {
+	vars   map[*ir.Var]*ir.Var
+	actual map[*ir.Var]ir.Expr // of each dummy
+	labels map[*ir.Label]*ir.Label
+	depth  int
+	*progress
+}
+
+type progress struct {
+	caller     *ir.Proc
+	statements int
+	failed     bool
+}
+
+// inlined returns a copy of a loop's body in which subroutines that have loops are spelled out.
+func inlined(body []ir.Stmt, caller *ir.Proc) (copied []ir.Stmt, ok bool) {
+	c := newCopier(&progress{caller: caller}, body, 0)
+	copied = c.list(body)
+	return copied, !c.failed
+}
+
+func newCopier(p *progress, body []ir.Stmt, depth int) *copier {
+	c := &copier{vars: map[*ir.Var]*ir.Var{}, actual: map[*ir.Var]ir.Expr{}, labels: map[*ir.Label]*ir.Label{}, depth: depth, progress: p}
+	for label := range ir.All[*ir.Label](body) {
+		c.labels[label] = &ir.Label{Where: label.Where, Name: label.Name}
+	}
+	return c
+}
+
+func (c *copier) require(holds bool) { c.failed = c.failed || !holds }
+
+func (c *copier) list(list []ir.Stmt) (copied []ir.Stmt) {
+	for _, s := range list {
+		c.statements++
+		if c.require(c.statements <= mostStatements); c.failed {
+			return nil
+		}
+		if d, ok := s.(*ir.Declare); !ok || c.actual[d.Var] == nil {
+			copied = append(copied, c.stmt(s))
+		}
+	}
+	return copied
+}
+
+func (c *copier) stmt(s ir.Stmt) ir.Stmt {
+	switch s := s.(type) {
+	case *ir.Declare:
+		return &ir.Declare{Where: s.Where, Var: c.declare(s.Var)}
+	case *ir.Assign:
+		return ir.Set(s.At, c.expr(s.To), c.expr(s.From))
+	case *ir.Block:
+		return &ir.Block{Where: s.Where, Body: c.list(s.Body)}
+	case *ir.If:
+		return &ir.If{Where: s.Where, Cond: c.expr(s.Cond), Then: c.list(s.Then), Else: c.list(s.Else)}
+	case *ir.Do:
+		return &ir.Do{Where: s.Where, Var: c.expr(s.Var), From: c.expr(s.From), To: c.expr(s.To), Step: c.expr(s.Step), Body: c.list(s.Body)}
+	case *ir.Loop:
+		loop := &ir.Loop{Where: s.Where, Independent: s.Independent}
+		for _, r := range s.Ranges {
+			loop.Ranges = append(loop.Ranges, ir.Range{From: c.expr(r.From), To: c.expr(r.To), Step: c.expr(r.Step), Var: c.declare(r.Var)})
+		}
+		loop.Body = c.list(s.Body)
+		return loop
+	case *ir.Label:
+		return c.labels[s]
+	case *ir.Goto:
+		c.require(c.labels[s.To] != nil)
+		return &ir.Goto{Where: s.Where, To: c.labels[s.To]}
+	case *ir.CallStmt:
+		call := &ir.CallStmt{Where: s.Where, Call: ir.MapOperands(s.Call, c.expr).(*ir.Call), Result: c.expr(s.Result)}
+		if callee := bodyOf(s.Call); callee != nil && callee.Result == nil && hasInnerWork(callee.Body) {
+			return c.inline(call, callee)
+		}
+		c.require(s.Call.Iface().Is(ir.Pure | ir.NoReturn))
+		return call
+	}
+	c.failed = true
+	return s
+}
+
+func (c *copier) declare(v *ir.Var) *ir.Var {
+	c.require(v.Type.IsValue() && !v.IsIndirect() && !v.Is(ir.Shared|ir.Target|ir.Volatile|ir.Asynchronous))
+	fresh := *v
+	// The lanes may end up sharing it, which only a Synthetic array may be in an independent loop.
+	fresh.Attrs |= ir.Synthetic
+	fresh.Dims = slices.Clone(v.Dims)
+	for d, dim := range v.Dims {
+		fresh.Dims[d] = ir.Dim{Lower: c.expr(dim.Lower), Upper: c.expr(dim.Upper)}
+	}
+	c.vars[v] = &fresh
+	return &fresh
+}
+
+func (c *copier) expr(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case nil:
+		return nil
+	case *ir.VarRef:
+		if actual := c.actual[e.Var]; actual != nil {
+			c.require(e.Rank() == 0)
+			return actual
+		}
+		if v := c.vars[e.Var]; v != nil {
+			return ir.Ref(e.At, v)
+		}
+	case *ir.Index:
+		if dummy := c.dummy(e.Base); dummy != nil {
+			return c.element(dummy, e.Subs)
+		}
+	case *ir.Query:
+		if dummy := c.dummy(e.Object); dummy != nil {
+			return c.query(dummy, e)
+		}
+	case *ir.Call:
+		c.require(e.Iface().Is(ir.Pure))
+	case *ir.Deref:
+		c.failed = true
+	default:
+	}
+	return ir.MapOperands(e, c.expr)
+}
+
+func (c *copier) dummy(e ir.Expr) *ir.Var {
+	if ref, ok := e.(*ir.VarRef); ok && c.actual[ref.Var] != nil {
+		return ref.Var
+	}
+	return nil
+}
+
+func (c *copier) element(dummy *ir.Var, subs []ir.Subscript) ir.Expr {
+	at := make([]ir.Expr, len(subs))
+	for d, sub := range subs {
+		lower, constant := dummy.Dims[d].ConstantLower()
+		if c.require(constant && sub.Index != nil); c.failed {
+			return c.actual[dummy]
+		}
+		at[d] = ir.Minus(ir.As(ir.Int64, c.expr(sub.Index)), ir.I64(lower))
+	}
+	return ir.ElementAt(c.actual[dummy], at)
+}
+
+func (c *copier) query(dummy *ir.Var, q *ir.Query) ir.Expr {
+	d, _ := ir.IntValue(q.Dim)
+	if c.require(q.What == ir.ExtentOf && dummy.Form != ir.AssumedSize); c.failed {
+		return q
+	}
+	if dummy.Form == ir.AssumedShape {
+		return ir.Extent(c.actual[dummy], int(d-1))
+	}
+	lower, constant := dummy.Dims[d-1].ConstantLower()
+	upper := dummy.Dims[d-1].Upper
+	ref, named := upper.(*ir.VarRef)
+	c.require(constant && (ir.IsConstant(upper) || named && ref.Var.Intent() == ir.IntentIn))
+	return ir.TripCount(ir.I64(lower), c.expr(upper), nil)
+}
+
+// inline puts each argument's own designator in the place of its dummy, as passing it by reference does.
+func (c *copier) inline(call *ir.CallStmt, callee *ir.Proc) ir.Stmt {
+	reachable := callee.Host == nil || callee.Host.Is(ir.Main)
+	c.require(reachable && callee != c.caller && c.depth < deepestCall && !call.Call.Iface().Is(ir.Implicit))
+	inner, block := newCopier(c.progress, callee.Body, c.depth+1), &ir.Block{Where: call.Where}
+	for i, dummy := range callee.Params {
+		if c.require(!c.failed && canStandFor(call.Call.Args[i], dummy)); c.failed {
+			return call
+		}
+		arg := call.Call.Args[i]
+		if dummy.Rank() == 0 && (dummy.Is(ir.ByValue) || !ir.IsDesignator(arg)) {
+			value := ir.Ref(call.At, ir.Temp(dummy.Name, dummy.Type))
+			block.Body, arg = append(block.Body, &ir.Declare{Where: call.Where, Var: value.Var}, ir.Set(call.At, value, arg)), value
+		}
+		inner.actual[dummy] = arg
+	}
+	body := inner.list(callee.Body)
+	changed := assigned(body)
+	for _, arg := range call.Call.Args {
+		// A subscript is evaluated at each use now, not once at the call.
+		c.require(!ir.Contains(arg, func(e ir.Expr) bool {
+			ref, ok := e.(*ir.VarRef)
+			return ok && ref.Var != ir.Root(arg) && changed[ref.Var] > 0 && ir.IsDesignator(arg)
+		}))
+	}
+	block.Body = append(block.Body, body...)
+	return block
+}
+
+// canStandFor reports whether the elements of a dummy are simply those of its argument.
+func canStandFor(arg ir.Expr, dummy *ir.Var) bool {
+	if arg == nil || dummy.IsIndirect() || dummy.Is(ir.Optional|ir.Shared|ir.Volatile|ir.Asynchronous) || dummy.Form == ir.AssumedRank {
+		return false
+	}
+	t := dummy.Type
+	plain := t.IsNumeric() || t.Category == ir.Logical || t.Category == ir.Record && !t.Class && !arg.Type().Class && !dummy.Is(ir.ByValue)
+	calls := ir.IsDesignator(arg) && ir.Contains(arg, func(e ir.Expr) bool { _, call := e.(*ir.Call); return call })
+	sameShape := arg.Rank() == dummy.Rank() && (dummy.Rank() <= 1 || dummy.Form == ir.AssumedShape)
+	return plain && t.Same(arg.Type()) && sameShape && !calls && (ir.IsDesignator(arg) || arg.Rank() == 0 && t.IsValue())
+}

@@ -1,0 +1,175 @@
+package widen
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// nest is an independent loop whose body has been cut into what all lanes do together and what each does for itself.
+type nest struct {
+	loop  *ir.Loop
+	index *ir.Var // of the lanes
+	// body holds declarations, uniform statements, and a placeholder Block for each run.
+	body []ir.Stmt
+	runs []*run
+	// serial holds the loops that all lanes go through together.
+	serial []ir.Stmt
+
+	changes  map[*ir.Var]int
+	declared map[*ir.Var]*[]ir.Stmt // the list of each variable that the body declares outside a run
+	// uniform holds the variables that the body sets, but that have one value in all lanes just now.
+	uniform  map[*ir.Var]bool
+	counters map[*ir.Var]bool // of the serial Do loops
+	// wide lists the variables that need a copy for each lane.
+	wide   []*ir.Var
+	failed bool
+}
+
+// run is consecutive statements that each lane does for itself.
+type run struct {
+	*ir.Block
+	owner  *[]ir.Stmt
+	serial int // how many serial loops are around it
+}
+
+// fewTrips is the length of a loop that LLVM unrolls, after which it can vectorize the loop around it.
+const fewTrips = 9
+
+func newNest(loop *ir.Loop, body []ir.Stmt) *nest {
+	n := &nest{
+		loop: loop, index: loop.Ranges[len(loop.Ranges)-1].Var, body: body, changes: assigned(body),
+		declared: map[*ir.Var]*[]ir.Stmt{}, uniform: map[*ir.Var]bool{}, counters: map[*ir.Var]bool{},
+	}
+	n.cut(&n.body, 0)
+	return n
+}
+
+// isUniform reports whether e, which may be nil, has one value in all lanes.
+func (n *nest) isUniform(e ir.Expr) bool {
+	uniform := true
+	ir.InspectExpr(e, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.Query:
+			if e.What == ir.ExtentOf || e.What == ir.LowerOf {
+				uniform = uniform && n.hasUniformShape(e.Object)
+				return false
+			}
+		case *ir.VarRef:
+			uniform = uniform && e.Var != n.index && (n.changes[e.Var] == 0 || n.uniform[e.Var])
+		case *ir.Call:
+			uniform = false
+		default:
+		}
+		return uniform
+	})
+	return uniform
+}
+
+func (n *nest) hasUniformShape(array ir.Expr) bool {
+	section, ok := array.(*ir.Index)
+	if !ok {
+		return !ir.Contains(array, func(e ir.Expr) bool { _, subscripted := e.(*ir.Index); return subscripted })
+	}
+	return n.hasUniformShape(section.Base) && !slices.ContainsFunc(section.Subs, func(s ir.Subscript) bool {
+		return !n.isUniform(s.From) || !n.isUniform(s.To) || !n.isUniform(s.Step)
+	})
+}
+
+// cut groups the statements of a list into runs.
+func (n *nest) cut(list *[]ir.Stmt, serial int) {
+	var kept, pending []ir.Stmt
+	flush := func() {
+		if len(pending) > 0 {
+			r := &run{&ir.Block{Where: ir.At(pending[0].Span()), Body: pending}, list, serial}
+			n.runs, kept, pending = append(n.runs, r), append(kept, r.Block), nil
+			n.failed = n.failed || !n.isSelfContained(r.Body)
+		}
+	}
+	for _, s := range *list {
+		switch {
+		case n.hoists(s, list, pending):
+			kept = append(kept, s)
+		case n.isShared(s):
+			flush()
+			n.enter(s, serial)
+			kept = append(kept, s)
+		default:
+			pending = append(pending, s)
+		}
+	}
+	flush()
+	*list = kept
+}
+
+// hoists reports whether s is done once for all lanes, and may go before the pending statements.
+func (n *nest) hoists(s ir.Stmt, list *[]ir.Stmt, pending []ir.Stmt) bool {
+	switch s := s.(type) {
+	case *ir.Declare:
+		n.declared[s.Var] = list
+		n.failed = n.failed || slices.ContainsFunc(s.Var.Dims, func(d ir.Dim) bool { return !n.isUniform(d.Lower) || !n.isUniform(d.Upper) })
+		return true
+	case *ir.Assign:
+		to, scalar := s.To.(*ir.VarRef)
+		if scalar && n.declared[to.Var] == list && n.changes[to.Var] == 1 && n.isUniform(s.From) && !mentions(pending, to.Var) && !hasJump(pending) {
+			n.uniform[to.Var] = true
+			return true
+		}
+	}
+	return false
+}
+
+// isShared reports whether all lanes go through a construct together. A Block may turn out to need no cutting.
+func (n *nest) isShared(s ir.Stmt) bool {
+	isLong := func(from, to, step ir.Expr) bool {
+		trips, constant := ir.IntValue(ir.TripCount(from, to, step))
+		return !constant || trips > fewTrips
+	}
+	switch s := s.(type) {
+	case *ir.Block:
+		return hasInnerWork(s.Body)
+	case *ir.If:
+		return n.isUniform(s.Cond) && (hasInnerWork(s.Then) || hasInnerWork(s.Else))
+	case *ir.Do:
+		_, simple := s.Var.(*ir.VarRef)
+		return simple && n.isUniform(s.From) && n.isUniform(s.To) && n.isUniform(s.Step) && isLong(s.From, s.To, s.Step)
+	case *ir.Loop:
+		uniform := !slices.ContainsFunc(s.Ranges, func(r ir.Range) bool { return !n.isUniform(r.From) || !n.isUniform(r.To) || !n.isUniform(r.Step) })
+		return uniform && slices.ContainsFunc(s.Ranges, func(r ir.Range) bool { return isLong(r.From, r.To, r.Step) })
+	}
+	return false
+}
+
+func (n *nest) enter(s ir.Stmt, serial int) {
+	var indices []*ir.Var
+	switch s := s.(type) {
+	case *ir.Do:
+		indices = []*ir.Var{ir.Root(s.Var)}
+		n.counters[indices[0]] = true
+	case *ir.Loop:
+		// It no longer is the innermost loop.
+		s.Independent = false
+		for _, r := range s.Ranges {
+			indices = append(indices, r.Var)
+		}
+	}
+	if len(indices) > 0 {
+		n.serial, serial = append(n.serial, s), serial+1
+	}
+	for _, v := range indices {
+		n.uniform[v] = true
+		defer delete(n.uniform, v)
+	}
+	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { n.cut(list, serial) }})
+}
+
+// isSelfContained reports whether a run has no jump out of it, and reads no counter of a serial loop that it is not in.
+func (n *nest) isSelfContained(list []ir.Stmt) bool {
+	labels := slices.Collect(ir.All[*ir.Label](list))
+	for jump := range ir.All[*ir.Goto](list) {
+		if !slices.Contains(labels, jump.To) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(exposedIn(list), func(v *ir.Var) bool { return n.counters[v] && !n.uniform[v] })
+}

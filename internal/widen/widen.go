@@ -1,0 +1,90 @@
+// Package widen vectorizes across an outer loop whose iterations are independent.
+//
+// LLVM vectorizes only innermost loops, but code written for a GPU has its parallel loop outside and
+// a serial one inside: down a column, often in a routine. This pass takes loop-level IR whose loops are
+// for one thread. Where it pays, it runs such a loop in blocks of lanes, and moves the loop over a
+// block's lanes inside the serial loops. Each iteration does the same operations in the same order.
+package widen
+
+import (
+	"ferry/internal/diag"
+	"ferry/internal/ir"
+)
+
+// Run rewrites the loops of p that gain.
+func Run(p *ir.Proc, log *diag.Log) {
+	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
+		loop, ok := s.(*ir.Loop)
+		if !ok || !loop.Independent || !hasInnerWork(loop.Body) {
+			return s
+		}
+		across := loop.Ranges[len(loop.Ranges)-1]
+		if across.Step != nil && !ir.IsInt(across.Step, 1) {
+			return s
+		}
+		body, ok := inlined(loop.Body, p)
+		if !ok {
+			return s
+		}
+		n := newNest(loop, body)
+		width := n.width()
+		if width == 0 || !n.chooseExpansions() {
+			return s
+		}
+		log.Remark(loop.At, "vectorized across %s, %d iterations at a time", across.Var.Name, width)
+		return n.build(width)
+	})
+}
+
+func hasInnerWork(body []ir.Stmt) (found bool) {
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Do, *ir.Loop:
+			found = true
+		case *ir.CallStmt:
+			found = found || bodyOf(s.Call) != nil
+		}
+		return !found
+	})
+	return found
+}
+
+// bodyOf returns the procedure that a call names, if this file defines it.
+func bodyOf(call *ir.Call) *ir.Proc {
+	if callee, ok := call.Callee.(*ir.ProcRef); ok && len(callee.Proc.Body) > 0 && !callee.Proc.Is(ir.Generated) {
+		return callee.Proc
+	}
+	return nil
+}
+
+// eachExpr calls visit for every expression in the statements, however deep.
+func eachExpr(list []ir.Stmt, visit func(ir.Expr) bool) {
+	ir.EachExpr(list, func(e *ir.Expr) { ir.InspectExpr(*e, visit) })
+}
+
+// assigned counts the places in list that may change each variable.
+func assigned(list []ir.Stmt) map[*ir.Var]int {
+	count := map[*ir.Var]int{}
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Assign:
+			count[ir.Root(s.To)]++
+		case *ir.Do:
+			count[ir.Root(s.Var)] += 2
+		case *ir.Loop:
+			for _, r := range s.Ranges {
+				count[r.Var] += 2
+			}
+		case *ir.CallStmt:
+			count[ir.Root(s.Result)] += 2
+			for i, arg := range s.Call.Args {
+				if params := s.Call.Iface().Params; i >= len(params) || params[i].Intent() != ir.IntentIn && !params[i].Is(ir.ByValue) {
+					count[ir.Root(arg)] += 2
+				}
+			}
+		}
+		return true
+	})
+	delete(count, nil)
+	return count
+}
