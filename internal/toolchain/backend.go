@@ -25,7 +25,9 @@ type Backend struct {
 
 // StartBackend starts clang with options that include -c or -S. Finish or Abandon must follow.
 func (l *LLVM) StartBackend(options []string) (*Backend, error) {
-	args := slices.Concat(options, []string{"-Wno-override-module", "-Wno-pass-failed", "-x", "ir", "-", "-o", "-"})
+	// Left alone, the vectorizer bets that an unknown stride is one byte, and runs scalar code when it loses.
+	tuning := []string{"-mllvm", "-enable-mem-access-versioning=false"}
+	args := slices.Concat(options, tuning, []string{"-Wno-override-module", "-Wno-pass-failed", "-x", "ir", "-", "-o", "-"})
 	b := &Backend{llvm: l, cmd: command(l.Clang, args...)}
 	b.cmd.Stdout, b.cmd.Stderr = &b.output, &b.messages
 	var err error
