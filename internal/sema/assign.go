@@ -178,7 +178,7 @@ func (c *checker) checkTarget(at source.Span, pointer, target ir.Expr, remapping
 		return nil
 	case null:
 	case t.Category == ir.Procedure:
-		if why := c.interfaceMismatch(t.Iface, u.Iface, 0); why != "" {
+		if why := c.procedureTargetProblem(t.Iface, u.Iface); why != "" {
 			c.log.Error(at, "'%s' cannot point at '%s': %s", name, procedureName(target), why)
 			return nil
 		}
@@ -192,6 +192,16 @@ func (c *checker) checkTarget(at source.Span, pointer, target ir.Expr, remapping
 		return nullFor(at, pointer)
 	}
 	return target
+}
+
+func (c *checker) procedureTargetProblem(pointer, target *ir.Proc) string {
+	if why := c.interfaceMismatch(pointer, target, 0); why != "" || !pointer.Is(ir.Implicit) || c.flawed[target] {
+		return why
+	}
+	if why := needsExplicitInterface(target); why != "" {
+		return "the pointer needs an explicit interface, since " + why
+	}
+	return ""
 }
 
 func targetProblem(pointer, target ir.Expr, remapping bool) string {

@@ -305,6 +305,11 @@ func (c *checker) substring(at source.Span, base ir.Expr, r *ast.Range) ir.Expr 
 	if !c.integers("a bound of a substring", []ast.Expr{r.Lo, r.Hi}, &from, &to) {
 		return nil
 	}
+	first, firstKnown := ir.IntValue(firstSet[ir.Expr](from, ir.I64(1)))
+	last, lastKnown := ir.IntValue(to)
+	if length := base.Type().Len; firstKnown && lastKnown && first <= last && (first < 1 || length != ir.Unknown && last > length) {
+		c.log.Warning(diag.WGeneral, at, "the substring (%d:%d) is outside the string's bounds", first, last)
+	}
 	return ir.Slice(at, base, from, to)
 }
 

@@ -42,7 +42,7 @@ func (c *checker) compareWithDefinition(call *ir.Call, p *ir.Proc) {
 	if c.flawed[p] {
 		return
 	}
-	if why := needsExplicitInterface(p); why != "" && call.Iface().Is(ir.Implicit) {
+	if why := firstSet(needsExplicitInterface(p), reliesOnInterface(call, p)); why != "" && call.Iface().Is(ir.Implicit) {
 		c.log.Error(call.At, "'%s' needs an explicit interface, since %s", p.Name, why).
 			Note(p.At, "it is defined here").Help("put it in a module, and USE that")
 		return
@@ -83,6 +83,17 @@ func needsExplicitInterface(p *ir.Proc) string {
 	}
 	if isFunction(p) && (p.Result.Rank() > 0 || p.Result.IsIndirect()) {
 		return "its result is an array, allocatable or a pointer"
+	}
+	return ""
+}
+
+// reliesOnInterface is needsExplicitInterface for what only some calls of p need.
+func reliesOnInterface(call *ir.Call, p *ir.Proc) string {
+	switch n := len(call.Args); {
+	case n < len(p.Params) && p.Params[n].Is(ir.Optional):
+		return "this call leaves out its optional argument '" + p.Params[n].Name + "'"
+	case p.Is(ir.Elemental) && slices.ContainsFunc(call.Args, func(arg ir.Expr) bool { return arg.Rank() > 0 }):
+		return "it is elemental, and this call gives it an array"
 	}
 	return ""
 }

@@ -19,7 +19,7 @@ type definition struct {
 // announceType gives a type its identity, so that pointers to it can be declared before it is defined.
 func (c *checker) announceType(sym *symbol, def *ast.TypeDef) {
 	id := c.scope.path + "." + sym.name
-	if len(def.Params) == 0 {
+	if len(def.Params) == 0 && c.parentTemplate(c.scope, def) == nil {
 		sym.Record = c.newRecord(def, id, c.unit.module, c.scope)
 		return
 	}
@@ -60,15 +60,11 @@ func (c *checker) defineParent(r *ir.RecordType, def *ast.TypeDef) {
 	if attr == nil {
 		return
 	}
-	if sym := c.find(c.scope, attr.Name); sym != nil && sym.decl == nil {
-		c.resolve(sym, attr.Span())
+	parent := r.Parent // already known if it has parameters
+	if r.Parent = nil; parent == nil {
+		parent = c.recordNamed(attr.Name, nil)
 	}
-	if sym := c.find(c.scope, attr.Name); sym != nil && sym.Template != nil {
-		c.log.Unsupported(attr.Span(), "extending a parameterized type")
-		c.flawed[r] = true
-		return
-	}
-	switch parent := c.recordNamed(attr.Name, nil); {
+	switch {
 	case parent == nil:
 	case !c.define(parent):
 		c.log.Error(attr.Name.Span(), "the type '%s' cannot extend itself", r.Name)

@@ -67,6 +67,7 @@ type checker struct {
 	flawed      map[any]bool                   // procedures and types whose declarations had errors
 	templates   map[*modfile.Template]*scope   // where each parameterized type is defined
 	instances   map[string]*ir.RecordType      // the records made from those, by ID
+	unsettled   []*ir.RecordType               // those of the instances whose procedures have not been picked
 	selectors   map[*ir.Var]ir.Expr            // what each associate name stands for
 	images      map[ir.Expr]bool               // the initial values that DATA is filling in
 	globals     map[string]*unit               // program units and procedures with bodies, by link name

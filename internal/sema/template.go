@@ -33,6 +33,11 @@ func (c *checker) closeTemplate(t *modfile.Template) {
 			c.log.Unsupported(decl.Span(), "a length type parameter")
 		}
 	}
+	if attr := ast.FindAttr(t.Def.Attrs, ast.AttrExtends); attr != nil && c.parentTemplate(c.scope, t.Def) == nil {
+		if sym := c.find(c.scope, attr.Name); sym != nil && sym.Template != nil {
+			c.log.Error(attr.Name.Span(), "the type '%s' must be defined before it is extended", attr.Name.Text)
+		}
+	}
 	ast.Inspect(t.Def, func(n ast.Node) bool {
 		name, ok := n.(*ast.Name)
 		if ok && !slices.ContainsFunc(t.Uses, func(e modfile.Export) bool { return e.Name == name.Text }) {
@@ -46,45 +51,109 @@ func (c *checker) closeTemplate(t *modfile.Template) {
 
 // instantiate returns the record for one set of kind parameters, or nil after an error.
 func (c *checker) instantiate(t *modfile.Template, at source.Span, args []*ast.Arg) *ir.RecordType {
-	given := c.typeParameters(t, args)
-	if given == nil {
-		return nil
+	if given := c.typeParameters(t, args); given != nil {
+		return c.instance(t, at, given)
 	}
+	return nil
+}
+
+func (c *checker) instance(t *modfile.Template, at source.Span, given map[string]ir.Expr) *ir.RecordType {
 	home := c.templateScope(t)
 	s := c.newScope(home, home.unit)
+	var parent *ir.RecordType
 	var kinds []*ir.Var
-	var values []string
-	for _, param := range t.Def.Params {
-		var v *ir.Var
-		if c.within(s, func() { v = c.kindParameter(t, at, param.Text, given[param.Text]) }); v == nil {
+	if base := c.parentTemplate(home, t.Def); base != nil {
+		if parent = c.instance(base, at, given); parent == nil {
 			return nil
 		}
+		kinds = slices.Clone(parent.Kinds)
+	}
+	c.within(s, func() {
+		for _, v := range kinds {
+			c.bind(v.Name, v)
+		}
+		for _, param := range t.Def.Params {
+			kinds = append(kinds, c.kindParameter(t, at, param.Text, given[param.Text]))
+		}
+	})
+	if slices.Contains(kinds, nil) {
+		return nil
+	}
+	values := make([]string, len(kinds))
+	for i, v := range kinds {
 		n, _ := ir.IntValue(v.Init)
-		kinds, values = append(kinds, v), append(values, fmt.Sprint(n))
+		values[i] = fmt.Sprint(n)
 	}
 	suffix := "(" + strings.Join(values, ",") + ")"
 	if c.instances[t.ID+suffix] == nil {
 		r := c.newRecord(t.Def, t.ID+suffix, t.Module, s)
-		r.Name, r.Kinds = r.Name+suffix, kinds
-		c.instances[r.ID] = r
+		r.Name, r.Kinds, r.Parent = r.Name+suffix, kinds, parent
+		c.instances[r.ID], c.unsettled = r, append(c.unsettled, r)
 		c.define(r)
 	}
 	return c.instances[t.ID+suffix]
 }
 
+// parentTemplate returns the parameterized type that def, which is written in s, extends, or nil.
+func (c *checker) parentTemplate(s *scope, def *ast.TypeDef) *modfile.Template {
+	attr := ast.FindAttr(def.Attrs, ast.AttrExtends)
+	if attr == nil {
+		return nil
+	}
+	sym := c.find(s, attr.Name)
+	if sym == nil {
+		return nil
+	}
+	if sym.decl == nil {
+		c.resolve(sym, attr.Span())
+	} else if sym.scope == s && sym.decl.typeDef != nil && c.log.Set().Compare(sym.decl.typeDef.Span().Start, def.Span().Start) >= 0 {
+		return nil // a parent comes first, which rules out a circle
+	}
+	return sym.Template
+}
+
+// parameter is a type parameter, with the type that declares it.
+type parameter struct {
+	name  string
+	owner *modfile.Template
+}
+
+// parametersOf lists those of t, which may be nil, inherited ones first.
+func (c *checker) parametersOf(t *modfile.Template) []parameter {
+	if t == nil {
+		return nil
+	}
+	params := c.parametersOf(c.parentTemplate(c.templateScope(t), t.Def))
+	for _, name := range t.Def.Params {
+		params = append(params, parameter{name.Text, t})
+	}
+	return params
+}
+
+// settleInstances picks, from the procedures that a parameterized type lists for all its kinds, those for each record.
+// It waits for the end of a program unit, since the dummies of those procedures ask for the records.
+func (c *checker) settleInstances() {
+	for i := 0; i < len(c.unsettled); i++ {
+		r := c.unsettled[i]
+		r.Finals = slices.DeleteFunc(r.Finals, func(p *ir.Proc) bool { return !c.complete(p) || !isFinalizer(p, r) })
+		r.Assigner = c.assignerOf(r)
+	}
+	c.unsettled = nil
+}
+
 // typeParameters returns the values given for a type's parameters, by name, or nil after an error.
 func (c *checker) typeParameters(t *modfile.Template, args []*ast.Arg) map[string]ir.Expr {
-	given := map[string]ir.Expr{}
+	given, params := map[string]ir.Expr{}, c.parametersOf(t)
 	for i, arg := range args {
 		if arg.Keyword != nil {
-			i = slices.IndexFunc(t.Def.Params, func(p *ast.Name) bool { return p.Text == arg.Keyword.Text })
+			i = slices.IndexFunc(params, func(p parameter) bool { return p.name == arg.Keyword.Text })
 		}
-		if i < 0 || i >= len(t.Def.Params) {
+		if i < 0 || i >= len(params) {
 			c.log.Error(arg.Span(), "the type '%s' has no such parameter", t.Def.Name.Text)
 			return nil
 		}
-		name := t.Def.Params[i].Text
-		if decl, _ := parameterDeclaration(t, name); decl != nil && ast.FindAttr(decl.Attrs, ast.AttrLenParam) != nil {
+		name := params[i].name
+		if decl, _ := parameterDeclaration(params[i].owner, name); decl != nil && ast.FindAttr(decl.Attrs, ast.AttrLenParam) != nil {
 			return nil // closeTemplate reports it
 		}
 		n, ok := c.constantInt(arg.Value, "a kind parameter")

@@ -299,6 +299,9 @@ func (c *checker) checkUnit(u *unit) {
 			c.defineProcedure(u, body)
 			guardFloatState(u)
 		}
+		if u.host == nil {
+			c.settleInstances()
+		}
 		if u.isModule() {
 			c.export(u, errorsBefore)
 		}

@@ -125,7 +125,7 @@ func (p *parser) format(info ast.StmtInfo) ast.Stmt {
 		case isQuote(c):
 			next = p.skipQuoted(i)
 			text.WriteString(p.escaped(p.st.Text[i:next]))
-		case c != ' ':
+		case c != ' ', isQuote(p.at(i-1)) && isQuote(p.at(next)): // two strings must not become one
 			text.WriteByte(c)
 		}
 		i = next
