@@ -164,7 +164,11 @@ func (l *lowerer) stmt(s ir.Stmt) {
 
 // construct lowers a statement whose own expressions are scalars, evaluated once before its body.
 func (l *lowerer) construct(s ir.Stmt) {
-	ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) { *e = l.settled(*e) }})
+	ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
+		if loop, ok := s.(*ir.Do); !ok || e != &loop.Var {
+			*e = l.settled(*e)
+		}
+	}})
 	ir.Parts(s, ir.Visitor{List: func(body *[]ir.Stmt) { *body = l.stmts(*body) }})
 	l.emit(s)
 }

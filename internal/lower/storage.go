@@ -23,7 +23,7 @@ func (l *lowerer) declare(s *ir.Declare) {
 			l.defaultInitialize(ref)
 		}
 		// The variables of a main program are implicitly saved.
-		if v != l.proc.Result && !(l.proc.Is(ir.Main) && l.isOutermost(s)) {
+		if saved := l.proc.Is(ir.Main) && l.isOutermost(s); !saved && v != l.proc.Result {
 			l.later(func() { l.end(ref) })
 		}
 	}

@@ -36,7 +36,8 @@ func (n *nest) isPerLane(v *ir.Var, r *run) bool {
 		return false
 	}
 	onlyHere := !slices.ContainsFunc(n.runs, func(other *run) bool { return other != r && mentions(other.Body, v) })
-	return !onlyHere || owner != r.owner && !(isOuter && r.serial == 0)
+	runsOnce := owner == r.owner || isOuter && r.serial == 0
+	return !onlyHere || !runsOnce
 }
 
 // isIndexOrInner reports whether v belongs to a serial Loop, or is declared within the run.
