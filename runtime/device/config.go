@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ferry/runtime/abi"
+	"ferry/runtime/cuda"
 )
 
 // An offload is a value of OMP_TARGET_OFFLOAD.
@@ -29,7 +30,9 @@ var typeNames = map[abi.ACCDeviceType]string{
 
 // A config is what the environment asks for.
 type config struct {
-	devices   int // how many sim devices there are
+	kind      abi.ACCDeviceType // of all the devices but the host
+	devices   int
+	gpus      []*cuda.Device
 	accType   abi.ACCDeviceType
 	accNumber int
 	ompDevice int
@@ -72,19 +75,23 @@ func (e *environment) accType() abi.ACCDeviceType {
 		}
 	}
 	if word != "" {
-		e.reject("ACC_DEVICE_TYPE", "expected host, sim, not_host or default")
+		e.reject("ACC_DEVICE_TYPE", "expected host, nvidia, sim, not_host or default")
 	}
 	return abi.ACCDefault
 }
 
-func readConfig(getenv func(string) string) (config, error) {
+func readConfig(getenv func(string) string, gpus GPUs) (config, error) {
 	env := environment{get: getenv}
 	c := config{accType: env.accType()}
 	switch name := env.word("FERRY_DEVICE"); {
 	case name == "sim", name == "" && c.accType == abi.ACCSim:
-		c.devices = env.number("FERRY_SIM_DEVICES", 1, 1, abi.MaxSpaces-1)
+		c.kind, c.devices = abi.ACCSim, env.number("FERRY_SIM_DEVICES", 1, 1, abi.MaxSpaces-1)
 	case name == "cuda":
-		env.reject("FERRY_DEVICE", "CUDA devices are not supported yet; use host or sim")
+		c.openGPUs(&env, gpus, "FERRY_DEVICE")
+	case name == "" && c.accType == abi.ACCNvidia:
+		c.openGPUs(&env, gpus, "ACC_DEVICE_TYPE")
+	case name == "" && gpus.HasCode:
+		c.openGPUs(&env, gpus, "")
 	case name != "" && name != "host":
 		env.reject("FERRY_DEVICE", "unknown device; expected host, sim or cuda")
 	}
@@ -110,7 +117,7 @@ const howToGetOne = "FERRY_DEVICE=sim gives a simulated one"
 func (c *config) concrete(deviceType abi.ACCDeviceType) abi.ACCDeviceType {
 	switch {
 	case c.devices > 0 && (deviceType == abi.ACCDefault || deviceType == abi.ACCNotHost):
-		return abi.ACCSim
+		return c.kind
 	case deviceType == abi.ACCDefault:
 		return abi.ACCHost
 	}
@@ -122,7 +129,7 @@ func (c *config) count(deviceType abi.ACCDeviceType) int {
 	if deviceType == abi.ACCHost {
 		return 1
 	}
-	if deviceType == abi.ACCSim {
+	if deviceType == c.kind {
 		return c.devices
 	}
 	return 0

@@ -18,19 +18,23 @@ import (
 // A Runtime is the set of devices. It is safe for concurrent use.
 type Runtime struct {
 	config
-	tables []*mapping.Table // by device number
+	tables    []*mapping.Table // by device number
+	postponed []postponed      // by the number of a GPU
 
 	needsHostMemory bool
 }
 
 // New makes the devices that the environment asks for.
-func New(getenv func(string) string, callMapper mapping.MapperCall) (*Runtime, error) {
-	c, err := readConfig(getenv)
+func New(getenv func(string) string, callMapper mapping.MapperCall, gpus GPUs) (*Runtime, error) {
+	c, err := readConfig(getenv, gpus)
 	if err != nil {
 		return nil, err
 	}
-	r := &Runtime{config: c}
-	for range c.devices {
+	r := &Runtime{config: c, postponed: make([]postponed, len(c.gpus))}
+	for _, gpu := range c.gpus {
+		r.tables = append(r.tables, mapping.NewTable(gpu, callMapper))
+	}
+	for len(r.tables) < c.devices {
 		r.tables = append(r.tables, mapping.NewTable(sim.New(sim.HostMemory()), callMapper))
 	}
 	return r, nil
@@ -99,6 +103,7 @@ func (r *Runtime) table(number int) *mapping.Table {
 	if number == host {
 		return nil
 	}
+	r.catchUp(number)
 	return r.tables[number]
 }
 
@@ -115,7 +120,7 @@ func (r *Runtime) EnterRegion(th *Thread, site *abi.Site, device int32, items []
 		stayOnHost(items)
 		return abi.Region{Space: th.Space, Device: abi.InitialDevice}, err
 	}
-	handle, err := r.tables[number].EnterRegion(site, items)
+	handle, err := r.table(number).EnterRegion(site, items)
 	return abi.Region{Space: int32(number + 1), Device: int32(number), Handle: handle}, err
 }
 
@@ -136,11 +141,16 @@ func (r *Runtime) Do(action Action, th *Thread, site *abi.Site, device int32, it
 		stayOnHost(items)
 		return err
 	}
-	return action(r.tables[number], site, items)
+	r.activate(number)
+	return action(r.table(number), site, items)
 }
 
 // Declare makes a variable present on every device and stores its addresses by space.
 func (r *Runtime) Declare(v *mapping.Variable, copies *[abi.MaxSpaces]uintptr) (err error) {
+	if r.gpus != nil {
+		r.postpone(v, copies)
+		return nil
+	}
 	for number, table := range r.tables {
 		if copies[number+1], err = table.Declare(v); err != nil {
 			return err

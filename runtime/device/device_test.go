@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"ferry/runtime/abi"
+	"ferry/runtime/cuda"
 	"ferry/runtime/device/sim"
 )
 
@@ -16,7 +17,9 @@ func start(settings string) (*Runtime, error) {
 		name, value, _ := strings.Cut(setting, "=")
 		env[name] = value
 	}
-	return New(func(name string) string { return env[name] }, nil)
+	return New(func(name string) string { return env[name] }, nil, GPUs{
+		Open: func(cuda.Limits) ([]*cuda.Device, error) { return nil, cuda.ErrAbsent }, HasCode: true,
+	})
 }
 
 func newThread() *Thread { return &Thread{OMPDevice: abi.DefaultOMPDevice, ACCNumber: -1} }
@@ -45,9 +48,10 @@ func TestChoiceOfDevice(t *testing.T) {
 		{three, -2, 0, "there is no device -2"},
 		{three + "ACC_DEVICE_NUM=3", acc, 0, "ACC_DEVICE_NUM=3: expected a number from 0 to 2"},
 		{"FERRY_DEVICE=sim FERRY_SIM_DEVICES=17", acc, 0, "from 1 to 16"},
-		{"FERRY_DEVICE=cuda", acc, 0, "not supported yet"},
+		{"FERRY_DEVICE=cuda", acc, 0, "FERRY_DEVICE=cuda: there is no GPU"},
 		{"FERRY_DEVICE=gpu", acc, 0, "FERRY_DEVICE=gpu: unknown device"},
-		{"ACC_DEVICE_TYPE=nvidia", acc, 0, "no such device"},
+		{"ACC_DEVICE_TYPE=nvidia", acc, 0, "ACC_DEVICE_TYPE=nvidia: there is no GPU"},
+		{"ACC_DEVICE_TYPE=radeon", acc, 0, "no such device"},
 		{"OMP_TARGET_OFFLOAD=mandatory", omp, 0, "mandatory"},
 		{"OMP_TARGET_OFFLOAD=mandatory", abi.InitialDevice, 0, ""},
 	}

@@ -74,9 +74,11 @@ func (r *Runtime) check(th *Thread, number int, deviceType abi.ACCDeviceType) (a
 	return deviceType, nil
 }
 
-// SetACCType is acc_set_device_type, and acc_init: the devices need no start-up.
+// SetACCType is acc_set_device_type, and acc_init. Of several GPUs it starts none, since the program may yet choose.
 func (r *Runtime) SetACCType(th *Thread, deviceType abi.ACCDeviceType) (err error) {
-	th.ACCType, err = r.check(th, -1, deviceType)
+	if th.ACCType, err = r.check(th, -1, deviceType); err == nil && r.devices == 1 {
+		r.activate(r.accDevice(th))
+	}
 	return err
 }
 
@@ -84,6 +86,9 @@ func (r *Runtime) SetACCType(th *Thread, deviceType abi.ACCDeviceType) (err erro
 func (r *Runtime) SetACCNumber(th *Thread, number int, deviceType abi.ACCDeviceType) (err error) {
 	if th.ACCType, err = r.check(th, number, deviceType); th.ACCType != abi.ACCHost {
 		th.ACCNumber = int32(number)
+	}
+	if err == nil {
+		r.activate(r.accDevice(th))
 	}
 	return err
 }
@@ -132,6 +137,10 @@ func (r *Runtime) Property(th *Thread, number int, deviceType abi.ACCDeviceType,
 		return stats.Capacity - stats.BytesInUse, ""
 	case property == propertySharedMemory && deviceType == abi.ACCHost:
 		return 1, ""
+	case property == propertyName && deviceType == abi.ACCNvidia:
+		return 0, r.gpus[number].Name
+	case property == propertyVendor && deviceType == abi.ACCNvidia:
+		return 0, "NVIDIA"
 	case property == propertyName:
 		return 0, typeNames[deviceType]
 	case property == propertyVendor:
@@ -221,7 +230,7 @@ func (r *Runtime) presentOn(th *Thread, number int, data, bytes uintptr) (Place,
 	case number < 0:
 		return Place{}, fmt.Errorf("there is no device %d", number)
 	}
-	place := Place{r.tables[number], r.tables[number].DeviceAddress(data, bytes)}
+	place := Place{r.table(number), r.table(number).DeviceAddress(data, bytes)}
 	if place.Address == 0 {
 		return place, fmt.Errorf("the data at %p is not present on device %d [not-present]", memory.Pointer(data), number)
 	}

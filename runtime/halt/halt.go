@@ -41,6 +41,13 @@ func Exit(status int, text string) {
 	Terminate(status)
 }
 
+// Resume lets an exit handler report an error, and end the program in a way that is open to it.
+func Resume(terminate func(status int)) {
+	Terminate = terminate
+	ending.TryLock()
+	ending.Unlock()
+}
+
 // Print flushes the units and writes text to standard error.
 func Print(text string) {
 	Flush()

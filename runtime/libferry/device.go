@@ -41,6 +41,7 @@ var startDevices = sync.OnceValues(func() (*device.Runtime, error) {
 func devices(site *abi.Site) *device.Runtime {
 	r, err := startDevices()
 	checkDevice(site, err)
+	noteSite(site)
 	if atomic.LoadUintptr(declarationList()) != 0 {
 		declareWaiting(r)
 	}

@@ -1,12 +1,69 @@
 // The entry points of GPU code.
-#include <stdint.h>
+#define _GNU_SOURCE
+#include "gpu.h"
 
-int32_t ferry_gpu_spaces;
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 
-void ferry_fail(void *site, const char *format, int64_t a, int64_t b, int64_t c);
+#include "_cgo_export.h"
+#include "device.h"
+#include "queue.h"
+#include "shim.h"
 
-void ferry_gpu_register(const void *image) {}
+int32_t ferry_gpu_spaces, ferry_has_gpu_code;
+
+// Without a driver the default is plainly the host, and directives need never enter Go.
+void ferry_gpu_register(const void *image) {
+  const char *device = getenv("FERRY_DEVICE");
+  if (!ferry_has_gpu_code && !ferry_separate_memory && !(device && *device) && getauxval(AT_BASE))
+    ferry_separate_memory = dlopen("libcuda.so.1", RTLD_LAZY) != NULL;
+  ferry_has_gpu_code = 1;
+}
 
 void ferry_gpu_launch(void *site, void *region, void *launch) {
-  ferry_fail(site, "CUDA devices are not supported yet", 0, 0, 0);
+  FERRY_KEEP_FP;
+  ferry_go_gpu_launch(site, region, launch);
+}
+
+void ferry_gpu_wait(void *site, int32_t awaited, int32_t waiter) {
+  if (!ferry_gpu_spaces) return;
+  FERRY_KEEP_FP;
+  ferry_go_gpu_wait(ferry_this_thread(ferry_default_acc_device), site, awaited, waiter);
+}
+
+static __thread void *latest_site;
+
+void ferry_gpu_set_site(void *site) { latest_site = site; }
+
+struct ferry_gpu_caller ferry_gpu_caller(void) {
+  static uint32_t others;
+  static __thread uint32_t number;  // from 1, which is the main thread's
+  if (!number) number = gettid() == getpid() ? 1 : 2 + __atomic_fetch_add(&others, 1, __ATOMIC_RELAXED);
+  return (struct ferry_gpu_caller){latest_site, ferry_queue, number - 1};
+}
+
+static pid_t owner;
+
+static void finish(void) {
+  FERRY_KEEP_FP;
+  if (getpid() == owner) ferry_go_gpu_finish();
+}
+
+// Called after the driver has started, so that the handler runs before the driver's own.
+void ferry_gpu_finish_at_exit(void) {
+  owner = getpid();
+  atexit(finish);
+}
+
+int32_t ferry_io(void *site, void *plan, void *words);
+
+void ferry_gpu_print(char *file, int32_t line, int32_t col, void *plan) {
+  struct {
+    char *file;
+    int32_t line, col;
+  } site = {file, line, col};
+  int64_t place = 0;
+  ferry_io(file ? &site : NULL, plan, &place);
 }

@@ -29,7 +29,7 @@ func (a audience) Observe(e *event.Event) {
 
 // newDevices makes the devices, and whatever is to observe them.
 func newDevices(getenv func(string) string) (*device.Runtime, error) {
-	return device.New(getenv, callMapper)
+	return device.New(getenv, callMapper, gpus())
 }
 
 //export ferry_go_observe_wait

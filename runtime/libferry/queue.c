@@ -6,6 +6,7 @@
 
 #include "_cgo_export.h"
 #include "device.h"
+#include "gpu.h"
 #include "shim.h"
 
 __thread int32_t ferry_queue = ferry_no_queue;
@@ -27,10 +28,19 @@ struct ferry_caller ferry_this_caller(void) {
 void ferry_queue_use(int32_t queue) { ferry_queue = resolved(queue); }
 
 void ferry_queue_wait(void *site, int32_t awaited, int32_t waiter) {
-  if (!ferry_observed || ferry_space || resolved(awaited) == ferry_no_queue) return;
+  if (ferry_space || resolved(awaited) == ferry_no_queue) return;
+  ferry_gpu_wait(site, resolved(awaited), resolved(waiter));
+  if (!ferry_observed) return;
   FERRY_KEEP_FP;
   ferry_go_observe_wait(site, resolved(awaited), resolved(waiter));
 }
+
+uintptr_t acc_get_cuda_stream(int32_t queue) {
+  FERRY_KEEP_FP;
+  return ferry_go_gpu_stream(ferry_this_thread(ferry_default_acc_device), resolved(queue));
+}
+
+uintptr_t acc_get_cuda_stream_(int32_t *queue) { return acc_get_cuda_stream(*queue); }
 
 // A compute construct inside another is no kernel of its own.
 static __thread int32_t depth;

@@ -160,6 +160,12 @@
           import
           integer(acc_handle_kind) :: acc_get_default_async
         end function
+        function acc_get_cuda_stream(async_arg)
+          use, intrinsic :: iso_c_binding
+          import
+          integer(acc_handle_kind), intent(in) :: async_arg
+          integer(c_intptr_t) :: acc_get_cuda_stream
+        end function
         subroutine acc_set_default_async(async_arg)
           import
           integer(acc_handle_kind), intent(in) :: async_arg

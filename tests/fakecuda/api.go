@@ -202,11 +202,6 @@ func cuStreamSynchronize(stream uintptr) int32 {
 	return inContext(func(c *context) result { return c.SynchronizeStream(handle(stream)) })
 }
 
-//export cuStreamQuery
-func cuStreamQuery(stream uintptr) int32 {
-	return inContext(func(c *context) result { return c.QueryStream(handle(stream)) })
-}
-
 //export cuStreamWaitEvent
 func cuStreamWaitEvent(stream, event uintptr, _ uint32) int32 {
 	return inContext(func(c *context) result { return c.WaitForEvent(handle(stream), handle(event)) })

@@ -33,6 +33,12 @@ type Backend interface {
 	Read(pieces []Piece)
 }
 
+// A Queued backend may still be using memory after a call to it has returned.
+type Queued interface {
+	// Settle returns when memory that the current directive gives up is fit for another use.
+	Settle()
+}
+
 // Pointer turns an address outside Go's heap into a pointer.
 func Pointer(address uintptr) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Pointer(&address))

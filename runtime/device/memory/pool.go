@@ -30,6 +30,7 @@ type Pool struct {
 	Placer      Placer  // may be nil
 
 	backend    Backend
+	queued     Queued // the backend, if it is one
 	small      [numClasses][]uintptr
 	smallInUse int
 	chunks     []extent
@@ -40,7 +41,8 @@ type Pool struct {
 
 // NewPool returns a pool that holds no memory yet.
 func NewPool(backend Backend) *Pool {
-	return &Pool{backend: backend, large: map[uintptr][]uintptr{}}
+	queued, _ := backend.(Queued)
+	return &Pool{backend: backend, queued: queued, large: map[uintptr][]uintptr{}}
 }
 
 // classOf returns the class of a small request and the size of that class.
@@ -75,6 +77,9 @@ func (p *Pool) Get(bytes uintptr) uintptr {
 
 // Put takes back what Get returned for the same number of bytes.
 func (p *Pool) Put(address, bytes uintptr) {
+	if p.queued != nil {
+		p.queued.Settle()
+	}
 	if p.Placer != nil {
 		p.Placer.Vacate(address, bytes)
 		p.InUse -= bytes

@@ -88,16 +88,6 @@ func (c *Context) SynchronizeStream(h Handle) Result {
 	return c.complete(s.last()...)
 }
 
-// QueryStream is cuStreamQuery. Each call does one task, so that polling ends.
-func (c *Context) QueryStream(h Handle) Result {
-	s, r := c.stream(h)
-	if r != Success || len(s.pending) == 0 {
-		return r
-	}
-	c.complete(s.pending[0])
-	return NotReady
-}
-
 // NewEvent is cuEventCreate.
 func (c *Context) NewEvent() Handle { return c.add(owned[*event]{c, &event{}}) }
 

@@ -1,0 +1,164 @@
+package cuda
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"ferry/runtime/abi"
+)
+
+// maxStreams is as many as a GPU runs at once. Queues beyond that share streams, which only adds order.
+const maxStreams = 32
+
+// A queue is a stream with the memory that its work needs. Each OpenACC queue has one.
+// So has each host thread for its synchronous work, which lets target tasks overlap.
+// The main thread's is CUDA's default stream, which waits for the others, as they do for it.
+type queue struct {
+	turn    sync.Mutex
+	created atomic.Bool
+	*Device
+	site *abi.Site // of the directive whose turn it is
+
+	synchronous      bool
+	stream, event    uintptr
+	working          bool // it has had work since it was last waited for
+	launches         int  // constructs among that work
+	staging          pinned
+	staged           uintptr // the bytes of staging in use
+	scratch, buffers extent
+	params           [abi.MaxParamBytes / 8]uintptr
+	param            *uintptr // the list of parameters that the driver reads
+}
+
+func (d *Device) queueFor(c Caller, number int32) *queue {
+	if number == abi.NoQueue {
+		return &d.ofThreads[c.Thread%maxStreams]
+	}
+	return &d.numbered[uint32(number)%maxStreams]
+}
+
+// current starts a turn on the queue of the directive in progress.
+func (d *Device) current() *queue {
+	c := d.host.Caller()
+	return d.queueFor(c, c.Queue).begin(d, c.Site)
+}
+
+// begin gives the calling thread the queue and the GPU's context until release.
+func (q *queue) begin(d *Device, site *abi.Site) *queue {
+	runtime.LockOSThread()
+	q.turn.Lock()
+	q.Device, q.site = d, site
+	d.start.Do(func() { q.must(cuDevicePrimaryCtxRetain, uintptr(unsafe.Pointer(&d.context)), uintptr(d.handle)) })
+	q.must(cuCtxSetCurrent, d.context)
+	if !q.created.Load() {
+		if q != &d.ofThreads[0] {
+			q.must(cuStreamCreate, uintptr(unsafe.Pointer(&q.stream)), 0)
+		}
+		q.created.Store(true)
+	}
+	return q
+}
+
+func (q *queue) release() {
+	q.turn.Unlock()
+	runtime.UnlockOSThread()
+}
+
+//go:uintptrescapes
+func (q *queue) must(e entry, args ...uintptr) { q.check(e, q.driver.call(e, args...)) }
+
+func (q *queue) check(e entry, r result) {
+	if r == success {
+		return
+	}
+	if !r.isKernelFault() {
+		q.fail(q.driver.failure(e, r))
+	}
+	q.replay()
+	q.stopIfEnded()
+	culprit, site := "the kernel", q.latestKernel.Load()
+	if site == nil {
+		culprit, site = "earlier work on the GPU", q.site
+	} else if q.launches != 1 || q.busy.Load() > 1 {
+		culprit = "this kernel, or one that was queued before it,"
+	}
+	q.host.Fail(site, fmt.Errorf("%s failed: %s", culprit, q.driver.describe(r)))
+}
+
+func (q *queue) fail(err error) { q.host.Fail(q.site, err) }
+
+// enqueue adds work to the stream.
+//
+//go:uintptrescapes
+func (q *queue) enqueue(e entry, args ...uintptr) {
+	if !q.working {
+		q.reports.Lock() // They may be emptied only while no queue is busy.
+		q.working = true
+		q.busy.Add(1)
+		q.reports.Unlock()
+	}
+	q.must(e, args...)
+}
+
+// wait returns when the stream's work is done, a CUDA library's included.
+func (q *queue) wait() {
+	q.must(cuStreamSynchronize, q.stream)
+	if q.working {
+		q.working, q.launches, q.staged = false, 0, 0
+		q.busy.Add(-1)
+		q.replay()
+	}
+}
+
+// each takes a turn on a numbered queue, or for abi.AllQueues on all. It leaves out those never used.
+func (d *Device) each(c Caller, number int32, visit func(*queue)) {
+	for i := range d.numbered {
+		if q := &d.numbered[i]; q.created.Load() && (number == abi.AllQueues || q == d.queueFor(c, number)) {
+			visit(q.begin(d, c.Site))
+			q.release()
+		}
+	}
+}
+
+// Wait has one queue, or the host for abi.NoQueue, wait for the work that another has now.
+func (d *Device) Wait(awaited, waiter int32) {
+	c := d.host.Caller()
+	if waiter == abi.NoQueue {
+		d.each(c, awaited, (*queue).wait)
+		return
+	}
+	var events []uintptr
+	d.each(c, awaited, func(q *queue) {
+		if q == d.queueFor(c, waiter) {
+			return
+		}
+		if q.event == 0 {
+			q.must(cuEventCreate, uintptr(unsafe.Pointer(&q.event)), eventDisableTiming)
+		}
+		q.must(cuEventRecord, q.event, q.stream)
+		events = append(events, q.event)
+	})
+	for _, event := range events {
+		q := d.queueFor(c, waiter).begin(d, c.Site)
+		q.enqueue(cuStreamWaitEvent, q.stream, event, 0)
+		q.release()
+	}
+}
+
+// Finish waits for the work that the program has queued and not waited for.
+func (d *Device) Finish() {
+	if d.busy.Load() > 0 {
+		d.Wait(abi.AllQueues, abi.NoQueue)
+	}
+}
+
+// Stream returns the CUstream of a queue.
+func (d *Device) Stream(number int32) uintptr {
+	c := d.host.Caller()
+	q := d.queueFor(c, number).begin(d, c.Site)
+	defer q.release()
+	return q.stream
+}
