@@ -19,6 +19,9 @@ STDLIB_FLAGS := --stdlib -O2 -fPIC -fwrapv -fopenmp -ffunction-sections
 STDLIB_SOURCES := $(wildcard stdlib/*.[fF]90 stdlib/support/*.[fF]90 stdlib/mpi/*.f90)
 MPI_GLUE := $(OBJ)/mpi/glue3.f90 $(OBJ)/mpi/glue4.f90
 STDLIB_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(STDLIB_SOURCES)) $(MPI_GLUE:=.o)
+# Of two definitions for a GPU the first holds.
+GPU_SOURCES := $(wildcard stdlib/gpu/*.f90 stdlib/i*.f90 stdlib/support/*string.f90) stdlib/support/erfc_scaled.f90 stdlib/support/specific.f90
+GPU_PARTS := $(patsubst stdlib/%,$(OBJ)/%.gpu,$(GPU_SOURCES))
 HEADERS := $(patsubst stdlib/%,$(LIB)/%,$(wildcard stdlib/include/*))
 
 # Go knows best whether its output is stale, so it is always asked. The target is replaced only if
@@ -33,7 +36,7 @@ endef
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 
-all: llvm $(FERRY) $(LIB)/libferry.so $(LIB)/libferry.a $(LIB)/libferry_support.a $(HEADERS)
+all: llvm $(FERRY) $(LIB)/libferry.so $(LIB)/libferry.a $(LIB)/libferry_support.a $(LIB)/libferry.gpu $(HEADERS)
 
 llvm:
 	@scripts/setup --check
@@ -69,10 +72,17 @@ $(MPI_GLUE): $(OBJ)/mpi/glue%.f90: $(wildcard internal/mpi/* cmd/mpiglue/*) | $(
 $(MPI_GLUE:=.o): %.o: % $(OBJ)/mpi/buffers.f90.o
 	@$(FERRY) $(STDLIB_FLAGS) -O0 -c $< -o $@
 
+$(LIB)/libferry.gpu: $(GPU_PARTS) stdlib/gpu
+	@cat $(GPU_PARTS) >$@.new
+	@mv $@.new $@ && echo "built $@"
+
+$(OBJ)/%.gpu: stdlib/% $(LIB)/libferry_support.a $(wildcard stdlib/gpu/*.inc) | $(OBJ)/gpu/
+	@$(FERRY) $(STDLIB_FLAGS) --emit=gpu-library $< -o $@
+
 $(HEADERS): $(LIB)/include/%: stdlib/include/% | $(LIB)/include/
 	@cp $< $@
 
-$(BIN)/ $(LIB)/modules/ $(LIB)/include/ $(OBJ)/go/ $(OBJ)/support/ $(OBJ)/mpi/:
+$(BIN)/ $(LIB)/modules/ $(LIB)/include/ $(OBJ)/go/ $(OBJ)/gpu/ $(OBJ)/support/ $(OBJ)/mpi/:
 	@mkdir -p $@
 
 # A file that uses a module is compiled after the file that defines it.

@@ -37,15 +37,15 @@ func (p passing) inMemory(attr string) passing {
 	return p
 }
 
-func classify(t ir.Type, memoryAttr string) passing {
+func (m machine) classify(t ir.Type, memoryAttr string) passing {
 	p := passing{bytes: layout.Size(t), align: layout.Align(t)}
 	switch {
 	case t.Category == ir.Real:
-		p.registers, p.sse = memoryType(t), 1
+		p.registers, p.sse = m.memoryType(t), 1
 	case t.Category == ir.Character:
 		p.registers, p.integer = llvm.IntType(p.bytes), 1
 	case t.Category != ir.Complex && t.Category != ir.Record:
-		p.registers, p.integer = memoryType(t), int(p.bytes+7)/8
+		p.registers, p.integer = m.memoryType(t), int(p.bytes+7)/8
 	case p.bytes > 16 || p.bytes == 0 || p.align > layout.Word:
 		return p.inMemory(memoryAttr)
 	default:
@@ -99,15 +99,15 @@ func markIntegers(t ir.Type, offset int64, words *[2]bool) {
 }
 
 // resultPassing says how a function returns. Strings, arrays and cells go through a first argument.
-func resultPassing(p *ir.Proc) passing {
+func (m machine) resultPassing(p *ir.Proc) passing {
 	r := p.Result
 	switch {
 	case r == nil || p.ReturnsCell() || r.Rank() > 0 || hasResultLength(p):
 		return passing{}
 	case r.Type.Category == ir.Complex && r.Type.Kind == 10:
-		return passing{registers: memoryType(r.Type), bytes: 32, align: 16}
+		return passing{registers: m.memoryType(r.Type), bytes: 32, align: 16}
 	}
-	how := classify(r.Type, "sret")
+	how := m.classify(r.Type, "sret")
 	if how.registers == "" {
 		how.attrs = "sret(" + string(llvm.Bytes(how.bytes)) + ")"
 	}
@@ -119,10 +119,13 @@ func hasResultLength(p *ir.Proc) bool {
 }
 
 // freeRegisters counts the argument registers that are left.
-type freeRegisters struct{ integer, sse int }
+type freeRegisters struct {
+	machine
+	integer, sse int
+}
 
-func registersAfter(p *ir.Proc, returned passing) *freeRegisters {
-	free := &freeRegisters{integer: 6, sse: 8}
+func (m machine) registersAfter(p *ir.Proc, returned passing) *freeRegisters {
+	free := &freeRegisters{machine: m, integer: 6, sse: 8}
 	if p.Result != nil && returned.registers == "" {
 		free.integer--
 		if hasResultLength(p) {
@@ -134,7 +137,7 @@ func registersAfter(p *ir.Proc, returned passing) *freeRegisters {
 
 // take passes the next value. An aggregate is never split between registers and the stack.
 func (free *freeRegisters) take(t ir.Type) passing {
-	how := classify(t, "byval")
+	how := free.classify(t, "byval")
 	aggregate := t.Category == ir.Record || t.Category == ir.Complex
 	if aggregate && (how.integer > max(free.integer, 0) || how.sse > max(free.sse, 0)) {
 		how = how.inMemory("byval")

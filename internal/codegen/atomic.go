@@ -12,10 +12,12 @@ var readModifyWrites = map[ir.Op]string{ir.Add: "add", ir.Sub: "sub", ir.And: "a
 func (g *gen) atomic(s *ir.Atomic) {
 	t := s.Target.Type()
 	target, bits := g.address(s.Target), llvm.IntType(layout.Size(t))
-	order := g.Format("monotonic, align #", layout.Align(t))
+	ordering := "monotonic"
 	if s.Sequential {
-		order = g.Format("seq_cst, align #", layout.Align(t))
+		ordering = "seq_cst"
 	}
+	last := g.Format("#, align #", ordering, layout.Align(t))
+	order := g.atomicScope() + last
 	keepOld := func(old llvm.Value) {
 		if s.Old != nil {
 			g.storeRegisters(old, g.address(s.Old))
@@ -24,32 +26,47 @@ func (g *gen) atomic(s *ir.Atomic) {
 	newBits := func() llvm.Value {
 		return g.loadRegisters(passing{registers: bits}, g.spill(t, g.scalar(s.Value)).base.value)
 	}
-	switch op, operand := simpleUpdate(s); {
+	switch op, operand := g.simpleUpdate(s); {
 	case s.Value == nil:
 		keepOld(g.Emit(bits, "load atomic #, # #", bits, target, order))
 	case s.Old == nil:
 		g.Do("store atomic #, # #", newBits(), target, order)
 	case operand != nil:
-		keepOld(g.Emit(bits, "atomicrmw # #, # #", op, target, g.scalar(operand), order))
+		keepOld(g.Emit(g.memoryType(t), "atomicrmw # #, # #", op, target, g.scalar(operand), order))
 	default:
 		old := &llvm.Carried{First: g.Emit(bits, "load atomic #, # #", bits, target, order)}
-		success := "monotonic"
-		if s.Sequential {
-			success = "seq_cst"
-		}
 		g.Repeat("", func() llvm.Value {
 			keepOld(old.Now)
-			pair := g.Emit("{"+bits+", i1}", "cmpxchg #, #, # # #", target, old.Now, newBits(), success, order)
+			pair := g.Emit("{"+bits+", i1}", "cmpxchg #, #, # ## #", target, old.Now, newBits(), g.atomicScope(), ordering, last)
 			g.Do("$ = extractvalue #, 0", old.Next, pair)
 			return g.Extract(llvm.I1, pair, 1)
 		}, old)
 	}
 }
 
-// simpleUpdate recognizes an integer update that needs no loop.
-func simpleUpdate(s *ir.Atomic) (op string, operand ir.Expr) {
+// atomicScope limits a GPU's atomic operations to its own threads, which is much cheaper.
+func (m machine) atomicScope() string {
+	if m.gpu {
+		return `syncscope("device") `
+	}
+	return ""
+}
+
+// instructionFor returns the atomic instruction that does an update, or "".
+func (m machine) instructionFor(update *ir.Operation) string {
+	switch {
+	case update.Of.Category == ir.Integer:
+		return readModifyWrites[update.Op]
+	case m.gpu && update.Of.Category == ir.Real && update.Op == ir.Add:
+		return "fadd"
+	}
+	return ""
+}
+
+// simpleUpdate recognizes an update that needs no loop.
+func (m machine) simpleUpdate(s *ir.Atomic) (op string, operand ir.Expr) {
 	update, ok := s.Value.(*ir.Operation)
-	if !ok || s.Old == nil || update.Of.Category != ir.Integer || readModifyWrites[update.Op] == "" || len(update.Args) != 2 {
+	if !ok || s.Old == nil || m.instructionFor(update) == "" || len(update.Args) != 2 {
 		return "", nil
 	}
 	old, other := update.Args[0], update.Args[1]
@@ -59,5 +76,5 @@ func simpleUpdate(s *ir.Atomic) (op string, operand ir.Expr) {
 	if !ir.SameExpr(old, s.Old) || ir.Uses(other, ir.Root(s.Old)) {
 		return "", nil
 	}
-	return readModifyWrites[update.Op], other
+	return m.instructionFor(update), other
 }

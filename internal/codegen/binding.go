@@ -97,7 +97,7 @@ func (g *gen) associate(s *ir.Associate) {
 	if p.table.value.IsSet() || !v.Type.Class {
 		p.typ = v.Type
 	} else {
-		p.typ, p.table = v.Type, known(g.table(p.typ))
+		p.typ, p.table = v.Type, known(g.typeOf(p.typ))
 	}
 	if hasFixedSize(v.Type) {
 		p.elemBytes, p.table = word(layout.Size(v.Type)), lazy{}

@@ -38,9 +38,9 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 		g.prefixFunction(direct.Proc)
 	}
 	if g.frames[direct.Proc.Host] != nil {
-		c.args = append(c.args, g.frame.With("nest"))
+		c.args = append(c.args, g.frame.With(g.chainAttr()))
 	}
-	return c.finish(g.Declare(direct.Proc.LinkName, c.returned.llvmResult(), c.args, calleeAttrs(direct.Proc)))
+	return c.finish(g.Declare(g.calleeName(direct.Proc), c.returned.llvmResult(), c.args, calleeAttrs(direct.Proc)))
 }
 
 func calleeAttrs(p *ir.Proc) string {
@@ -61,8 +61,8 @@ func implicitDummy(arg ir.Expr) *ir.Var {
 }
 
 func (g *gen) startCall(iface *ir.Proc, result ir.Expr) *outgoing {
-	c := &outgoing{gen: g, iface: iface, returned: resultPassing(iface)}
-	c.free = registersAfter(iface, c.returned)
+	c := &outgoing{gen: g, iface: iface, returned: g.resultPassing(iface)}
+	c.free = g.registersAfter(iface, c.returned)
 	if iface.Result == nil {
 		return c
 	}
@@ -98,7 +98,7 @@ func (c *outgoing) finish(callee llvm.Value) llvm.Value {
 		return v
 	}
 	t := c.iface.Result.Type
-	if v.IsSet() && !c.result.IsSet() && v.Type == memoryType(t) {
+	if v.IsSet() && !c.result.IsSet() && v.Type == c.memoryType(t) {
 		return c.fromMemory(t, v)
 	}
 	from := c.result
@@ -136,7 +136,7 @@ func (c *outgoing) pass(dummy *ir.Var, arg ir.Expr) {
 func (c *outgoing) passValue(t ir.Type, v llvm.Value) {
 	how := c.free.take(t)
 	switch {
-	case how.registers != memoryType(t):
+	case how.registers != c.memoryType(t):
 		c.passBytes(how, c.spill(t, v).base.value)
 	case how.bytes < 4:
 		c.args = append(c.args, c.toMemory(t, v).With("signext"))

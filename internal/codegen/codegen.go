@@ -1,4 +1,4 @@
-// Package codegen turns loop-level IR into LLVM text for x86-64 Linux.
+// Package codegen turns loop-level IR into LLVM text for x86-64 Linux or for a GPU.
 //
 // It takes IR in which the only parallel operations left are Outline, Atomic, Fence
 // and loops for one thread. It gives variables their storage, builds descriptors, and
@@ -28,11 +28,17 @@ type Options struct {
 	VectorBits int
 	// VectorMath reports whether the vector math library has a symbol. It may be nil.
 	VectorMath func(symbol string) bool
+	// GPUUnit, if the file also has GPU code, tells it from the other files of a program.
+	GPUUnit string
 }
+
+// machine is what code is generated for.
+type machine struct{ gpu bool }
 
 // unit holds what the functions of one object file share.
 type unit struct {
 	Options
+	machine
 	*llvm.Module
 	source *source.Set
 	log    *diag.Log
@@ -47,12 +53,28 @@ type unit struct {
 	internals map[*ir.Proc][]*ir.Proc
 	variants  map[string]string
 	kept      []llvm.Value // functions that LLVM must keep as they are
+
+	gpuSymbols image      // of abi.Symbol
+	kernel     *ir.Kernel // that is being emitted
 }
 
 // Emit returns the LLVM module for u.
 func Emit(u *ir.Unit, set *source.Set, opts Options, log *diag.Log) []byte {
+	out := newUnit(u, llvm.NewModule(opts.File), set, opts, log)
+	for _, a := range u.Areas {
+		out.area(a).initial = append(out.area(a).initial, a.Members...)
+	}
+	for _, v := range u.Vars {
+		out.defineGlobal(v)
+	}
+	out.procs(nil)
+	out.finish()
+	return out.Text()
+}
+
+func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *diag.Log) *unit {
 	out := &unit{
-		Options: opts, Module: llvm.NewModule(opts.File), source: set, log: log,
+		Options: opts, Module: m, source: set, log: log,
 		statics: map[*ir.Var]llvm.Value{}, areas: map[any]*area{}, constants: map[string]llvm.Value{},
 		tables: map[string]*ir.Table{}, frames: map[*ir.Proc]*frame{}, internals: map[*ir.Proc][]*ir.Proc{},
 		variants: map[string]string{},
@@ -66,15 +88,7 @@ func Emit(u *ir.Unit, set *source.Set, opts Options, log *diag.Log) []byte {
 	for _, p := range u.Procs {
 		out.internals[p.Host] = append(out.internals[p.Host], p)
 	}
-	for _, a := range u.Areas {
-		out.area(a).initial = append(out.area(a).initial, a.Members...)
-	}
-	for _, v := range u.Vars {
-		out.defineGlobal(v)
-	}
-	out.procs(nil)
-	out.finish()
-	return out.Text()
+	return out
 }
 
 // procs emits the procedures of a host, each before its own, which read its frame.
@@ -85,11 +99,16 @@ func (u *unit) procs(host *ir.Proc) {
 	}
 }
 
-func (u *unit) finish() {
+func (u *unit) defineAreas() {
 	// An area's initial values may point into one that has not been met yet.
 	for i := 0; i < len(u.areaOrder); i++ {
 		u.defineArea(u.areaOrder[i])
 	}
+}
+
+func (u *unit) finish() {
+	u.defineAreas()
+	u.listGPUSymbols()
 	var startups []llvm.Value
 	for _, p := range u.internals[nil] {
 		if p.Is(ir.Startup) {

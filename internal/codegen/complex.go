@@ -11,7 +11,7 @@ func (g *gen) pair(re, im llvm.Value) llvm.Value {
 }
 
 func (g *gen) parts(t ir.Type, z llvm.Value) (re, im llvm.Value) {
-	part := memoryType(t.Part())
+	part := g.memoryType(t.Part())
 	return g.Extract(part, z, 0), g.Extract(part, z, 1)
 }
 

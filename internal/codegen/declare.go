@@ -26,6 +26,8 @@ func (g *gen) declare(v *ir.Var) {
 	switch {
 	case v.Storage == ir.Dummy:
 		b = g.declareDummy(v, in)
+	case g.kernel != nil && (g.kernel.Shared[v] || g.kernel.Placed[v] != 0):
+		b = g.declareInKernel(v)
 	case v.IsIndirect():
 		b = g.declareCell(v, in.address)
 	case arrives && g.owner.ReturnsCell():
@@ -173,6 +175,9 @@ func (g *gen) allocate(bytes llvm.Value) llvm.Value {
 	size, constant := bytes.Known()
 	if constant && size >= 0 && size < largeAllocation {
 		return g.CallC("malloc", llvm.Ptr, llvm.Word(max(size, 1)))
+	}
+	if g.gpu {
+		return g.CallC("malloc", llvm.Ptr, g.Max(bytes, llvm.Word(1)))
 	}
 	args := []llvm.Value{bytes}
 	allocator := g.Declare("ferry_allocate", "noalias ptr", args,

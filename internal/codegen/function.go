@@ -25,6 +25,8 @@ type gen struct {
 	groups []string
 	// frame is the address of what internal procedures share with their host, if there is any.
 	frame llvm.Value
+	// params is the address of a kernel's block of parameters.
+	params llvm.Value
 }
 
 // incoming is how a dummy or a result arrives.
@@ -44,6 +46,10 @@ func (u *unit) newHelper() *gen {
 }
 
 func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs string) {
+	if g.gpu {
+		g.Define(linkage, result, symbol, attrs+" nounwind convergent")
+		return
+	}
 	attrs += " nounwind uwtable"
 	if g.Optimize && g.VectorBits > 256 {
 		attrs += ` "prefer-vector-width"="` + strconv.Itoa(g.VectorBits) + `"`
@@ -62,7 +68,7 @@ func (u *unit) proc(p *ir.Proc) {
 	}
 	g := u.newGen(p, p.Name, p.At)
 	g.incoming = map[*ir.Var]incoming{}
-	returned := resultPassing(p)
+	returned := u.resultPassing(p)
 	g.receiveResult(p, returned)
 	g.receiveDummies(p, returned)
 	g.inScope(p.Body, func() {
@@ -85,7 +91,7 @@ func (u *unit) proc(p *ir.Proc) {
 
 func (u *unit) linkage(p *ir.Proc) string {
 	switch {
-	case p.Host != nil || p.Is(ir.Startup):
+	case p.Host != nil || p.Is(ir.Startup) || u.gpu:
 		return "internal"
 	case p.Is(ir.Generated):
 		return "linkonce_odr hidden"
@@ -117,7 +123,7 @@ func (g *gen) receiveResult(p *ir.Proc, how passing) {
 }
 
 func (g *gen) receiveDummies(p *ir.Proc, returned passing) {
-	free := registersAfter(p, returned)
+	free := g.registersAfter(p, returned)
 	exposed := g.Threads && g.Optimize && letsOthersRun(p.Body)
 	for _, dummy := range p.Params {
 		if p.InRegisters(dummy) {

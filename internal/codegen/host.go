@@ -33,7 +33,7 @@ func sharesVariables(p *ir.Proc) bool {
 func (g *gen) enterFrame(p *ir.Proc) {
 	if p.Host != nil {
 		if g.frames[p.Host] != nil {
-			g.frame = g.Param(llvm.Ptr, "nest")
+			g.frame = g.Param(llvm.Ptr, g.chainAttr())
 		}
 		return
 	}
@@ -49,6 +49,14 @@ func (g *gen) enterFrame(p *ir.Proc) {
 		f.words++
 		g.onExit(func() { g.CallC("ferry_closure_free", llvm.Void, closure) })
 	}
+}
+
+// chainAttr puts a frame's address in the register for a static chain, which a GPU does not have.
+func (m machine) chainAttr() string {
+	if m.gpu {
+		return ""
+	}
+	return "nest"
 }
 
 func (g *gen) finishFrame(p *ir.Proc) {

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -83,7 +84,8 @@ func (u *unit) drawVar(im *image, offset int64, v *ir.Var, value ir.Expr) {
 func (u *unit) drawArray(im *image, offset int64, t ir.Type, count int64, value ir.Expr) {
 	size := layout.Size(t)
 	if value != nil {
-		value = fold.Value(value)
+		// A record whose pointers have targets is no constant.
+		value = cmp.Or(fold.Value(value), value)
 	}
 	if array, ok := value.(*ir.ArrayConst); ok {
 		for i, element := range array.Elems {

@@ -102,7 +102,7 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 			return
 		}
 		v, suffix := ranges[i].Var, ""
-		if i == len(ranges)-1 && s.Independent && g.Optimize {
+		if i == len(ranges)-1 && s.Independent && g.Optimize && !g.gpu {
 			suffix = g.pushGroup()
 			defer func() { g.groups = g.groups[:len(g.groups)-1] }()
 		}

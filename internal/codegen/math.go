@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
@@ -46,6 +47,9 @@ func (g *gen) math(e *ir.Operation) llvm.Value {
 // mathFunction calls the form of a C function that suits operands of type t.
 func (g *gen) mathFunction(name string, t, result ir.Type, args ...llvm.Value) llvm.Value {
 	form := realTypes[t.Kind]
+	if t.Category == ir.Complex && g.gpu && t.Kind == 4 {
+		return g.inDoublePrecision(name, t, result, args)
+	}
 	if t.Category == ir.Complex {
 		return g.complexFunction("c"+strings.Replace(name, "fabs", "abs", 1)+form.cc, t, result, args)
 	}
@@ -54,7 +58,10 @@ func (g *gen) mathFunction(name string, t, result ir.Type, args ...llvm.Value) l
 	if llvmMath[name] && (t.Kind != 16 || name == "fabs" || name == "copysign") {
 		symbol, attrs = "llvm."+name+"."+form.intrinsic, ""
 	}
-	returned := memoryType(result)
+	if g.gpu && !gpuInstructions[name] {
+		symbol, attrs = gpuname.Math(name+form.cc), pureMath
+	}
+	returned := g.memoryType(result)
 	callee := g.Declare(symbol, returned, args, attrs)
 	flags := ""
 	if result.Category == ir.Real {
@@ -93,7 +100,7 @@ func (u *unit) vectorVariants(name, symbol string, t ir.Type, arity int) string 
 		}
 		operands := make([]llvm.Value, arity)
 		for i := range operands {
-			operands[i].Type = llvm.Type(fmt.Sprintf("<%d x %s>", lanes, memoryType(t)))
+			operands[i].Type = llvm.Type(fmt.Sprintf("<%d x %s>", lanes, u.memoryType(t)))
 		}
 		u.kept = append(u.kept, u.Declare(vector, operands[0].Type, operands, pureMath))
 		variants = append(variants, fmt.Sprintf("_ZGV_LLVM_N%d%s_%s(%s)", lanes, params, symbol, vector))

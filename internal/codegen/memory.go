@@ -49,7 +49,7 @@ func (g *gen) load(t ir.Type, address llvm.Value, how access) llvm.Value {
 		second := g.Offset(address, llvm.Word(layout.Size(t.Part())))
 		return g.pair(g.load(t.Part(), address, how), g.load(t.Part(), second, how))
 	}
-	stored := memoryType(t)
+	stored := g.memoryType(t)
 	return g.fromMemory(t, g.Emit(stored, "load ##, ##", how.volatile, stored, address, how.suffix))
 }
 
@@ -73,7 +73,7 @@ func (g *gen) fromMemory(t ir.Type, v llvm.Value) llvm.Value {
 
 func (g *gen) toMemory(t ir.Type, v llvm.Value) llvm.Value {
 	if t.Category == ir.Logical {
-		return g.Cast("zext", v, memoryType(t))
+		return g.Cast("zext", v, g.memoryType(t))
 	}
 	return v
 }

@@ -190,7 +190,7 @@ func (u *unit) powerFunction(t ir.Type) llvm.Value {
 		return symbol
 	}
 	g := u.newHelper()
-	base, n := g.Param(memoryType(t), ""), g.Param(llvm.I64, "")
+	base, n := g.Param(u.memoryType(t), ""), g.Param(llvm.I64, "")
 	result, square := &llvm.Carried{First: g.one(t)}, &llvm.Carried{First: base}
 	left := &llvm.Carried{First: g.Intrinsic("abs.i64", llvm.I64, n, llvm.Bool(false))}
 	g.Repeat("", func() llvm.Value {

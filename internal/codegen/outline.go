@@ -178,7 +178,7 @@ func (o *outlined) sendBase(c ir.Capture, b *binding) func(*gen, *binding, bool)
 }
 
 func (o *outlined) sendValue(v *ir.Var, b *binding) func(*gen, *binding, bool) {
-	t := memoryType(v.Type)
+	t := o.parent.memoryType(v.Type)
 	o.args = append(o.args, o.parent.Load(t, b.base.value, 0))
 	b.base = known(llvm.Null)
 	return func(inner *gen, own *binding, _ bool) {

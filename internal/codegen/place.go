@@ -282,7 +282,7 @@ func (g *gen) dynamicType(p place) llvm.Value {
 	if p.table.value.IsSet() {
 		return g.get(p.table)
 	}
-	return g.table(p.typ)
+	return g.typeOf(p.typ)
 }
 
 // isPacked reports whether the elements at p are adjacent.

@@ -21,7 +21,7 @@ func (u *unit) prefixFunction(p *ir.Proc) {
 	v := vectors{g, t, p.Prefix, ir.PrefixBytes / layout.Size(t)}
 	array, count := g.Param(llvm.Ptr, ""), g.Param(llvm.I64, "")
 	// If LLVM knew it to be zero it would shift by expanding, which on AMD processors waits on the last result.
-	identity := v.splat(g.Param(memoryType(t), ""))
+	identity := v.splat(g.Param(u.memoryType(t), ""))
 	position, carry := &llvm.Carried{First: llvm.Word(0)}, &llvm.Carried{First: identity}
 	g.Repeat("", func() llvm.Value {
 		address := g.Offset(array, g.Mul(position.Now, llvm.Word(layout.Size(t))))
@@ -55,7 +55,7 @@ func (v vectors) suffix() string {
 	if v.element.Category == ir.Real {
 		return fmt.Sprint("v", v.lanes, realTypes[v.element.Kind].intrinsic)
 	}
-	return fmt.Sprint("v", v.lanes, memoryType(v.element))
+	return fmt.Sprint("v", v.lanes, v.memoryType(v.element))
 }
 
 func (v vectors) splat(x llvm.Value) llvm.Value {

@@ -36,7 +36,7 @@ func (g *gen) query(q *ir.Query) llvm.Value {
 		return g.cell(q.Object)
 	case ir.TypeTableOf:
 		p := g.locate(q.Object)
-		return g.dynamicOr(q.Object, p, g.dynamicType(p), func() llvm.Value { return g.table(p.typ) })
+		return g.dynamicOr(q.Object, p, g.dynamicType(p), func() llvm.Value { return g.typeOf(p.typ) })
 	case ir.DeviceCopiesOf:
 		return g.deviceCopies(ir.Root(q.Object))
 	}

@@ -12,12 +12,15 @@ import (
 )
 
 // memoryType is how a scalar value of type t is stored.
-func memoryType(t ir.Type) llvm.Type {
+func (m machine) memoryType(t ir.Type) llvm.Type {
 	switch t.Category {
 	case ir.Real:
+		if m.gpu && t.IsWide() {
+			return llvm.IntType(layout.Size(t)) // which is only ever moved
+		}
 		return realTypes[t.Kind].name
 	case ir.Complex:
-		return "{" + realTypes[t.Kind].name + ", " + realTypes[t.Kind].name + "}"
+		return "{" + m.memoryType(t.Part()) + ", " + m.memoryType(t.Part()) + "}"
 	case ir.Address, ir.Procedure:
 		return llvm.Ptr
 	default:
@@ -36,13 +39,13 @@ func (g *gen) scalar(e ir.Expr) llvm.Value {
 	switch e := e.(type) {
 	case *ir.IntConst:
 		if e.Wide != nil {
-			return llvm.Value{Type: memoryType(e.Of), Name: e.Wide.String()}
+			return llvm.Value{Type: g.memoryType(e.Of), Name: e.Wide.String()}
 		}
-		return llvm.Int(memoryType(e.Of), e.Value)
+		return llvm.Int(g.memoryType(e.Of), e.Value)
 	case *ir.RealConst:
-		return realConstant(e)
+		return g.realConstant(e)
 	case *ir.ComplexConst:
-		return llvm.Value{Type: memoryType(e.Of), Name: "{" + realConstant(e.Re).String() + ", " + realConstant(e.Im).String() + "}"}
+		return llvm.Value{Type: g.memoryType(e.Of), Name: "{" + g.realConstant(e.Re).String() + ", " + g.realConstant(e.Im).String() + "}"}
 	case *ir.LogicalConst:
 		return llvm.Bool(e.Value)
 	case *ir.Null:
@@ -69,7 +72,7 @@ func (g *gen) scalar(e ir.Expr) llvm.Value {
 	case *ir.Dispatch:
 		return g.dispatch(e)
 	case *ir.TypeTable:
-		return g.table(e.For)
+		return g.typeOf(e.For)
 	case *ir.Site:
 		return g.site(e.At)
 	default:
@@ -85,8 +88,8 @@ func (g *gen) read(e ir.Expr) llvm.Value {
 	return g.load(e.Type(), address, g.accessTo(e))
 }
 
-func realConstant(c *ir.RealConst) llvm.Value {
-	v := llvm.Value{Type: memoryType(c.Of)}
+func (m machine) realConstant(c *ir.RealConst) llvm.Value {
+	v := llvm.Value{Type: m.memoryType(c.Of)}
 	if c.Of.Kind <= 8 {
 		bits := math.Float64bits(c.Value)
 		if c.Of.Kind == 4 {
@@ -97,15 +100,18 @@ func realConstant(c *ir.RealConst) llvm.Value {
 	}
 	bytes, _ := fold.Bytes(c)
 	low, high := binary.LittleEndian.Uint64(bytes), binary.LittleEndian.Uint64(bytes[8:])
-	if c.Of.Kind == 10 {
+	switch {
+	case m.gpu:
+		v.Name = fmt.Sprintf("u0x%016X%016X", high, low)
+	case c.Of.Kind == 10:
 		v.Name = fmt.Sprintf("0xK%04X%016X", uint16(high), low)
-	} else {
+	default:
 		v.Name = fmt.Sprintf("0xL%016X%016X", low, high)
 	}
 	return v
 }
 
-func (g *gen) realValue(t ir.Type, x float64) llvm.Value { return realConstant(ir.Float(t, x)) }
+func (g *gen) realValue(t ir.Type, x float64) llvm.Value { return g.realConstant(ir.Float(t, x)) }
 
 // resize converts between integers of two sizes in bytes.
 func (g *gen) resize(v llvm.Value, from, to int64) llvm.Value {
@@ -125,31 +131,32 @@ func (g *gen) convert(v llvm.Value, from, to ir.Type) llvm.Value {
 		return g.Compare("ne", v, llvm.Int(v.Type, 0))
 	case from.Category == ir.Logical:
 		return g.convert(g.Cast("zext", v, llvm.I32), ir.Int32, to)
-	case memoryType(from) == llvm.Ptr && memoryType(to) == llvm.Ptr:
+	case g.memoryType(from) == llvm.Ptr && g.memoryType(to) == llvm.Ptr:
 		return v
-	case memoryType(from) == llvm.Ptr:
-		return g.Cast("ptrtoint", v, memoryType(to))
-	case memoryType(to) == llvm.Ptr:
+	case g.memoryType(from) == llvm.Ptr:
+		return g.Cast("ptrtoint", v, g.memoryType(to))
+	case g.memoryType(to) == llvm.Ptr:
 		return g.Cast("inttoptr", v, llvm.Ptr)
 	case from.Category == ir.Integer && to.Category == ir.Integer:
 		return g.resize(v, int64(from.Kind), int64(to.Kind))
 	case from.Category == ir.Integer:
-		return g.Cast("sitofp", v, memoryType(to))
+		return g.Cast("sitofp", v, g.memoryType(to))
 	case to.Category == ir.Integer:
-		return g.Cast("fptosi", v, memoryType(to))
+		return g.Cast("fptosi", v, g.memoryType(to))
 	case to.Kind < from.Kind:
-		return g.Cast("fptrunc", v, memoryType(to))
+		return g.Cast("fptrunc", v, g.memoryType(to))
 	}
-	return g.Cast("fpext", v, memoryType(to))
+	return g.Cast("fpext", v, g.memoryType(to))
 }
 
 func (g *gen) bitcast(v llvm.Value, from, to ir.Type) llvm.Value {
 	const extended = llvm.Type("i80")
 	switch {
+	case g.gpu:
 	case from.Category == ir.Real && from.Kind == 10:
-		return g.Cast("zext", g.Cast("bitcast", v, extended), memoryType(to))
+		return g.Cast("zext", g.Cast("bitcast", v, extended), g.memoryType(to))
 	case to.Category == ir.Real && to.Kind == 10:
 		v = g.Cast("trunc", v, extended)
 	}
-	return g.Cast("bitcast", v, memoryType(to))
+	return g.Cast("bitcast", v, g.memoryType(to))
 }

@@ -3,6 +3,7 @@ package codegen
 import (
 	"encoding/binary"
 
+	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
@@ -47,6 +48,9 @@ func (u *unit) site(at source.Span) llvm.Value {
 
 // staticAddress is where the running code finds v, which for an OnDevice variable depends on its device.
 func (g *gen) staticAddress(v *ir.Var) llvm.Value {
+	if g.gpu {
+		return g.gpuAddress(v)
+	}
 	if !v.Is(ir.OnDevice) {
 		return g.hostAddress(v)
 	}
@@ -140,6 +144,7 @@ func (u *unit) deviceCopies(v *ir.Var) llvm.Value {
 			im.point(space*layout.Word, address)
 		}
 		u.Line("$ = # global #, align 8", symbol, linkage, im.value())
+		u.tellGPU(gpuname.Copy(v, u.GPUUnit), abi.SymbolCopy, symbol)
 	}
 	return symbol
 }

@@ -3,6 +3,7 @@ package codegen
 import (
 	"unsafe"
 
+	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
@@ -26,10 +27,14 @@ func tableName(t ir.Type) string {
 // table returns the address of t's table. Each file that needs one defines it, and the linker keeps one.
 func (u *unit) table(t ir.Type) llvm.Value {
 	t.Class = false
+	if u.gpu {
+		return inSpace(llvm.Global(gpuname.Type(t)), "1")
+	}
 	symbol := llvm.Global(tableName(t))
 	if !u.Claim(symbol) {
 		return symbol
 	}
+	u.tellGPU(gpuname.Type(t), abi.SymbolAddress, symbol)
 	var header abi.Type
 	im := &image{size: bindingsOffset}
 	name := t.String()
@@ -124,6 +129,9 @@ func (u *unit) doNothing() llvm.Value {
 }
 
 func (g *gen) dispatch(e *ir.Dispatch) llvm.Value {
+	if g.gpu {
+		return g.CallC(gpuname.Dispatcher(e.Object.Type(), e.Slot), llvm.Ptr, g.dynamicType(g.locate(e.Object)))
+	}
 	slot := g.Offset(g.dynamicType(g.locate(e.Object)), llvm.Word(bindingsOffset+int64(e.Slot)*layout.Word))
 	return g.Emit(llvm.Ptr, "load ptr, #, !invariant.load #", slot, g.Node("!{}"))
 }
@@ -134,8 +142,12 @@ func (g *gen) extends(table, ancestor llvm.Value) llvm.Value {
 	var found llvm.Value
 	g.Repeat("", func() llvm.Value {
 		found = g.Compare("eq", at.Now, ancestor)
-		g.Do("$ = load ptr, #", at.Next, g.Offset(at.Now, llvm.Word(parentOffset)))
+		if g.gpu {
+			g.Do("$ = call ptr $(#)", at.Next, llvm.Global(gpuname.ParentOf), at.Now)
+		} else {
+			g.Do("$ = load ptr, #", at.Next, g.Offset(at.Now, llvm.Word(parentOffset)))
+		}
 		return g.Or(found, g.Compare("eq", at.Next, llvm.Null))
 	}, at)
-	return g.Or(found, g.Compare("eq", ancestor, g.table(ir.Type{Category: ir.Unlimited})))
+	return g.Or(found, g.Compare("eq", ancestor, g.typeOf(ir.Type{Category: ir.Unlimited})))
 }

@@ -13,6 +13,7 @@ import (
 	"ferry/internal/ast"
 	"ferry/internal/asynchronous"
 	"ferry/internal/diag"
+	"ferry/internal/gpulink"
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
 	"ferry/internal/sema"
@@ -44,6 +45,8 @@ type Options struct {
 
 	WrapMPI bool // as in asynchronous.Analysis
 
+	GPUArchs []string // if there are any, the file also gets GPU code
+
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool
 
@@ -59,8 +62,9 @@ type Options struct {
 // Result is what a compilation made, if it logged no error.
 type Result struct {
 	Text    []byte
-	Read    []string // the source, the files that it includes, and the module files that it uses
-	Written []string // module files
+	Read    []string        // the source, the files that it includes, and the module files that it uses
+	Written []string        // module files
+	GPU     *gpulink.Object // which Text has too; nil without GPUArchs
 }
 
 // InternalError is a bug in Ferry.
@@ -94,6 +98,9 @@ type compilation struct {
 	unit    *ir.Unit
 	modules []*modfile.Module
 	result  Result
+
+	device  *ir.Unit // the GPU's copy of unit, or nil
+	gpuUnit string
 
 	transfers asynchronous.Analysis
 	scoped    map[source.Span][]*ir.Var // as sema.Result.Asynchronous

@@ -22,8 +22,11 @@ type pass struct {
 	proc   func(*compilation, *ir.Proc)
 }
 
-// LastArrayPass is the last pass whose IR reads like the source. Every mistake in a program is known after it.
+// LastArrayPass is the last pass whose IR reads like the source.
 const LastArrayPass = "offload"
+
+// lastCheckingPass is the pass after which every mistake in a file is known.
+const lastCheckingPass = "gpu"
 
 // lastModulePass is the last pass that must find no mistake before module files are written.
 const lastModulePass = "asynchronous"
@@ -33,13 +36,14 @@ var passes = []pass{
 	{name: lastModulePass, leaves: ir.ArrayLevel, unit: func(c *compilation) { c.transfers.Run(c.unit, c.scoped, c.log) }},
 	{name: "queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Run)},
 	{name: LastArrayPass, leaves: ir.ArrayLevel, unit: func(c *compilation) {
-		offload.Run(c.unit, offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy}, c.log)
+		offload.Run(c.unit, c.offloadOptions(), c.log)
 	}},
+	{name: lastCheckingPass, leaves: ir.ArrayLevel, unit: (*compilation).compileForGPU},
 	{name: "guard-queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Guard)},
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
-		lower.Run(c.unit, lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers, VectorBits: c.opts.VectorBits}, c.log)
+		lower.Run(c.unit, c.lowerOptions(), c.log)
 	}},
 	{name: "threads", leaves: ir.LoopLevel, proc: func(_ *compilation, p *ir.Proc) { threads.Run(p) }},
 	{name: "widen", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
@@ -72,16 +76,32 @@ func (c *compilation) check() {
 	c.transfers.WrapMPI = c.opts.WrapMPI
 	opts.BeforeExport = c.transfers.MarkDummies
 	checked := sema.Check(c.tree, opts, c.log)
+	c.checkForGPU(opts)
 	c.unit, c.modules, c.scoped, c.tree = checked.Unit, checked.Modules, checked.Asynchronous, nil
 }
 
 func (c *compilation) emit() {
+	c.result.Text = codegen.Emit(c.unit, c.log.Set(), c.codegenOptions(), c.log)
+	if c.result.GPU != nil {
+		c.result.Text = append(c.result.Text, c.result.GPU.Embedded()...)
+	}
+}
+
+func (c *compilation) offloadOptions() offload.Options {
+	return offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy}
+}
+
+func (c *compilation) lowerOptions() lower.Options {
+	return lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers, VectorBits: c.opts.VectorBits}
+}
+
+func (c *compilation) codegenOptions() codegen.Options {
 	o := c.opts
-	c.result.Text = codegen.Emit(c.unit, c.log.Set(), codegen.Options{
+	return codegen.Options{
 		File: c.path, Optimize: o.Optimize, Debug: o.Debug, PIC: o.PIC, Threads: o.Syntax.OpenMP,
 		FastMath: o.FastMath, NoContract: o.NoContract, WrapIntegers: o.WrapIntegers,
-		VectorBits: o.VectorBits, VectorMath: o.VectorMath,
-	}, c.log)
+		VectorBits: o.VectorBits, VectorMath: o.VectorMath, GPUUnit: c.gpuUnit,
+	}
 }
 
 func (c *compilation) runPasses() error {
@@ -94,7 +114,7 @@ func (c *compilation) runPasses() error {
 				return err
 			}
 		}
-		if c.opts.Product == IR && p.name == c.opts.LastPass || c.opts.Product == Nothing && p.name == LastArrayPass {
+		if c.opts.Product == IR && p.name == c.opts.LastPass || c.opts.Product == Nothing && p.name == lastCheckingPass {
 			break
 		}
 	}

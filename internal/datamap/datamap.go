@@ -113,6 +113,7 @@ func (d directive) region() ir.Stmt {
 		end := ir.RuntimeStmt(d.At, "ferry_region_end", ir.SiteOf(d.At), d.addressOf(region))
 		exit = append([]ir.Stmt{ir.Set(d.At, space, d.ref(outer)), end}, exit...)
 		body = []ir.Stmt{&ir.Outline{Where: d.Where, Body: d.Body}}
+		enter, body = d.withLaunch(d.ref(active), d.addressOf(region), enter, body)
 	}
 	return d.block(start, b.declarations, []ir.Stmt{
 		ir.Set(d.At, d.ref(active), d.isActive()),

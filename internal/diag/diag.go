@@ -78,6 +78,9 @@ func NewLog(set *source.Set, opts Options) *Log { return &Log{set: set, opts: op
 // Set returns the files that the Log's positions refer to.
 func (l *Log) Set() *source.Set { return l.set }
 
+// Options returns the choices that the Log applies.
+func (l *Log) Options() Options { return l.opts }
+
 // Error reports a mistake in the program.
 func (l *Log) Error(span source.Span, format string, args ...any) *Diagnostic {
 	return l.add(SeverityError, span, fmt.Sprintf(format, args...))

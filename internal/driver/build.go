@@ -28,7 +28,7 @@ type build struct {
 }
 
 func (b *build) run() (err error) {
-	if b.goal <= goalAssembly || slices.ContainsFunc(b.sources(), func(in input) bool { return in.language.clang }) {
+	if b.goal <= goalAssembly || b.gpuForm == gpuPTX || slices.ContainsFunc(b.sources(), func(in input) bool { return in.language.clang }) {
 		if b.llvm, err = toolchain.FindLLVM(); err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (b *build) compileAndLink() error {
 	for i, in := range b.inputs {
 		words[i] = in.text
 		if in.language != nil {
-			object := notAnOption(filepath.Join(dir, strconv.Itoa(i)+"-"+renamed(in.text, ".o")))
+			object := objectFor(dir, i, in)
 			words[i] = object
 			b.translate(in, func(code []byte) error { return os.WriteFile(object, code, 0o600) })
 		}
@@ -75,10 +75,18 @@ func (b *build) compileAndLink() error {
 		return err
 	}
 	return b.create(b.executable(), func(temp string) error {
-		command := plan.Command(temp, b.libDirs, words)
-		b.showCommand(command)
-		return toolchain.Link(command, b.stdout, b.stderr)
+		command := func(more ...string) []string { return plan.Command(temp, b.libDirs, slices.Concat(more, words)) }
+		b.showCommand(command())
+		if err := toolchain.Link(command(), b.stdout, b.stderr); err != nil {
+			return err
+		}
+		return b.addGPUCode(temp, dir, command)
 	})
+}
+
+// objectFor returns where in dir the object of input number i goes.
+func objectFor(dir string, i int, in input) string {
+	return notAnOption(filepath.Join(dir, strconv.Itoa(i)+"-"+renamed(in.text, ".o")))
 }
 
 // translate starts compiling a source, and returns once its module files are written.
@@ -152,6 +160,9 @@ func (b *build) runFrontEnd(in input) ([]byte, error) {
 		return nil, errReported
 	case b.deps.wanted:
 		err = b.write(b.ruleFileOf(in), b.rule(in, result))
+	}
+	if err == nil && b.gpuForm != noGPUForm && b.goal == goalEmit {
+		return b.emitGPU(result.GPU)
 	}
 	return result.Text, err
 }

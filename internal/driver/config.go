@@ -50,6 +50,9 @@ type config struct {
 	target     toolchain.Target
 	clangFlags []string
 
+	gpuForm  gpuForm
+	cudaPath string
+
 	deps    dependencies
 	link    toolchain.LinkMode
 	libDirs []string

@@ -100,6 +100,9 @@ func (c *config) complete(home toolchain.Home, commandLine string) {
 	o.Sema.ModuleDirs = slices.Concat(o.Syntax.IncludeDirs, []string{o.ModuleDir})
 	o.Sema.IntrinsicDir = home.ModuleDir()
 	o.Syntax.IncludeDirs = append(o.Syntax.IncludeDirs, home.IncludeDir())
+	if c.gpuForm != noGPUForm && len(o.GPUArchs) == 0 {
+		o.GPUArchs = []string{defaultArch}
+	}
 	o.ListFiles = c.deps.wanted
 	c.link.Threads = c.usesThreads()
 	switch c.goal {

@@ -56,7 +56,7 @@ var outputFlags = []flag{
 	{names: "-P", field: func(c *config) *bool { return &c.compile.Syntax.NoLineMarkers }},
 	{names: "-dM", field: func(c *config) *bool { return &c.compile.Syntax.DumpMacros }},
 	{names: "-fsyntax-only", help: "Only check, and write module files", set: func(c *config, _ string) { c.stopAt(goalCheck) }},
-	{names: "--emit=", form: joined, value: "FORM", help: "Write ast, ir, ir=PASS or llvm to -o or standard output", parse: (*config).setEmit},
+	{names: "--emit=", form: joined, value: "FORM", help: "Write ast, ir, ir=PASS, llvm or ptx to -o or standard output", parse: (*config).setEmit},
 	{names: "-J", form: either, value: "DIR", help: "Write module files to DIR, and search it", set: func(c *config, v string) { c.moduleDir = v }},
 	{names: "-module", form: separate, value: "DIR", set: func(c *config, v string) { c.moduleDir = v }},
 	{names: "-MD -MMD", help: "Also write a rule for make; with -MF, -MT, -MQ, -MP", field: func(c *config) *bool { return &c.deps.wanted }},
@@ -71,6 +71,8 @@ var parallelFlags = []flag{
 	{names: "-fopenacc -acc", form: toggle, help: "Compile OpenACC directives", field: func(c *config) *bool { return &c.compile.Syntax.OpenACC }},
 	{names: "-fopenmp -mp", form: toggle, help: "Compile OpenMP directives", field: func(c *config) *bool { return &c.compile.Syntax.OpenMP }},
 	{names: "-stdpar", help: "Run DO CONCURRENT on the device", field: func(c *config) *bool { return &c.compile.Stdpar }},
+	{names: "--offload-arch=", form: joined, value: "GPU", help: "Also make code for an NVIDIA GPU, such as sm_90; repeatable", parse: (*config).addArchs},
+	{names: "--cuda-path=", form: joined, value: "DIR", help: "Take the GPU's math library from the CUDA toolkit in DIR", set: func(c *config, v string) { c.cudaPath = v }},
 	{names: "-facc-deep-copy", form: toggle, field: func(c *config) *bool { return &c.compile.DeepCopy }},
 	{names: "-fopt-info -Minfo=accel", help: "Say what was mapped, parallelized or copied, and why", field: func(c *config) *bool { return &c.diag.Remarks }},
 	{names: "-Minfo -Minfo=all", field: func(c *config) *bool { return &c.diag.Remarks }},
@@ -189,7 +191,7 @@ var refusedFlags = []flag{
 		-fdefault-real-10 -fdefault-real-16 -finteger-4-integer-8 -fpack-derived -fshort-enums -fmodule-private -funsigned
 		-ftrapv -frounding-math -fsignaling-nans -ffloat-store -fstack-check -pg -p --coverage -ftest-coverage
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r -save-temps`},
-	{refused: true, form: joined, names: `--offload-arch -fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
+	{refused: true, form: joined, names: `-fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
 		-ffpe-trap= -ffpe-summary= -finit- -fconvert= -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
 		-fvisibility= -fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
 }

@@ -32,9 +32,11 @@ func (c *config) setEmit(value string) error {
 	case value == "llvm":
 		c.compile.Product = compile.LLVM
 	case value == "ptx":
-		return errUnsupported
+		c.gpuForm = gpuPTX
+	case value == "gpu-library":
+		c.gpuForm = gpuLibrary
 	default:
-		return expected("ast, ir, ir=PASS or llvm")
+		return expected("ast, ir, ir=PASS, llvm or ptx")
 	}
 	c.stopAt(goalEmit)
 	return nil

@@ -51,6 +51,8 @@ type Data struct {
 	// If may be nil. When it is false nothing is mapped, and Body runs on the host.
 	If   Expr
 	Body []Stmt
+	// Launch, if not nil, runs an Offload on a GPU.
+	Launch *Launch
 }
 
 func (s *Data) parts(v Visitor) {

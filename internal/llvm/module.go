@@ -15,17 +15,24 @@ type Module struct {
 	declared map[string]bool
 	externs  []extern
 	unique   int
+	// part tells the private symbols of this module from those of others that it will be joined to.
+	part string
 }
 
 type extern struct{ name, text string }
 
 // NewModule starts a module for x86-64 Linux.
 func NewModule(sourceName string) *Module {
-	m := &Module{nodes: map[string]string{}, defined: map[string]bool{}, declared: map[string]bool{}}
+	m := NewPart("")
 	m.Line("source_filename = #", Quote(sourceName))
 	m.Line(`target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"`)
 	m.Line(`target triple = "x86_64-pc-linux-gnu"`)
 	return m
+}
+
+// NewPart starts text without a heading, whose definitions can be joined to those of parts with other names.
+func NewPart(name string) *Module {
+	return &Module{nodes: map[string]string{}, defined: map[string]bool{}, declared: map[string]bool{}, part: name}
 }
 
 // Line adds a line at the top level. See Func.Do for the format.
@@ -36,7 +43,7 @@ func (m *Module) Line(format string, args ...any) {
 // Unique returns a symbol that no Fortran or C name can be.
 func (m *Module) Unique(name string) Value {
 	m.unique++
-	return Global(name + "." + strconv.Itoa(m.unique))
+	return Global(name + "." + m.part + strconv.Itoa(m.unique))
 }
 
 // Claim notes that the module defines a symbol, and reports whether it is the first to say so.

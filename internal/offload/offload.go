@@ -15,6 +15,7 @@ import (
 type Options struct {
 	StdPar   bool // -stdpar: DO CONCURRENT runs on the device
 	DeepCopy bool // -facc-deep-copy: OpenACC clauses follow allocatable components
+	GPU      bool // the unit is a GPU's copy, whose teams have threads to spare
 }
 
 // Run replaces every directive of unit, which is at the array level and free of errors.

@@ -110,7 +110,7 @@ func (p *pass) ompParallel(d *ir.Directive, ctx context) []ir.Stmt {
 		return stmts(&ir.Workshare{Where: d.Where, Body: inner.Body})
 	}
 	region := &ir.Parallel{Where: d.Where, Threads: argAs(ir.Int32, d, directive.OMPNumThreads), If: argAs(ir.Bool, d, directive.OMPIf)}
-	if ctx.league != nil && ctx.league.spread && region.Threads == nil && p.isSelfContained(d.Body) {
+	if ctx.league != nil && ctx.league.spread && !p.opts.GPU && region.Threads == nil && p.isSelfContained(d.Body) {
 		p.log.Remark(d.At, "the teams use every core, so each runs this region on its one thread")
 		ctx.threads = oneThread
 		return append(evaluate(region.If), p.ompRegion(d, ctx)...)

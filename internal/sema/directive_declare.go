@@ -174,19 +174,23 @@ func (c *checker) declareTarget(d *ast.Directive) {
 	if len(d.Args) > 0 {
 		lists = append(lists, &ast.Clause{Kind: directive.OMPEnter, Args: d.Args})
 	}
+	attrs := ir.DeviceRoutine
 	lists = slices.DeleteFunc(lists, func(clause *ast.Clause) bool {
 		isList := clause.Kind.Def().Form == directive.FormVars
 		if !isList {
 			c.clause(d, clause)
 		}
+		if clause.Kind == directive.OMPDeviceType && clause.Keyword.Text == "host" {
+			attrs |= ir.HostOnly
+		}
 		return !isList
 	})
 	if len(lists) == 0 {
-		c.markOwnProcedure(d, ir.DeviceRoutine)
+		c.markOwnProcedure(d, attrs)
 		return
 	}
 	for _, clause := range lists {
-		items := c.listItems(slices.DeleteFunc(slices.Clone(clause.Args), c.marksTargetProcedure))
+		items := c.listItems(slices.DeleteFunc(slices.Clone(clause.Args), func(arg ast.Expr) bool { return c.marksTargetProcedure(arg, attrs) }))
 		for _, item := range items {
 			if v := c.savedVariable(d.Def, item); v != nil {
 				c.keepOnDevice(item.Span(), v, clause.Kind == directive.OMPLink)
@@ -198,7 +202,7 @@ func (c *checker) declareTarget(d *ast.Directive) {
 }
 
 // marksTargetProcedure marks arg as a device routine and returns true, unless it is data.
-func (c *checker) marksTargetProcedure(arg ast.Expr) bool {
+func (c *checker) marksTargetProcedure(arg ast.Expr, attrs ir.ProcAttr) bool {
 	name, ok := arg.(*ast.Name)
 	if !ok {
 		return false
@@ -206,7 +210,7 @@ func (c *checker) marksTargetProcedure(arg ast.Expr) bool {
 	if sym := c.lookup(name); sym != nil && sym.Var != nil && name.Text != c.unit.name() && (!sym.mayBeProcedure() || !c.unit.calls(name.Text)) {
 		return false
 	}
-	return c.markProcedure(name, ir.DeviceRoutine)
+	return c.markProcedure(name, attrs)
 }
 
 // savedVariable is ownVariable for a directive that needs a static one.

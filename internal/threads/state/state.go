@@ -11,6 +11,12 @@ func SeparateMemory(at source.Span) ir.Expr {
 	return ir.Binary(ir.NotEqual, global(at, "ferry_separate_memory", 0), ir.Int(ir.Int32, 0))
 }
 
+// OnGPU tests whether this thread's space is a GPU's.
+func OnGPU(at source.Span) ir.Expr {
+	bit := ir.Binary(ir.And, ir.Binary(ir.ShiftRight, global(at, "ferry_gpu_spaces", 0), Space(at)), ir.Int(ir.Int32, 1))
+	return ir.Binary(ir.NotEqual, bit, ir.Int(ir.Int32, 0))
+}
+
 // Space is the address space of the code that this thread runs; 0 is the host's.
 func Space(at source.Span) ir.Expr { return global(at, "ferry_space", ir.ThreadLocal) }
 

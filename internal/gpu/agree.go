@@ -1,0 +1,88 @@
+package gpu
+
+import (
+	"maps"
+
+	"ferry/internal/ir"
+)
+
+// stale has the scalars whose copies may differ between the threads of a block, or from what one thread alone would have.
+type stale map[*ir.Var]bool
+
+// An agreement follows the scalars that lanes change. Each must be set afresh before it is read.
+type agreement struct {
+	*inStep
+	atLabels map[*ir.Label]stale
+	passed   map[*ir.Label]bool
+	broken   bool
+}
+
+// agrees reports whether no thread reads a scalar that another iteration or another lane has set.
+func (t *inStep) agrees(body []ir.Stmt) bool {
+	a := &agreement{inStep: t, atLabels: map[*ir.Label]stale{}, passed: map[*ir.Label]bool{}}
+	a.list(body, stale{})
+	return !a.broken
+}
+
+// changedByLanes returns the scalars that the lane loops in s change, of which each thread has a copy.
+func (a *agreement) changedByLanes(s ir.Stmt) stale {
+	changed := stale{}
+	for loop := range ir.All[*ir.Loop](stmts(s)) {
+		if !a.wide[loop] {
+			continue
+		}
+		for v, how := range effectsIn(loop.Body) {
+			if how&writes != 0 && a.own[v] && !a.common[v] && !a.partials[v] {
+				changed[v] = true
+			}
+		}
+	}
+	return changed
+}
+
+func (a *agreement) list(list []ir.Stmt, now stale) {
+	for _, s := range list {
+		a.stmt(s, now)
+	}
+}
+
+func (a *agreement) stmt(s ir.Stmt, now stale) {
+	accessor(func(v *ir.Var, how effect) {
+		a.broken = a.broken || how&reads != 0 && now[v]
+		if how&defines != 0 {
+			delete(now, v)
+		}
+	}).own(s)
+	switch s := s.(type) {
+	case *ir.Block:
+		a.list(s.Body, now)
+	case *ir.Associate:
+		a.list(s.Body, now)
+	case *ir.If:
+		otherwise := maps.Clone(now)
+		a.list(s.Then, now)
+		a.list(s.Else, otherwise)
+		maps.Copy(now, otherwise)
+	case *ir.Goto:
+		a.broken = a.broken || a.passed[s.To]
+		if a.atLabels[s.To] == nil {
+			a.atLabels[s.To] = stale{}
+		}
+		maps.Copy(a.atLabels[s.To], now)
+	case *ir.Label:
+		a.passed[s] = true
+		maps.Copy(now, a.atLabels[s])
+	default:
+		a.repeated(s, now)
+	}
+}
+
+// repeated follows the lists of s, each of which may run any number of times.
+func (a *agreement) repeated(s ir.Stmt, now stale) {
+	changed := a.changedByLanes(s)
+	if loop, ok := s.(*ir.While); ok {
+		accessor(func(v *ir.Var, _ effect) { a.broken = a.broken || changed[v] }).expr(loop.Cond, reads)
+	}
+	maps.Copy(now, changed)
+	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { a.list(*list, maps.Clone(now)) }})
+}

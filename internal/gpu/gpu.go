@@ -1,0 +1,150 @@
+// Package gpu makes a file's code for NVIDIA GPUs.
+//
+// It takes two checked copies of a unit. It lowers one for the GPU: every procedure, since code in
+// another file may call it, and each compute construct as a series of kernels. What a GPU cannot do
+// becomes a trap, and a fault in a graph of calls, which is an error only if device code reaches it.
+// In the other copy, which is the host's, each compute construct is told how to launch its kernels.
+package gpu
+
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+
+	"ferry/internal/codegen"
+	"ferry/internal/diag"
+	"ferry/internal/gpulink"
+	"ferry/internal/iolower"
+	"ferry/internal/ir"
+	"ferry/internal/lower"
+	"ferry/internal/offload"
+	"ferry/internal/outline"
+)
+
+// Options are those of the passes that the GPU's copy goes through.
+type Options struct {
+	Offload offload.Options
+	Lower   lower.Options
+	Codegen codegen.Options
+}
+
+// unit is the GPU's copy of a file.
+type unit struct {
+	*ir.Unit
+	log     *diag.Log
+	regions []*region
+	nodes   map[*ir.Proc]*node
+	// hostBound has the procedures that only the host can run, each with the reason.
+	hostBound map[*ir.Proc]fault
+	// inPlace has the variables that some clause says are in a device's memory already.
+	inPlace map[*ir.Var]bool
+	// asking says of each procedure here whether it may ask who runs it, or share out work.
+	asking map[string]bool
+}
+
+// UnitName returns a name for the file that no other in a program is likely to have.
+func UnitName(u *ir.Unit, path string) string {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(path))
+	for _, p := range u.Procs {
+		_, _ = hash.Write([]byte(p.LinkName))
+	}
+	return fmt.Sprintf("u%x.", hash.Sum64())
+}
+
+// Compile lowers device, which still has its directives, and gives launches to host, which has none left.
+// It reports the faults that device code reaches within this file, and returns nil after any error.
+func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object {
+	// The host's copy has drawn all the warnings and remarks.
+	u := &unit{Unit: device, log: diag.NewLog(log.Set(), diag.Options{Quiet: true}), nodes: map[*ir.Proc]*node{}, hostBound: map[*ir.Proc]fault{}}
+	u.inPlace = deviceAddressed(device)
+	opts.Offload.GPU = true
+	offload.Run(device, opts.Offload, u.log)
+	u.prepare()
+	lower.Run(device, opts.Lower, u.log)
+	if u.log.HasErrors() {
+		return u.passErrorsTo(log)
+	}
+	object := &gpulink.Object{File: opts.Codegen.File, Types: typesOf(device)}
+	kernels := u.finish(object)
+	gpulink.Check(object, log)
+	if log.HasErrors() {
+		return nil
+	}
+	u.addLaunches(host, log)
+	object.Text = string(codegen.EmitGPU(device, kernels, log.Set(), opts.Codegen, u.log))
+	if u.log.HasErrors() {
+		return u.passErrorsTo(log)
+	}
+	return object
+}
+
+func (u *unit) passErrorsTo(log *diag.Log) *gpulink.Object {
+	for _, d := range u.log.Diagnostics() {
+		log.Error(d.Span, "%s", d.Text)
+	}
+	return nil
+}
+
+// prepare does all that has to be done at the array level.
+func (u *unit) prepare() {
+	u.asking = findAsking(u.Procs)
+	for _, p := range slices.Clone(u.Procs) {
+		u.extractRegions(p)
+	}
+	for _, p := range u.Procs {
+		dropDataOperations(p.Body)
+		if _, hostBound := u.hostBound[p]; !hostBound {
+			pruneDeadBranches(p.Body)
+			u.nodeOf(p).refuseIO(p.Body)
+		}
+		iolower.Run(p, u.log)
+	}
+	for _, r := range u.regions {
+		r.dropThreadLimits()
+		r.spreadScans()
+		markLaneReductions(r.proc.Body)
+	}
+	for _, p := range u.Procs {
+		serializeScans(p.Body)
+	}
+}
+
+// finish checks and schedules the lowered procedures, lists them in object, and returns the kernels.
+func (u *unit) finish(object *gpulink.Object) (kernels []*ir.Kernel) {
+	u.Procs = slices.DeleteFunc(u.Procs, func(p *ir.Proc) bool { return p.Is(ir.Startup) || u.nodeOf(p).region != nil })
+	for _, p := range u.Procs {
+		n := u.nodeOf(p)
+		if reason, hostBound := u.hostBound[p]; hostBound {
+			p.Body = []ir.Stmt{n.refuse(reason)}
+			p.Attrs, p.Result, p.Params = p.Attrs&^ir.Main, nil, nil
+		} else {
+			n.check(&p.Body)
+			place{}.rewrite(&p.Body)
+			promiseNoAliases(p)
+		}
+		object.Nodes = append(object.Nodes, n.exported())
+	}
+	for _, r := range u.regions {
+		n := u.nodeOf(r.proc)
+		n.check(&r.body.Body)
+		r.chooseParams(n)
+		r.schedule(n)
+		for _, s := range r.steps {
+			kernels, n.Kernels = append(kernels, s.Kernel), append(n.Kernels, s.LinkName)
+		}
+		object.Nodes = append(object.Nodes, n.exported())
+	}
+	return kernels
+}
+
+// promiseNoAliases is the outline pass, without the second versions of loops, which gain nothing on a GPU.
+func promiseNoAliases(p *ir.Proc) {
+	outline.Run(p, true)
+	for o := range ir.All[*ir.Outline](p.Body) {
+		o.Inline = true
+		for i := range o.Captures {
+			o.Captures[i].TryUnitStride = false
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package gpu
+
+import (
+	"slices"
+
+	"ferry/internal/diag"
+	"ferry/internal/gpu/gpuname"
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/threads/state"
+	"ferry/runtime/abi"
+)
+
+// A launcher writes the host's code for launching one region.
+type launcher struct {
+	*region
+	data *ir.Data
+	// theirs has the host's form of each outer variable.
+	theirs map[*ir.Var]*ir.Var
+	before []ir.Stmt // the construct
+	code   scope
+}
+
+// addLaunches gives each compute construct of the host's unit its Launch.
+func (u *unit) addLaunches(host *ir.Unit, log *diag.Log) {
+	regions := map[string][]*region{}
+	for _, r := range u.regions {
+		regions[r.owner.LinkName] = append(regions[r.owner.LinkName], r)
+	}
+	for _, p := range host.Procs {
+		rest := regions[p.LinkName]
+		eachConstruct(p.Body, nil, func(slot *ir.Stmt, data *ir.Data, _ []ir.Associate) {
+			l := &launcher{region: rest[0], data: data, theirs: map[*ir.Var]*ir.Var{}}
+			if rest = rest[1:]; !l.matchVariables() {
+				log.Unsupported(data.At, "a compute construct that uses other variables on a GPU than on the host")
+				return
+			}
+			if l.write(); len(l.before) > 0 {
+				*slot = &ir.Block{Where: data.Where, Body: append(l.before, data)}
+			}
+		})
+	}
+}
+
+func (l *launcher) matchVariables() bool {
+	byKey := map[varKey]*ir.Var{}
+	for v, key := range outerVariables(l.data) {
+		byKey[key] = v
+	}
+	return !slices.ContainsFunc(l.params[1:], func(p param) bool {
+		l.theirs[p.Var] = byKey[l.outer[p.Var]]
+		return l.theirs[p.Var] == nil
+	})
+}
+
+// translated returns the host's form of an expression that values.onHost gave.
+func (l *launcher) translated(e ir.Expr) ir.Expr {
+	if e == nil {
+		return ir.I64(0)
+	}
+	return ir.Substitute(e, func(x *ir.VarRef) ir.Expr { return ref(l.theirs[x.Var]) })
+}
+
+func wordOf(e ir.Expr) ir.Expr {
+	if e.Type().Category == ir.Logical {
+		return ir.Pick(e, ir.I64(1), ir.I64(0))
+	}
+	return i64(e)
+}
+
+// words declares an array that holds the values, and returns its address.
+func (l *launcher) words(name string, values ...ir.Expr) ir.Expr {
+	array := ir.Temp(name, ir.Int64, ir.I64(int64(max(len(values), 1))))
+	l.code.add(declare(array))
+	for i, value := range values {
+		l.code.add(set(ir.Element(ref(array), ir.I64(int64(i+1))), wordOf(value)))
+	}
+	return addressOf(ref(array))
+}
+
+// write fills in the records of package abi, all of whose fields are words.
+func (l *launcher) write() {
+	params := ir.Temp("params", ir.Int64, ir.I64(l.paramBytes/layout.Word))
+	l.code.add(declare(params))
+	for _, p := range l.params[1:] {
+		l.send(p, addressOf(ref(params)))
+	}
+	var steps, buffers []ir.Expr
+	for _, s := range l.steps {
+		steps = append(steps, addressOf(ref(kernelRecord(s))), l.translated(s.blocks), l.translated(s.threads))
+	}
+	for _, b := range l.buffers {
+		buffers = append(buffers, ir.I64(0), l.translated(b.bytes), ir.I64(b.offset))
+	}
+	image := &ir.Var{Name: gpuname.Image, LinkName: gpuname.Image, Type: ir.Int64, Storage: ir.Global, Attrs: ir.Synthetic}
+	record := l.words("launch", ref(image),
+		ir.I64(int64(len(l.steps))), l.words("steps", steps...),
+		addressOf(ref(params)), ir.I64(l.paramBytes),
+		ir.I64(int64(len(l.buffers))), l.words("buffers", buffers...))
+	l.data.Launch = &ir.Launch{Setup: l.code, Record: record}
+}
+
+// kernelRecord returns a static abi.Kernel.
+func kernelRecord(s *step) *ir.Var {
+	text := ir.String(s.LinkName + "\x00")
+	name := &ir.Var{Name: "kernel_name", Type: text.Of, Storage: ir.Constant, Attrs: ir.Synthetic | ir.Target, Init: text}
+	t := ir.RecordOf(&ir.RecordType{Name: "gpu_kernel", ID: "ferry.abi.kernel", BindC: true, Fields: []*ir.Var{
+		{Name: "name", Type: text.Of, Storage: ir.Field, Attrs: ir.IsPointer},
+		{Name: "flags", Type: ir.Int64, Storage: ir.Field},
+		{Name: "scratch_per_block", Type: ir.Int64, Storage: ir.Field},
+	}})
+	value := &ir.RecordValue{Info: ir.Info{Of: t}, Fields: []ir.Expr{ref(name), ir.I64(int64(s.flags)), ir.I64(s.scratchPerBlock)}}
+	return &ir.Var{Name: "kernel", Type: t, Storage: ir.Saved, Attrs: ir.Synthetic, Init: value}
+}
+
+// send writes what the kernels need of one variable.
+func (l *launcher) send(p param, params ir.Expr) {
+	v, offset := l.theirs[p.Var], p.Offset
+	object := ref(v)
+	if p.copied {
+		object = l.mappedCopy(v)
+	}
+	for _, fact := range p.Facts() {
+		answer := ir.Ask(fact.What, object)
+		switch fact.What {
+		case ir.LowerOf, ir.ExtentOf, ir.StrideOf:
+			answer = ir.AskDim(fact.What, object, fact.Dim)
+		case ir.IsPresent:
+			answer = ir.Ask(fact.What, ref(v))
+		default:
+		}
+		l.code.add(set(loadAt(ir.Int64, params, ir.I64(offset)), wordOf(answer)))
+		offset += layout.Word
+	}
+	if !p.Inline {
+		return
+	}
+	// A value is not sent by its address, which would keep it out of registers on the host.
+	if !isValueScalar(v) || layout.Align(v.Type) > layout.Word {
+		object = ir.Load(ir.Text(1, layout.SizeOf(v)), addressOf(object))
+	}
+	l.code.add(when(exists(v), set(loadAt(object.Type(), params, ir.I64(offset)), object)))
+}
+
+// exists tests whether v is present and has data.
+func exists(v *ir.Var) ir.Expr {
+	var cond ir.Expr = ir.Truth(true)
+	if v.IsIndirect() {
+		cond = ir.Ask(ir.HasData, ref(v))
+	}
+	if v.Is(ir.Optional) {
+		cond = ir.Pick(ir.Ask(ir.IsPresent, ref(v)), cond, ir.Truth(false))
+	}
+	return cond
+}
+
+// mappedCopy returns a copy of v that the construct maps, with all that it owns. v itself may be present with other values.
+func (l *launcher) mappedCopy(v *ir.Var) ir.Expr {
+	copied := &ir.Var{Name: v.Name, At: v.At, Type: v.Type, Attrs: ir.Allocatable | ir.Synthetic, Dims: make([]ir.Dim, v.Rank())}
+	if v.Rank() > 0 {
+		copied.Form = ir.Deferred
+	}
+	if v.Type.Category == ir.Character && v.Type.Len == ir.Unknown {
+		copied.Attrs |= ir.DeferredLen
+	}
+	where := l.data.Where
+	fill := &ir.Allocate{Where: where, Object: ref(copied), Source: ref(v)}
+	l.before = append(l.before, declare(copied), when(state.SeparateMemory(where.At), when(exists(v), fill)))
+	flags := abi.MapTo | abi.MapDeep
+	if slices.ContainsFunc(l.data.Items, func(item ir.MapItem) bool { return item.Flags&abi.MapOpenMP != 0 }) {
+		flags |= abi.MapOpenMP
+	}
+	l.data.Items = append(l.data.Items, ir.MapItem{Where: where, Object: ir.Ref(where.At, copied), Binds: copied, Flags: flags})
+	return ref(copied)
+}

@@ -1,0 +1,228 @@
+package gpu
+
+import (
+	"slices"
+
+	"ferry/internal/gpu/gpuname"
+	"ferry/internal/ir"
+)
+
+// A crew is the teams or the threads that run some code.
+type crew struct{ number, size ir.Expr } // Int32
+
+func alone() *crew { return &crew{i32(0), i32(1)} }
+
+func (c *crew) isAlone() bool { return c != nil && ir.IsInt(c.size, 1) }
+
+// A place is what the constructs around a statement say about who runs it.
+type place struct {
+	step *step // nil in a procedure
+	// teams and threads are nil where they are those of the procedure's caller.
+	// Threads that are not alone are all those of a block.
+	teams, threads *crew
+	// concurrent says that the teams are the blocks or threads of the grid.
+	concurrent bool
+}
+
+func (p place) knownTeams() *crew {
+	if p.teams != nil {
+		return p.teams
+	}
+	return &crew{threadState("team"), threadState("teams")}
+}
+
+func (p place) knownThreads() *crew {
+	if p.threads != nil {
+		return p.threads
+	}
+	size := threadState("threads")
+	return &crew{ir.Pick(less(i32(1), size), threadIndex(), i32(0)), size}
+}
+
+func (p place) rewrite(list *[]ir.Stmt) {
+	for i, s := range *list {
+		(*list)[i] = p.stmt(s)
+	}
+}
+
+func (p place) rewritten(list []ir.Stmt) []ir.Stmt {
+	p.rewrite(&list)
+	return list
+}
+
+// stmt replaces the parallel operations in s. Those that start teams or threads get no more than the one that meets them.
+func (p place) stmt(s ir.Stmt) ir.Stmt {
+	switch s := s.(type) {
+	case *ir.Teams:
+		return p.teamsInTurn(s)
+	case *ir.Parallel:
+		return p.oneThread(s)
+	case *ir.Loop:
+		inside := p
+		if s.Ordered {
+			inside.threads = alone()
+		}
+		inside.rewrite(&s.Body)
+		return p.share(s)
+	case *ir.Exclusive:
+		return p.exclusive(s)
+	case *ir.Barrier:
+		return p.barrier()
+	}
+	ir.Parts(s, ir.Visitor{List: p.rewrite})
+	return s
+}
+
+func (p place) barrier() ir.Stmt {
+	switch {
+	case p.threads.isAlone():
+		return block()
+	case p.threads == nil:
+		return when(less(i32(1), threadState("threads")), barrier())
+	}
+	return barrier()
+}
+
+// override gives a thread's state a value for the rest of a scope.
+func override(code *scope, name string, value ir.Expr) {
+	saved := code.let("saved", threadState(name))
+	code.add(set(threadState(name), value), &ir.Defer{Body: stmts(set(threadState(name), saved))})
+}
+
+func (p place) oneThread(s *ir.Parallel) ir.Stmt {
+	var code scope
+	code.fixed("unused", s.If)
+	code.fixed("unused", s.Threads)
+	if !p.threads.isAlone() {
+		override(&code, "threads", i32(1))
+	}
+	p.threads = alone()
+	return code.end(block(p.rewritten(s.Body)...))
+}
+
+func (p place) teamsInTurn(s *ir.Teams) ir.Stmt {
+	p.concurrent = false
+	if p.teams = alone(); s.Count == nil {
+		return block(p.rewritten(s.Body)...)
+	}
+	var code scope
+	size := code.let("teams", ir.Binary(ir.Max, ir.As(ir.Int32, s.Count), i32(1)))
+	return code.end(counted(i32(0), size, i32(1), func(number ir.Expr) []ir.Stmt {
+		var team scope
+		override(&team, "team", number)
+		override(&team, "teams", size)
+		p.teams = &crew{number, size}
+		return append(team, block(p.rewritten(s.Body)...))
+	}))
+}
+
+// share deals the iterations of a nest out in turn, so that adjacent threads touch adjacent elements.
+func (p place) share(s *ir.Loop) ir.Stmt {
+	teams, threads := alone(), alone()
+	if s.Levels&ir.AcrossTeams != 0 {
+		teams = p.knownTeams()
+	}
+	if s.Levels&ir.AcrossThreads != 0 {
+		threads = p.knownThreads()
+	}
+	if s.Levels&ir.AcrossTeams != 0 && p.concurrent {
+		if p.step.flat || !threads.isAlone() && !s.Ordered {
+			p.step.want(s.Ranges, p.step.threads)
+		} else {
+			p.step.want(s.Ranges, ir.I64(1))
+		}
+	}
+	if s.Ordered && !threads.isAlone() {
+		return when(equal(threads.number, i32(0)), deal(s, teams, alone()))
+	}
+	return deal(s, teams, threads)
+}
+
+func deal(s *ir.Loop, teams, threads *crew) ir.Stmt {
+	if teams.isAlone() && threads.isAlone() && s.Last == nil {
+		return &ir.Loop{Where: s.Where, Ranges: s.Ranges, Body: s.Body}
+	}
+	var code scope
+	n := newNest(&code, s.Ranges)
+	me := code.let("me", ir.Plus(ir.Times(i64(teams.number), i64(threads.size)), i64(threads.number)))
+	size := code.let("all", ir.Times(i64(teams.size), i64(threads.size)))
+	iteration := func(k ir.Expr) []ir.Stmt { return append(n.enter(k, s.Last), block(s.Body...)) }
+	if s.Chunk == nil || s.Schedule != ir.Static {
+		return code.end(counted(me, n.total, size, iteration))
+	}
+	chunk := code.let("chunk", ir.Binary(ir.Max, ir.Binary(ir.Min, i64(s.Chunk), n.total), ir.I64(1)))
+	return code.end(counted(ir.Times(me, chunk), n.total, ir.Times(size, chunk), func(start ir.Expr) []ir.Stmt {
+		return stmts(counted(start, ir.Binary(ir.Min, ir.Plus(start, chunk), n.total), ir.I64(1), iteration))
+	}))
+}
+
+// A nest is some ranges whose limits have been evaluated.
+type nest struct {
+	ranges []ir.Range
+	trips  []ir.Expr
+	total  ir.Expr
+}
+
+func newNest(code *scope, ranges []ir.Range) nest {
+	n := nest{total: ir.I64(1)}
+	for _, r := range ranges {
+		r.From, r.To, r.Step = code.fixed("from", r.From), code.fixed("to", r.To), code.fixed("step", r.Step)
+		trips := code.fixed("trips", ir.TripCount(r.From, r.To, r.Step))
+		n.ranges, n.trips, n.total = append(n.ranges, r), append(n.trips, trips), ir.Times(n.total, trips)
+	}
+	n.total = code.fixed("total", n.total)
+	return n
+}
+
+// enter declares the indices with their values in iteration k, and sets last, which may be nil, if that is the last.
+func (n nest) enter(k, last ir.Expr) []ir.Stmt {
+	var code scope
+	if last != nil {
+		code.add(when(equal(k, ir.Minus(n.total, ir.I64(1))), set(last, ir.As(last.Type(), ir.Truth(true)))))
+	}
+	for d, r := range slices.Backward(n.ranges) {
+		position := k
+		if d > 0 {
+			k = code.let("outer", ir.Binary(ir.Div, position, n.trips[d]))
+			position = ir.Minus(position, ir.Times(k, n.trips[d]))
+		}
+		t := r.Var.Type
+		t.Kind = max(t.Kind, ir.Int64.Kind)
+		if position = ir.As(t, position); r.Step != nil {
+			position = ir.Times(position, ir.As(t, r.Step))
+		}
+		code.add(declare(r.Var), set(ref(r.Var), ir.As(r.Var.Type, ir.Plus(ir.As(t, r.From), position))))
+	}
+	return code
+}
+
+func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
+	if s.Kind == ir.InTurn {
+		return p.inTurn(s)
+	}
+	p.rewrite(&s.Body)
+	switch s.Kind {
+	case ir.Critical:
+		return critical(s.Name, s.Body)
+	case ir.Single, ir.Chosen:
+		var filter ir.Expr = ir.I64(0)
+		if s.Filter != nil {
+			filter = i64(s.Filter)
+		}
+		return when(equal(i64(p.knownThreads().number), filter), s.Body...)
+	default: // One thread runs all of an ordered loop.
+		return block(s.Body...)
+	}
+}
+
+// critical relies on the threads of a warp making progress each by itself, as they do from sm_70 on.
+func critical(name string, body []ir.Stmt) ir.Stmt {
+	name = gpuname.LockPrefix + name
+	lock := ref(&ir.Var{Name: name, LinkName: name, Type: ir.Int32, Storage: ir.Global, Attrs: ir.Synthetic})
+	var code scope
+	held := code.let("held", i32(1))
+	return code.end(
+		while(equal(held, i32(1)), &ir.Atomic{Target: lock, Old: held, Value: combined(ir.Or, held, i32(1)), Sequential: true}),
+		&ir.Defer{Body: stmts(&ir.Atomic{Target: lock, Value: i32(0), Sequential: true})},
+		block(body...))
+}

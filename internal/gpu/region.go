@@ -1,0 +1,265 @@
+package gpu
+
+import (
+	"slices"
+
+	"ferry/internal/directive"
+	"ferry/internal/gpu/gpuname"
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/internal/source"
+	"ferry/runtime/abi"
+)
+
+// A region is the body of a compute construct, taken out of its procedure.
+type region struct {
+	*unit
+	owner  *ir.Proc
+	number int // among the constructs of its owner
+	// proc holds body, inside the ASSOCIATE constructs that were around it, which alias analysis must see.
+	proc   *ir.Proc
+	body   *ir.Block
+	around []ir.Associate
+
+	outer map[*ir.Var]varKey
+	bound map[*ir.Var]bool // the outer variables that a data clause gives device addresses
+	limit ir.Expr          // of thread_limit, or nil
+
+	params     []param
+	paramBytes int64
+	scratch    *ir.Var // the address of a kernel's scratch memory
+	buffers    []buffer
+	shared     map[*ir.Var]bool
+	scans      map[*ir.Teams]*gridScan
+	values     values
+	steps      []*step
+}
+
+// A varKey finds a variable of one copy of a unit in the other.
+type varKey struct {
+	name string
+	at   source.Span
+	nth  int
+}
+
+// A param is an outer variable that the kernels use.
+type param struct {
+	ir.KernelParam
+	// copied says that the data is the host's own, as that of a firstprivate array is, and too much to be Inline.
+	copied bool
+}
+
+// A buffer is device memory for a variable that several kernels share.
+type buffer struct {
+	v      *ir.Var
+	bytes  ir.Expr
+	offset int64
+}
+
+// deviceAddressed returns the variables that a clause says are in a device's memory already.
+func deviceAddressed(u *ir.Unit) map[*ir.Var]bool {
+	found := map[*ir.Var]bool{}
+	for _, p := range u.Procs {
+		for d := range ir.All[*ir.Directive](p.Body) {
+			for c, item := range d.Items(directive.ACCDeviceptr, directive.ACCUseDevice, directive.OMPHasDeviceAddr, directive.OMPIsDevicePtr) {
+				// A c_ptr holds the device's address, and is the host's variable.
+				isCPointer := c.Kind == directive.OMPIsDevicePtr && item.Rank() == 0 && item.Type().Category == ir.Record
+				found[ir.Root(item)] = !isCPointer
+			}
+		}
+	}
+	return found
+}
+
+// eachConstruct shows visit the place of each compute construct of list, with the ASSOCIATE constructs around it.
+func eachConstruct(list []ir.Stmt, around []ir.Associate, visit func(*ir.Stmt, *ir.Data, []ir.Associate)) {
+	for i, s := range list {
+		inside := around
+		if data, ok := s.(*ir.Data); ok && data.Action == ir.Offload {
+			visit(&list[i], data, around)
+			continue
+		}
+		if a, ok := s.(*ir.Associate); ok {
+			inside = append(slices.Clip(around), *a)
+		}
+		ir.Parts(s, ir.Visitor{List: func(inner *[]ir.Stmt) { eachConstruct(*inner, inside, visit) }})
+	}
+}
+
+// extractRegions makes a procedure of each compute construct of p.
+func (u *unit) extractRegions(p *ir.Proc) {
+	switch {
+	case p.Is(ir.HostOnly):
+		u.hostBound[p] = unavailable(p.At, "the host procedure '%s'", p.Name)
+	case p.Is(ir.Main | ir.Startup):
+		u.hostBound[p] = unavailable(p.At, "the main program")
+	}
+	count := 0
+	eachConstruct(p.Body, nil, func(slot *ir.Stmt, data *ir.Data, around []ir.Associate) {
+		r := &region{
+			unit: u, owner: p, number: count, body: &ir.Block{Where: data.Where, Body: data.Body}, around: around,
+			outer: outerVariables(data), bound: map[*ir.Var]bool{}, scratch: ir.Temp("scratch", ir.Pointer),
+			shared: map[*ir.Var]bool{}, scans: map[*ir.Teams]*gridScan{},
+		}
+		count++
+		for _, item := range data.Items {
+			r.bound[item.Binds] = true
+		}
+		r.proc = &ir.Proc{Name: p.Name, LinkName: gpuname.Kernel(p, r.number, -1), At: data.At, Body: r.associated(r.body)}
+		u.nodeOf(r.proc).region = r
+		u.regions, u.Procs = append(u.regions, r), append(u.Procs, r.proc)
+		*slot = block()
+		for q := p; q != nil && !u.isHostBound(q); q = q.Host {
+			u.hostBound[q] = unsupported(data.At, "a compute construct in a procedure that device code calls")
+		}
+	})
+}
+
+// associated puts s inside the ASSOCIATE constructs that were around the region.
+func (r *region) associated(s ir.Stmt) []ir.Stmt {
+	for _, a := range slices.Backward(r.around) {
+		a.Body = stmts(s)
+		s = &a
+	}
+	return stmts(s)
+}
+
+// outerVariables returns the variables that a compute construct uses and does not declare.
+func outerVariables(data *ir.Data) map[*ir.Var]varKey {
+	declared := declaredIn(data.Body)
+	outer, seen := map[*ir.Var]varKey{}, map[varKey]int{}
+	note := func(v *ir.Var) {
+		if _, known := outer[v]; known || declared[v] || v.Storage == ir.Constant || v.Is(ir.OnDevice) {
+			return
+		}
+		key := varKey{name: v.Name, at: v.At}
+		outer[v] = varKey{v.Name, v.At, seen[key]}
+		seen[key]++
+	}
+	ir.EachExpr(data.Body, func(e *ir.Expr) {
+		ir.InspectExpr(*e, func(e ir.Expr) bool {
+			switch e := e.(type) {
+			case *ir.VarRef:
+				note(e.Var)
+			case *ir.ArrayValue:
+				ownLoops(e.Items, declared)
+			case *ir.ImpliedDo:
+				note(e.Var)
+			default:
+			}
+			return true
+		})
+	})
+	return outer
+}
+
+func ownLoops(items []ir.Expr, declared map[*ir.Var]bool) {
+	for _, item := range items {
+		if do, ok := item.(*ir.ImpliedDo); ok {
+			declared[do.Var] = true
+			ownLoops(do.Items, declared)
+		}
+	}
+}
+
+// dropDataOperations leaves only the bodies of data constructs, since device code has all its data on the device.
+func dropDataOperations(body []ir.Stmt) {
+	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
+		if data, ok := s.(*ir.Data); ok {
+			return &ir.Block{Where: data.Where, Body: data.Body}
+		}
+		return s
+	})
+}
+
+// dropThreadLimits takes out what tells libomp of a thread_limit clause, which on a GPU bounds the size of a block.
+func (r *region) dropThreadLimits() {
+	ir.Replace(r.body.Body, func(s ir.Stmt) ir.Stmt {
+		dropped := false
+		eachCall(s, func(call *ir.Call) {
+			switch callee := call.Iface(); {
+			case callee.LinkName == "__kmpc_set_thread_limit":
+				if least, ok := call.Args[len(call.Args)-1].(*ir.Operation); ok && least.Op == ir.Min {
+					r.limit = least.Args[0]
+				}
+				dropped = true
+			case callee.LinkName == "omp_get_thread_limit" && callee.Is(ir.Library):
+				dropped = true
+			}
+		})
+		if later, ok := s.(*ir.Defer); dropped || ok && isEmpty(later.Body) {
+			return block()
+		}
+		return s
+	})
+}
+
+func isEmpty(list []ir.Stmt) bool { return len(throughBlocks(list)) == 0 }
+
+// inlineLimit is the most bytes of a host's variable that travel among the parameters.
+const inlineLimit = 256
+
+// chooseParams lays out the outer variables that the lowered body still uses.
+func (r *region) chooseParams(n *node) {
+	r.params, r.paramBytes = []param{{KernelParam: ir.KernelParam{Var: r.scratch, Inline: true}}}, layout.Word
+	effects := effectsIn(r.body.Body)
+	add := func(v *ir.Var, _ effect) {
+		if _, outer := r.outer[v]; !outer || r.paramFor(v) != nil {
+			return
+		}
+		p := param{KernelParam: ir.KernelParam{Var: v, Offset: r.paramBytes}}
+		if !r.bound[v] && !r.inPlace[v] {
+			p.Inline = isSmall(v)
+			p.copied = !p.Inline && (effects[v]&(reads|writes) != 0 || effects[v]&locates != 0 && !v.Is(ir.IsPointer))
+		}
+		r.params = append(r.params, p)
+		r.paramBytes += int64(len(p.Facts())) * layout.Word
+		if p.Inline {
+			r.paramBytes += layout.RoundUp(layout.SizeOf(v), layout.Word)
+		}
+	}
+	accessor(add).all(r.body.Body)
+	accessor(add).expr(r.limit, reads)
+	for _, p := range r.params {
+		if what := refusedParam(p); what != "" {
+			n.refuse(unsupported(r.body.At, what+" '%s' in a compute construct", p.Var.Name))
+		}
+	}
+}
+
+func (r *region) paramFor(v *ir.Var) *param {
+	if i := slices.IndexFunc(r.params, func(p param) bool { return p.Var == v }); i >= 0 {
+		return &r.params[i]
+	}
+	return nil
+}
+
+func isSmall(v *ir.Var) bool {
+	fixed := !v.IsIndirect() && v.IsPacked() && v.Form == ir.Explicit && v.Shape().Size() != ir.Unknown &&
+		v.Type.Category != ir.Unlimited && (v.Type.Category != ir.Character || v.Type.Len != ir.Unknown)
+	return fixed && !v.Type.HasAllocatables() && layout.SizeOf(v) <= inlineLimit
+}
+
+func refusedParam(p param) string {
+	switch v := p.Var; {
+	case v.Type.Category == ir.Procedure:
+		return "using the host's procedure pointer or dummy procedure"
+	case v.Form == ir.AssumedRank:
+		return "using the assumed-rank variable"
+	case p.copied && (v.Form == ir.AssumedSize || v.Type.Category == ir.Unlimited && !v.Type.Class):
+		return "using the host's copy of"
+	}
+	return ""
+}
+
+// addBuffer gives v storage that lasts for all the kernels.
+func (r *region) addBuffer(v *ir.Var, bytes ir.Expr) {
+	r.buffers = append(r.buffers, buffer{v, bytes, r.paramBytes})
+	r.paramBytes += layout.Word
+}
+
+func (r *region) checkParamBytes(n *node) {
+	if r.paramBytes > abi.MaxParamBytes {
+		n.refuse(unsupported(r.body.At, "a compute construct whose variables take over %d bytes to describe", abi.MaxParamBytes))
+	}
+}

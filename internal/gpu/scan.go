@@ -1,0 +1,268 @@
+package gpu
+
+import (
+	"slices"
+
+	"ferry/internal/gpu/gpuname"
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/runtime/abi"
+)
+
+const (
+	// scanBytes is how much of the updates a thread keeps in registers.
+	scanBytes = 64
+	// A tile's slot in scratch memory has a flag, and then each item's value.
+	scanItemBytes = 2 * layout.Word
+)
+
+// A gridScan is a Scan that takes a single pass, with a block for each tile of iterations.
+//
+// Tiles form groups of as many as a block has threads. A tile publishes the combination of its own updates,
+// and reads those of the earlier tiles of its group. The last of a group publishes the running value
+// instead, which all of the next group read. So the grouping never depends on timing.
+type gridScan struct {
+	*region
+	*ir.Scan
+	rows      int64 // iterations for each thread
+	slotBytes int64
+	tile      *ir.Var
+}
+
+// spreadScans gives the whole GPU to each parallel construct that does nothing but a scan of simple scalars.
+func (r *region) spreadScans() {
+	for _, slot := range throughBlocks(r.body.Body) {
+		p, ok := (*slot).(*ir.Parallel)
+		if !ok || p.If != nil || r.asksIn(p.Body) {
+			continue
+		}
+		inner := soleScan(p.Body)
+		if inner == nil {
+			continue
+		}
+		s := &gridScan{region: r, Scan: (*inner).(*ir.Scan), tile: ir.Temp("tile", ir.Int32)}
+		bytes := int64(0)
+		for _, item := range s.Items {
+			bytes += layout.Size(item.Shared.Type())
+		}
+		s.rows, s.slotBytes = min(max(scanBytes/bytes, 2), 16), int64(len(s.Items)+1)*scanItemBytes
+		teams := &ir.Teams{Where: p.Where, Count: ir.As(ir.Int32, s.tileCount(iterations(s.Ranges))), Body: p.Body}
+		*inner, *slot, r.scans[teams] = s.code(), teams, s
+	}
+}
+
+// soleScan returns the place of a scan that a grid can do, if all else in list only sets up and copies back private variables.
+func soleScan(list []ir.Stmt) (found *ir.Stmt) {
+	private := declaredIn(list)
+	for _, slot := range throughBlocks(list) {
+		switch s := (*slot).(type) {
+		case *ir.Declare:
+		case *ir.Assign:
+			if !private[ir.Root(s.To)] {
+				return nil
+			}
+		case *ir.If:
+			if found == nil || s.Cond != (*found).(*ir.Scan).Last {
+				return nil
+			}
+		case *ir.Scan:
+			if found != nil || !suitsGrid(s, private) {
+				return nil
+			}
+			found = slot
+		default:
+			return nil
+		}
+	}
+	return found
+}
+
+func suitsGrid(s *ir.Scan, private map[*ir.Var]bool) bool {
+	changed := effectsIn(slices.Concat(s.Input, s.Output))
+	varies := ir.Contains(iterations(s.Ranges), func(e ir.Expr) bool {
+		_, isCall := e.(*ir.Call)
+		v := ir.Root(e)
+		return isCall || private[v] || changed[v]&writes != 0 || slices.ContainsFunc(s.Items, func(r ir.Reduction) bool { return ir.Root(r.Shared) == v })
+	})
+	return s.Levels&ir.AcrossThreads != 0 && !varies && !slices.ContainsFunc(s.Items, func(r ir.Reduction) bool {
+		return r.Combiner != nil || r.Shared.Rank() > 0 || r.Private.IsIndirect() || !canShuffle(r.Shared.Type())
+	})
+}
+
+func (s *gridScan) tileCount(total ir.Expr) ir.Expr {
+	return ceilingDiv(total, ir.I64(s.rows*gpuname.MaxThreads))
+}
+
+// A scanned is one item of a gridScan, with a thread's variables for it.
+type scanned struct {
+	ir.Reduction
+	identity ir.Expr
+	updates  ir.Expr // for each row: the update, and then the prefix within the warp
+	running  ir.Expr // of the warp, and then of the tile
+	before   ir.Expr // what precedes the warp
+}
+
+func (s *gridScan) code() ir.Stmt {
+	var code scope
+	n := newNest(&code, s.Ranges)
+	// Each warp takes rows that follow each other, so that it loads whole lines and needs no barrier between them.
+	warpStart := ir.Plus(ir.Times(i64(ref(s.tile)), ir.I64(s.rows*gpuname.MaxThreads)), ir.Times(i64(warpIndex()), ir.I64(s.rows*warpSize)))
+	first := code.let("first", ir.Plus(warpStart, i64(laneIndex())))
+	items := make([]scanned, len(s.Items))
+	for i, item := range s.Items {
+		identity, updates := ir.Identity(item.Op, item.Shared.Type()), ir.Temp("updates", item.Shared.Type(), ir.I64(s.rows))
+		code.add(declare(item.Private), declare(updates))
+		items[i] = scanned{item, identity, ref(updates), code.let("running", identity), code.let("before", identity)}
+	}
+	// phase runs a part of the loop's body for each row, between the statements that start and end give for each item.
+	phase := func(body []ir.Stmt, last ir.Expr, start, end func(item scanned, update ir.Expr) ir.Stmt) {
+		code.add(s.eachRow(func(row ir.Expr) []ir.Stmt {
+			var inner scope
+			k := inner.let("k", ir.Plus(first, ir.Times(row, ir.I64(warpSize))))
+			for _, item := range items {
+				inner.add(start(item, ir.Element(item.updates, ir.Plus(row, ir.I64(1)))))
+			}
+			inner.add(when(less(k, n.total), append(n.enter(k, last), block(body...))...))
+			for _, item := range items {
+				inner.add(end(item, ir.Element(item.updates, ir.Plus(row, ir.I64(1)))))
+			}
+			return inner
+		}))
+	}
+	phase(s.Input, nil,
+		func(item scanned, _ ir.Expr) ir.Stmt { return set(ref(item.Private), item.identity) },
+		func(item scanned, update ir.Expr) ir.Stmt { return set(update, ref(item.Private)) })
+	for _, item := range items {
+		code.add(s.scanWarp(item), s.scanTile(item))
+	}
+	code.add(s.lookBack(items, s.tileCount(n.total)))
+	phase(s.Output, s.Last,
+		func(item scanned, prefix ir.Expr) ir.Stmt {
+			return set(ref(item.Private), combined(item.Op, item.before, prefix))
+		},
+		func(scanned, ir.Expr) ir.Stmt { return block() })
+	return code.end()
+}
+
+func (s *gridScan) eachRow(body func(row ir.Expr) []ir.Stmt) ir.Stmt {
+	row := ir.Temp("row", ir.Int64)
+	return &ir.Loop{Ranges: []ir.Range{{Var: row, From: ir.I64(0), To: ir.I64(s.rows - 1)}}, Body: body(ref(row))}
+}
+
+// scanWarp turns the updates into prefixes within the warp, and leaves the warp's total in running.
+func (s *gridScan) scanWarp(item scanned) ir.Stmt {
+	everyLane := i32(-1)
+	return s.eachRow(func(row ir.Expr) []ir.Stmt {
+		var code scope
+		update := ir.Element(item.updates, ir.Plus(row, ir.I64(1)))
+		value := code.let("value", update)
+		for distance := int64(1); distance < warpSize; distance *= 2 {
+			other := code.let("other", shuffled("up", value, i32(distance), everyLane))
+			code.add(when(less(i32(distance-1), laneIndex()), set(value, combined(item.Op, other, value))))
+		}
+		prefix := value
+		if s.Exclusive {
+			prefix = ir.Pick(equal(laneIndex(), i32(0)), item.identity, code.let("other", shuffled("up", value, i32(1), everyLane)))
+		}
+		total := code.let("total", shuffled("from", value, i32(warpSize-1), everyLane))
+		return append(code, set(update, combined(item.Op, item.running, prefix)), set(item.running, combined(item.Op, item.running, total)))
+	})
+}
+
+// scanTile leaves in before the total of the tile's earlier warps, and in running that of the tile.
+func (s *gridScan) scanTile(item scanned) ir.Stmt {
+	const warps = gpuname.MaxThreads / warpSize
+	var code scope
+	totals := sharedTemp(&code, s.shared, "totals", item.Shared.Type(), ir.I64(warps))
+	total := func(warp ir.Expr) ir.Expr { return ir.Element(totals, ir.Plus(warp, i32(1))) }
+	return code.end(
+		when(equal(laneIndex(), i32(0)), set(total(warpIndex()), item.running)), barrier(),
+		set(item.running, item.identity),
+		counted(i32(0), i32(warps), i32(1), func(warp ir.Expr) []ir.Stmt {
+			return stmts(when(equal(warp, warpIndex()), set(item.before, item.running)), set(item.running, combined(item.Op, item.running, total(warp))))
+		}))
+}
+
+// lookBack adds to before all that precedes the tile, and has the last tile store the final values.
+// If one block runs every tile, the shared variables themselves carry the running values.
+func (s *gridScan) lookBack(items []scanned, tiles ir.Expr) ir.Stmt {
+	const group = gpuname.MaxThreads
+	var code scope
+	tile := ref(s.tile)
+	chained := code.let("chained", less(i32(1), blockCount()))
+	position := code.let("position", ir.Binary(ir.And, tile, i32(group-1)))
+	endsGroup := equal(position, i32(group-1))
+	// The last thread has no tile of this group to read, and takes the last of the group before.
+	source := code.let("source", ir.Plus(ir.Minus(tile, position), ir.Pick(equal(threadIndex(), i32(group-1)), i32(-1), threadIndex())))
+	var earlier []ir.Expr
+	var start, fetch, pool, store []ir.Stmt
+	for i, item := range items {
+		value := code.let("earlier", item.identity)
+		earlier = append(earlier, value)
+		start = append(start, set(value, item.Shared))
+		fetch = append(fetch, set(value, s.slot(source, item.Shared.Type(), i+1)))
+		pool = append(pool, reduceInBlock(s.shared, i32(group), item.Op, value), set(item.before, combined(item.Op, value, item.before)))
+		store = append(store, set(item.Shared, combined(item.Op, value, item.running)))
+	}
+	var publish []ir.Stmt
+	for i, item := range items {
+		publish = append(publish, set(s.slot(tile, item.Shared.Type(), i+1), combined(item.Op, earlier[i], item.running)))
+	}
+	publish = append(publish, &ir.Fence{}, &ir.Atomic{Target: s.slot(tile, ir.Int32, 0), Value: i32(1)})
+	ready := code.let("ready", i32(0))
+	await := while(equal(ready, i32(0)), &ir.Atomic{Target: s.slot(source, ir.Int32, 0), Old: ready})
+	both := func(a, b ir.Expr) ir.Expr { return ir.Binary(ir.And, a, b) }
+	either := func(a, b ir.Expr) ir.Expr { return ir.Binary(ir.Or, a, b) }
+	return code.end(
+		when(both(isFirstThread(), either(ir.Negate(chained), equal(tile, i32(0)))), start...),
+		when(both(both(chained, isFirstThread()), ir.Negate(endsGroup)), cloned(publish)...),
+		when(both(chained, both(less(source, tile), less(i32(-1), source))), await, &ir.Fence{}, block(fetch...)),
+		block(pool...),
+		when(both(both(chained, isFirstThread()), endsGroup), publish...),
+		when(both(isFirstThread(), either(ir.Negate(chained), equal(i64(tile), ir.Minus(tiles, ir.I64(1))))), store...))
+}
+
+// cloned copies simple statements, since lowering changes them in place.
+func cloned(list []ir.Stmt) (copies []ir.Stmt) {
+	for _, s := range list {
+		if a, ok := s.(*ir.Atomic); ok {
+			other := *a
+			s = &other
+		}
+		copies = append(copies, s)
+	}
+	return copies
+}
+
+// slot is a tile's flag, which is number 0, or one of its values.
+func (s *gridScan) slot(tile ir.Expr, t ir.Type, number int) ir.Expr {
+	return loadAt(t, ref(s.scratch), ir.Plus(ir.Times(i64(tile), ir.I64(s.slotBytes)), ir.I64(abi.ScratchHeader+int64(number)*scanItemBytes)))
+}
+
+// serializeScans has one thread run each scan that is left, as a plain loop.
+func serializeScans(body []ir.Stmt) {
+	ir.Replace(body, func(stmt ir.Stmt) ir.Stmt {
+		s, ok := stmt.(*ir.Scan)
+		if !ok {
+			return stmt
+		}
+		output := &ir.Block{Where: s.Where}
+		seen := map[*ir.Var]ir.Expr{}
+		for _, item := range s.Items {
+			v := *item.Private
+			v.Dims, seen[item.Private] = slices.Clone(v.Dims), ref(&v)
+			output.Body = append(output.Body, declare(&v), set(ref(&v), item.Shared))
+		}
+		ir.EachExpr(s.Output, func(e *ir.Expr) { *e = ir.Substitute(*e, func(x *ir.VarRef) ir.Expr { return seen[x.Var] }) })
+		output.Body = append(output.Body, block(s.Output...))
+		phases := stmts(&ir.Reduce{Where: s.Where, Across: ir.AcrossLanes, Items: s.Items, Body: s.Input}, output)
+		if s.Exclusive {
+			slices.Reverse(phases)
+		}
+		loop := &ir.Loop{Where: s.Where, Ranges: s.Ranges, Body: phases, Last: s.Last}
+		if s.Levels&ir.AcrossThreads == 0 {
+			return loop
+		}
+		return &ir.Exclusive{Where: s.Where, Kind: ir.Chosen, Body: stmts(loop)}
+	})
+}

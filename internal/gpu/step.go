@@ -1,0 +1,190 @@
+package gpu
+
+import (
+	"ferry/internal/gpu/gpuname"
+	"ferry/internal/ir"
+	"ferry/internal/layout"
+	"ferry/runtime/abi"
+)
+
+const (
+	// teamThreads is the size of a block that is one team, which often has short loops to share.
+	teamThreads = 128
+	// mostBlocks bounds a grid whose threads can take several iterations each.
+	mostBlocks = 1 << 20
+	// fewBlocks is for a kernel whose blocks take turns, or whose teams each take much memory.
+	fewBlocks = 64
+	// roomyTeam is the most bytes of private arrays that a team can have while teams fill the GPU.
+	roomyTeam = 16 << 10
+)
+
+// A step is one kernel of a region, with how to launch it.
+type step struct {
+	*region
+	*ir.Kernel
+	preamble []ir.Stmt
+	code     ir.Stmt
+
+	flags           abi.KernelFlags
+	scratchPerBlock int64
+	// blocks and threads are as the host works them out. blocks may be nil.
+	blocks, threads ir.Expr
+	// size is threads as the kernel knows it.
+	size ir.Expr
+	// flat says that each thread is a team of its own.
+	flat bool
+	// wanted has the blocks that each loop across teams has work for, or nil where the host cannot tell.
+	wanted []ir.Expr
+	few    bool
+}
+
+// league returns the code of a kernel that runs s.
+//
+// A team is a block if its threads have loops to share, and then the block runs in step (see inStep).
+// Otherwise the threads of the whole grid are teams of one thread, and adjacent ones take adjacent iterations.
+func (s *step) league(teams *ir.Teams) ir.Stmt {
+	if scan := s.scans[teams]; scan != nil {
+		s.flags, s.scratchPerBlock = abi.KernelZeroed, scan.slotBytes
+		s.setThreads(ir.I64(gpuname.MaxThreads))
+		return s.eachTeam(teams.Count, func(p place) []ir.Stmt {
+			return stmts(declare(scan.tile), set(ref(scan.tile), p.teams.number), block(p.rewritten(teams.Body)...))
+		})
+	}
+	free := teams.Spread && teams.Count == nil
+	s.few = takesMuchMemory(teams.Body)
+	team := s.planInStep(teams.Body)
+	body := func(p place) []ir.Stmt { return append(s.introduce(p, teams.Body, i32(1)), p.rewritten(teams.Body)...) }
+	switch {
+	case team != nil && (!free || team.hasInnerLoops):
+		s.setThreads(team.threads)
+		body = func(p place) []ir.Stmt {
+			return append(s.introduce(p, teams.Body, s.size), team.list(p, teams.Body)...)
+		}
+	case free:
+		s.flat = true
+		if s.setThreads(ir.I64(gpuname.MaxThreads)); s.few {
+			s.setThreads(ir.I64(warpSize))
+		}
+	default:
+		s.setThreads(ir.I64(1))
+	}
+	if free {
+		return s.everyTeam(body)
+	}
+	return s.eachTeam(teams.Count, body)
+}
+
+func (s *step) setThreads(threads ir.Expr) {
+	s.threads, s.size, s.Threads = threads, register("threads"), gpuname.MaxThreads
+	if n, constant := ir.IntValue(threads); constant {
+		s.size, s.Threads = i32(n), n
+	}
+}
+
+// everyTeam runs as many teams as the grid has room for.
+func (s *step) everyTeam(body func(place) []ir.Stmt) ir.Stmt {
+	var code scope
+	teams := &crew{blockIndex(), blockCount()}
+	if s.flat {
+		teams = &crew{code.let("team", ir.Plus(ir.Times(teams.number, s.size), threadIndex())), code.let("teams", ir.Times(teams.size, s.size))}
+	}
+	code.add(body(place{step: s, teams: teams, threads: alone(), concurrent: true})...)
+	for _, blocks := range s.wanted {
+		if blocks == nil {
+			s.blocks = nil
+			break
+		}
+		if s.blocks != nil {
+			blocks = ir.Binary(ir.Max, s.blocks, blocks)
+		}
+		s.blocks = blocks
+	}
+	switch {
+	case s.blocks == nil && s.few:
+		s.blocks = ir.I64(fewBlocks)
+	case s.few:
+		s.blocks = clamped(s.blocks, fewBlocks)
+	case s.blocks != nil:
+		s.blocks = clamped(s.blocks, mostBlocks)
+	}
+	return code.end()
+}
+
+func clamped(n ir.Expr, most int64) ir.Expr {
+	return ir.Binary(ir.Max, ir.Binary(ir.Min, i64(n), ir.I64(most)), ir.I64(1))
+}
+
+// eachTeam runs a given number of teams, or one if count is nil. If the host cannot
+// tell how many that is, one block runs them one after the other.
+func (s *step) eachTeam(count ir.Expr, body func(place) []ir.Stmt) ir.Stmt {
+	p := place{step: s, teams: alone(), threads: alone()}
+	s.flags, s.blocks = s.flags|abi.KernelExact, ir.I64(1)
+	if count == nil || ir.IsInt(count, 1) {
+		return block(body(p)...)
+	}
+	if blocks := s.values.onHost(count); blocks != nil {
+		p.teams, p.concurrent, s.blocks = &crew{blockIndex(), blockCount()}, true, ir.Binary(ir.Max, i64(blocks), ir.I64(1))
+		code := block(body(p)...)
+		s.flags &^= abi.KernelFew
+		return code
+	}
+	var code scope
+	size := code.let("teams", ir.Binary(ir.Max, ir.As(ir.Int32, count), i32(1)))
+	return code.end(counted(i32(0), size, i32(1), func(number ir.Expr) []ir.Stmt {
+		p.teams = &crew{number, size}
+		return append(stmts(barrier()), body(p)...)
+	}))
+}
+
+// introduce tells the procedures that body calls who runs them.
+func (s *step) introduce(p place, body []ir.Stmt, limit ir.Expr) []ir.Stmt {
+	// Even a pure procedure may ask. LLVM drops what nothing reads.
+	isCall := func(call *ir.Call) bool { return !call.Iface().Is(ir.Library) || mayAsk(s.asking, call) }
+	if !holds(body, func(stmt ir.Stmt) bool { return calls(stmt, isCall) }) {
+		return nil
+	}
+	return stmts(
+		set(threadState("team"), p.teams.number), set(threadState("teams"), p.teams.size),
+		set(threadState("threads"), i32(1)), set(threadState("limit"), limit))
+}
+
+// takesMuchMemory reports whether a team's own arrays are large, or of a size that is not known.
+func takesMuchMemory(body []ir.Stmt) bool {
+	total := int64(0)
+	for d := range ir.All[*ir.Declare](body) {
+		v := d.Var
+		if v.IsStatic() || v.IsIndirect() || v.Len != nil {
+			continue
+		}
+		if v.Shape().Size() == ir.Unknown {
+			return true
+		}
+		total += layout.SizeOf(v)
+	}
+	return total > roomyTeam
+}
+
+// want notes that the teams share a nest, each of whose blocks takes perBlock iterations at a time.
+func (s *step) want(ranges []ir.Range, perBlock ir.Expr) {
+	blocks := s.values.onHost(iterations(ranges))
+	if blocks != nil {
+		blocks = ceilingDiv(blocks, i64(perBlock))
+	}
+	s.wanted = append(s.wanted, blocks)
+}
+
+func iterations(ranges []ir.Range) ir.Expr {
+	var total ir.Expr = ir.I64(1)
+	for _, r := range ranges {
+		total = ir.Times(total, ir.TripCount(r.From, r.To, r.Step))
+	}
+	return total
+}
+
+// sharedTemp declares a variable that the threads of a block share.
+func sharedTemp(code *scope, shared map[*ir.Var]bool, name string, t ir.Type, extents ...ir.Expr) ir.Expr {
+	v := ir.Temp(name, t, extents...)
+	shared[v] = true
+	code.add(declare(v))
+	return ref(v)
+}

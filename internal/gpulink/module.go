@@ -1,0 +1,227 @@
+package gpulink
+
+import (
+	_ "embed"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"ferry/internal/gpu/gpuname"
+	"ferry/internal/ir"
+	"ferry/internal/llvm"
+)
+
+// prelude defines what Fortran cannot say.
+//
+//go:embed prelude.ll
+var prelude string
+
+// NewProgram gathers the objects of a link. Of two definitions of a symbol, the first holds.
+func NewProgram(objects []*Object) *Program {
+	p := newGraph(objects)
+	p.definitions = map[string]string{}
+	p.index(prelude)
+	for _, o := range objects {
+		p.index(o.Text)
+	}
+	return p
+}
+
+// index notes the definitions of some text, and its declarations of what LLVM, libdevice and the driver provide.
+func (p *Program) index(text string) {
+	for text != "" {
+		end := "\n"
+		if strings.HasPrefix(text, "define ") {
+			end = "\n}\n"
+		}
+		var piece string
+		piece, text, _ = strings.Cut(text, end)
+		name, rest := nextSymbol(piece)
+		declares := strings.HasPrefix(piece, "declare ") || strings.HasPrefix(rest, " = external ")
+		if name != "" && piece[0] != ';' && p.definitions[name] == "" && (!declares || isForeign(name)) {
+			p.definitions[name] = piece + end
+		}
+	}
+}
+
+func isForeign(name string) bool {
+	return strings.HasPrefix(name, "llvm.") || strings.HasPrefix(name, gpuname.MathPrefix) || name == "malloc" || name == "free"
+}
+
+func (p *Program) isProvided(symbol string) bool {
+	return p.definitions[spelled(symbol)] != "" || isForeign(symbol)
+}
+
+// spelled returns a name as LLVM text has it, without the @ and any quotes.
+func spelled(name string) string { return strings.Trim(llvm.Global(name).Name[1:], `"`) }
+
+// nextSymbol returns the first global name in text, as spelled gives it, and what follows it.
+func nextSymbol(text string) (name, rest string) {
+	for {
+		at := strings.IndexAny(text, `@"`)
+		if at < 0 {
+			return "", ""
+		}
+		isName, rest := text[at] == '@', text[at+1:]
+		if quoted, ok := strings.CutPrefix(rest, `"`); ok && isName {
+			name, rest, _ = strings.Cut(quoted, `"`)
+			return name, rest
+		}
+		if isName {
+			end := strings.IndexFunc(rest+" ", func(c rune) bool {
+				return c != '_' && c != '.' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
+			})
+			return rest[:end], rest[end:]
+		}
+		_, text, _ = strings.Cut(rest, `"`)
+	}
+}
+
+// A Module is the LLVM text of a program's kernels.
+type Module struct {
+	Text     []byte
+	UsesMath bool // it must be linked with libdevice
+}
+
+// HasKernels reports whether the program has any compute construct.
+func (p *Program) HasKernels() bool { return len(p.kernels()) > 0 }
+
+func (p *Program) kernels() (names []string) {
+	for _, o := range p.objects {
+		for _, n := range o.Nodes {
+			names = append(names, n.Kernels...)
+		}
+	}
+	return names
+}
+
+// Module returns the kernels and all that they use. Check must have found no error. With
+// declare, a procedure that has no GPU code is taken to be in another file, and is only declared.
+func (p *Program) Module(declare bool) (*Module, error) {
+	m := &Module{Text: []byte("target triple = \"nvptx64-nvidia-cuda\"\n")}
+	queue, seen := p.kernels(), map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		text := p.definitions[name]
+		if text == "" {
+			text = p.generated(name)
+		}
+		if text == "" && declare {
+			text = p.declaration(name)
+		}
+		if text == "" {
+			return nil, fmt.Errorf("device code needs %s, which is not supported yet on a GPU", name)
+		}
+		m.Text, m.UsesMath = append(m.Text, text...), m.UsesMath || strings.HasPrefix(name, gpuname.MathPrefix)
+		for used, rest := nextSymbol(text); used != ""; used, rest = nextSymbol(rest) {
+			if _, own := strings.CutPrefix(used, name+".part"); !own && !seen[used] {
+				queue = append(queue, used)
+			}
+		}
+	}
+	return m, nil
+}
+
+// declaration returns the line with which some object declares a procedure.
+func (p *Program) declaration(name string) string {
+	for _, o := range p.objects {
+		for line := range strings.Lines(o.Text) {
+			if declared, _ := nextSymbol(line); declared == name && strings.HasPrefix(line, "declare ") {
+				return line
+			}
+		}
+	}
+	return ""
+}
+
+func global(name string) string { return `@"` + name + `"` }
+
+// generated returns the definition of a symbol that only the link can make, or "".
+func (p *Program) generated(name string) string {
+	switch {
+	case strings.HasPrefix(name, gpuname.TypePrefix):
+		// A type that the host has no table for needs an address all the same.
+		return fmt.Sprintf("%s = addrspace(1) externally_initialized global ptr %s, align 8\n%[2]s = internal global i8 0\n", global(name), global(name+".part"))
+	case strings.HasPrefix(name, gpuname.CopyPrefix):
+		return global(name) + " = addrspace(1) externally_initialized global ptr null, align 8\n"
+	case strings.HasPrefix(name, gpuname.LockPrefix):
+		return global(name) + " = internal global i32 0, align 4\n"
+	case strings.HasPrefix(name, gpuname.SlotPrefix):
+		return p.dispatcher(name)
+	case name == gpuname.ParentOf:
+		choices := map[string]string{}
+		for _, t := range p.types {
+			if t.Parent != "" {
+				choices[t.Symbol] = "load ptr, ptr addrspace(1) " + global(t.Parent)
+			}
+		}
+		return p.chooser(name, choices, "null")
+	}
+	for symbol, call := range p.missing {
+		if spelled(symbol) == name {
+			return trap(name, call.At, fmt.Sprintf("'%s' has no GPU code", call.Name))
+		}
+	}
+	return ""
+}
+
+func (p *Program) dispatcher(name string) string {
+	const nothing = "@ferry.nothing"
+	choices := map[string]string{}
+	p.eachOverride(name, func(t Type, slot Slot) {
+		target := nothing
+		if slot.Symbol != "" {
+			target = llvm.Global(slot.Symbol).Name
+		}
+		choices[t.Symbol] = "freeze ptr " + target
+	})
+	if declared, _ := parseDispatcher(name); declared == gpuname.Type(ir.Type{Category: ir.Unlimited}) {
+		return p.chooser(name, choices, nothing) // as the intrinsic types have
+	}
+	unknown := name + ".part"
+	return p.chooser(name, choices, global(unknown)) +
+		trap(unknown, p.someCall(name).At, "the dynamic type of this object comes from a file that has no GPU code")
+}
+
+func (p *Program) someCall(symbol string) Call {
+	for _, o := range p.objects {
+		for _, n := range o.Nodes {
+			for _, call := range n.Calls {
+				if call.Symbol == symbol {
+					return call
+				}
+			}
+		}
+	}
+	return Call{}
+}
+
+// chooser defines a function that gives, for each type among the choices, the result of an instruction.
+func (p *Program) chooser(name string, choices map[string]string, otherwise string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "define internal ptr %s(ptr %%type) alwaysinline {\n", global(name))
+	for i, symbol := range p.typeOrder {
+		if choice, ok := choices[symbol]; ok {
+			fmt.Fprintf(&text, "  %%type%d = load ptr, ptr addrspace(1) %s\n  %%is%[1]d = icmp eq ptr %%type, %%type%[1]d\n", i, global(symbol))
+			fmt.Fprintf(&text, "  %%own%d = %s\n  %%best%[1]d = select i1 %%is%[1]d, ptr %%own%[1]d, ptr %[3]s\n", i, choice, otherwise)
+			otherwise = "%best" + strconv.Itoa(i)
+		}
+	}
+	return text.String() + "  ret ptr " + otherwise + "\n}\n"
+}
+
+// trap defines a procedure that ends the program with a message.
+func trap(name string, at Place, message string) string {
+	part := func(suffix string) string { return global(name + ".part" + suffix) }
+	text := func(symbol, value string) string {
+		return fmt.Sprintf("%s = private constant [%d x i8] c%s\n", symbol, len(value)+1, llvm.Quote(value+"\x00"))
+	}
+	return text(part("file"), at.Position.File) + text(part("text"), strings.ReplaceAll(message, "%", "%%")) +
+		fmt.Sprintf("%s = private constant {ptr, i32, i32} {ptr %s, i32 %d, i32 %d}\n", part("site"), part("file"), at.Position.Line, at.Position.Col) +
+		fmt.Sprintf("define internal void %s() convergent {\n  call void @ferry_fail(ptr %s, ptr %s, i64 0, i64 0, i64 0)\n  unreachable\n}\n",
+			global(name), part("site"), part("text"))
+}

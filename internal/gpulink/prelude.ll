@@ -1,0 +1,117 @@
+; What GPU code needs and Fortran cannot say. The link takes only the definitions that are used.
+
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare void @llvm.trap()
+declare void @llvm.nvvm.membar.sys()
+declare void @llvm.nvvm.barrier.sync(i32)
+
+; The runtime sets this to the address of an abi.Reports.
+@ferry_gpu_reports = addrspace(1) externally_initialized global ptr null, align 8
+
+define internal ptr @ferry_gpu_report_area() alwaysinline {
+  %area = load ptr, ptr addrspace(1) @ferry_gpu_reports
+  ret ptr %area
+}
+
+define internal void @ferry_gpu_trap() alwaysinline noreturn {
+  call void @llvm.trap()
+  unreachable
+}
+
+; Makes this thread's stores visible to the host.
+define internal void @ferry_gpu_publish() alwaysinline convergent {
+  call void @llvm.nvvm.membar.sys()
+  ret void
+}
+
+; This form of the barrier lets the threads of a warp arrive apart.
+define internal void @ferry_gpu_barrier() alwaysinline convergent {
+  call void @llvm.nvvm.barrier.sync(i32 0)
+  ret void
+}
+
+; The helper of a type that needs none.
+define internal void @ferry.nothing(ptr %object, i32 %mode) {
+  ret void
+}
+
+; Where a thread is in the grid.
+
+declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+define internal i32 @ferry_gpu_thread() alwaysinline {
+  %n = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  ret i32 %n
+}
+
+declare i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+define internal i32 @ferry_gpu_threads() alwaysinline {
+  %n = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  ret i32 %n
+}
+
+declare i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+define internal i32 @ferry_gpu_block() alwaysinline {
+  %n = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  ret i32 %n
+}
+
+declare i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
+define internal i32 @ferry_gpu_blocks() alwaysinline {
+  %n = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
+  ret i32 %n
+}
+
+; What a kernel has told the running thread of its team and its threads.
+
+@ferry.own.team = internal addrspace(3) global [256 x i32] undef, align 16
+define internal i32 @ferry_gpu_own_team() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i32, ptr addrspace(3) @ferry.own.team, i32 %thread
+  %n = load i32, ptr addrspace(3) %at
+  ret i32 %n
+}
+
+@ferry.own.teams = internal addrspace(3) global [256 x i32] undef, align 16
+define internal i32 @ferry_gpu_own_teams() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i32, ptr addrspace(3) @ferry.own.teams, i32 %thread
+  %n = load i32, ptr addrspace(3) %at
+  ret i32 %n
+}
+
+@ferry.own.threads = internal addrspace(3) global [256 x i32] undef, align 16
+define internal i32 @ferry_gpu_own_threads() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i32, ptr addrspace(3) @ferry.own.threads, i32 %thread
+  %n = load i32, ptr addrspace(3) %at
+  ret i32 %n
+}
+
+@ferry.own.limit = internal addrspace(3) global [256 x i32] undef, align 16
+define internal i32 @ferry_gpu_own_limit() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i32, ptr addrspace(3) @ferry.own.limit, i32 %thread
+  %n = load i32, ptr addrspace(3) %at
+  ret i32 %n
+}
+
+; The value of the lane that is n further down, n further up, or numbered n.
+
+declare i32 @llvm.nvvm.shfl.sync.down.i32(i32, i32, i32, i32)
+define internal i32 @ferry_gpu_down(i32 %mask, i32 %value, i32 %n) alwaysinline convergent {
+  %other = call i32 @llvm.nvvm.shfl.sync.down.i32(i32 %mask, i32 %value, i32 %n, i32 31)
+  ret i32 %other
+}
+
+declare i32 @llvm.nvvm.shfl.sync.up.i32(i32, i32, i32, i32)
+define internal i32 @ferry_gpu_up(i32 %mask, i32 %value, i32 %n) alwaysinline convergent {
+  %other = call i32 @llvm.nvvm.shfl.sync.up.i32(i32 %mask, i32 %value, i32 %n, i32 0)
+  ret i32 %other
+}
+
+declare i32 @llvm.nvvm.shfl.sync.idx.i32(i32, i32, i32, i32)
+define internal i32 @ferry_gpu_from(i32 %mask, i32 %value, i32 %n) alwaysinline convergent {
+  %other = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %mask, i32 %value, i32 %n, i32 31)
+  ret i32 %other
+}

@@ -1,0 +1,62 @@
+package ir
+
+// HostOnly marks a procedure with DEVICE_TYPE(HOST).
+const HostOnly ProcAttr = 1 << 14
+
+// Launch is what the host does to run an Offload on a GPU: Setup, and then a call
+// of the runtime with Record, the Address of an abi.Launch.
+type Launch struct {
+	Setup  []Stmt
+	Record Expr
+}
+
+// Kernel is an entry point of GPU code. Every thread of the grid runs the body of its Proc, which has no dummies.
+type Kernel struct {
+	*Proc
+	Threads    int64 // the most that a block has
+	Params     []KernelParam
+	ParamBytes int64
+	// Placed has the locals whose storage the host provides, each with the offset of its address
+	// among the parameters. Declaring one leaves its contents alone.
+	Placed map[*Var]int64
+	// Shared has the locals of which a block has one copy. All its threads declare them together.
+	Shared map[*Var]bool
+}
+
+// KernelParam is a variable that a kernel gets from the host. From Offset on, the block of
+// parameters has a word for each of its Facts and then, if it is Inline, its bytes.
+type KernelParam struct {
+	Var    *Var
+	Offset int64
+	Inline bool
+}
+
+// Fact is a Question about a variable, and a dimension counted from 0 if that needs one.
+type Fact struct {
+	What Question
+	Dim  int
+}
+
+// Facts lists what a kernel must be told of the variable, since its declaration does not say.
+func (p KernelParam) Facts() (facts []Fact) {
+	v := p.Var
+	add := func(needed bool, what Question, dim int) {
+		if needed {
+			facts = append(facts, Fact{what, dim})
+		}
+	}
+	add(!p.Inline, AddressOf, 0)
+	add(v.Is(Optional), IsPresent, 0)
+	add(v.Type.Class || v.Type.Category == Unlimited || v.Type.Category == Character && v.Type.Len == Unknown, ElemBytesOf, 0)
+	add(v.Type.Class, TypeTableOf, 0)
+	for d, extent := range v.Shape() {
+		_, constant := v.Dims[d].ConstantLower()
+		add(!constant || v.Form == Deferred, LowerOf, d)
+		add(extent == Unknown, ExtentOf, d)
+		add(!v.IsPacked(), StrideOf, d)
+	}
+	return facts
+}
+
+// IsWide reports whether t is a real or complex type that a GPU can hold but not compute with.
+func (t Type) IsWide() bool { return (t.Category == Real || t.Category == Complex) && t.Kind > 8 }

@@ -1,0 +1,72 @@
+! The routines of OpenMP and OpenACC that device code may call.
+module ferry_gpu_queries
+  implicit none
+  interface
+    integer function ferry_gpu_thread() bind(c)
+    end function
+    integer function ferry_gpu_own_team() bind(c)
+    end function
+    integer function ferry_gpu_own_teams() bind(c)
+    end function
+    integer function ferry_gpu_own_threads() bind(c)
+    end function
+    integer function ferry_gpu_own_limit() bind(c)
+    end function
+  end interface
+end module
+
+integer function omp_get_thread_num()
+  use ferry_gpu_queries
+  omp_get_thread_num = merge(ferry_gpu_thread(), 0, ferry_gpu_own_threads() > 1)
+end function
+
+integer function omp_get_num_threads()
+  use ferry_gpu_queries
+  omp_get_num_threads = ferry_gpu_own_threads()
+end function
+
+integer function ferry_omp_get_team_num()
+  use ferry_gpu_queries
+  ferry_omp_get_team_num = ferry_gpu_own_team()
+end function
+
+integer function ferry_omp_get_num_teams()
+  use ferry_gpu_queries
+  ferry_omp_get_num_teams = ferry_gpu_own_teams()
+end function
+
+integer function omp_get_max_threads()
+  use ferry_gpu_queries
+  omp_get_max_threads = ferry_gpu_own_limit()
+end function
+
+integer function omp_get_thread_limit()
+  use ferry_gpu_queries
+  omp_get_thread_limit = ferry_gpu_own_limit()
+end function
+
+logical function omp_in_parallel()
+  use ferry_gpu_queries
+  omp_in_parallel = ferry_gpu_own_threads() > 1
+end function
+
+integer function omp_get_active_level()
+  use ferry_gpu_queries
+  omp_get_active_level = merge(1, 0, ferry_gpu_own_threads() > 1)
+end function
+
+logical function ferry_omp_is_initial_device()
+  ferry_omp_is_initial_device = .false.
+end function
+
+! The compiler calls this one by its name in C.
+integer function c_max_threads() bind(c, name="omp_get_max_threads")
+  use ferry_gpu_queries
+  c_max_threads = ferry_gpu_own_limit()
+end function
+
+logical function acc_on_device(dev_type)
+  use openacc, only: acc_device_kind, acc_device_not_host, acc_device_nvidia
+  integer(acc_device_kind), intent(in) :: dev_type
+  acc_on_device = dev_type == acc_device_not_host .or. dev_type == acc_device_nvidia
+end function
