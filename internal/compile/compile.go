@@ -49,6 +49,7 @@ type Options struct {
 
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool
+	CheckOffload               bool
 
 	Optimize, Debug, PIC               bool
 	FastMath, NoContract, WrapIntegers bool

@@ -9,6 +9,7 @@ import (
 	"ferry/internal/offload"
 	"ferry/internal/outline"
 	"ferry/internal/queues"
+	"ferry/internal/sanitize"
 	"ferry/internal/sema"
 	"ferry/internal/threads"
 	"ferry/internal/widen"
@@ -35,17 +36,24 @@ var passes = []pass{
 	{name: "sema", leaves: ir.ArrayLevel, unit: (*compilation).check},
 	{name: lastModulePass, leaves: ir.ArrayLevel, unit: func(c *compilation) { c.transfers.Run(c.unit, c.scoped, c.log) }},
 	{name: "queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Run)},
+	{name: "check-tasks", leaves: ir.ArrayLevel, proc: withChecker(sanitize.MarkTasks)},
 	{name: LastArrayPass, leaves: ir.ArrayLevel, unit: func(c *compilation) {
 		offload.Run(c.unit, c.offloadOptions(), c.log)
 	}},
 	{name: lastCheckingPass, leaves: ir.ArrayLevel, unit: (*compilation).compileForGPU},
 	{name: "guard-queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Guard)},
+	{name: "check-buffers", leaves: ir.ArrayLevel, proc: withChecker(sanitize.MarkBuffers)},
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		lower.Run(c.unit, c.lowerOptions(), c.log)
 	}},
 	{name: "threads", leaves: ir.LoopLevel, proc: func(_ *compilation, p *ir.Proc) { threads.Run(p) }},
+	{name: "check", leaves: ir.LoopLevel, unit: func(c *compilation) {
+		if c.opts.CheckOffload {
+			sanitize.Run(c.unit)
+		}
+	}},
 	{name: "widen", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.Optimize {
 			widen.Run(p, c.log)
@@ -57,6 +65,14 @@ var passes = []pass{
 func withOpenACC(run func(*ir.Proc)) func(*compilation, *ir.Proc) {
 	return func(c *compilation, p *ir.Proc) {
 		if c.opts.Syntax.OpenACC {
+			run(p)
+		}
+	}
+}
+
+func withChecker(run func(*ir.Proc)) func(*compilation, *ir.Proc) {
+	return func(c *compilation, p *ir.Proc) {
+		if c.opts.CheckOffload {
 			run(p)
 		}
 	}

@@ -82,7 +82,7 @@ func TestMistakes(t *testing.T) {
 		"-fcheck=bounds,speed":     "expected a list of all,",
 		"-x cobol":                 "-x cobol: expected f95,",
 		"--offload-arch=sm_52":     "from sm_70 on",
-		"-fsanitize=offload":       "-fsanitize=offload is not supported yet",
+		"-fsanitize=address":       "-fsanitize=address is not supported yet",
 		"-ffpe-trap=zero":          "-ffpe-trap=zero is not supported yet",
 		"-fconvert=big-endian":     "is not supported yet",
 		"-fno-underscoring":        "is not supported yet",

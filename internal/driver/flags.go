@@ -73,6 +73,8 @@ var parallelFlags = []flag{
 	{names: "-stdpar", help: "Run DO CONCURRENT on the device", field: func(c *config) *bool { return &c.compile.Stdpar }},
 	{names: "--offload-arch=", form: joined, value: "GPU", help: "Also make code for an NVIDIA GPU, such as sm_90; repeatable", parse: (*config).addArchs},
 	{names: "--cuda-path=", form: joined, value: "DIR", help: "Take the GPU's math library from the CUDA toolkit in DIR", set: func(c *config, v string) { c.cudaPath = v }},
+	{names: "-fsanitize=offload", help: "Find data bugs as the program runs, on sim", field: func(c *config) *bool { return &c.compile.CheckOffload }},
+	{names: "-fno-sanitize=offload -fno-sanitize=all", set: func(c *config, _ string) { c.compile.CheckOffload = false }},
 	{names: "-facc-deep-copy", form: toggle, field: func(c *config) *bool { return &c.compile.DeepCopy }},
 	{names: "-fopt-info -Minfo=accel", help: "Say what was mapped, parallelized or copied, and why", field: func(c *config) *bool { return &c.diag.Remarks }},
 	{names: "-Minfo -Minfo=all", field: func(c *config) *bool { return &c.diag.Remarks }},
@@ -166,7 +168,7 @@ var harmlessFlags = []flag{
 	{names: `-pipe -pthread -m64 -mfpmath=sse -mieee-fp -static-libgcc -static-libquadmath -shared-libgcc -traditional-cpp
 		-fconvert=native -fconvert=little-endian -fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
 		-fvisibility=default -ffpe-summary=none -funderscoring -fno-second-underscore -fsign-zero -fno-f2c -fno-trapv
-		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow -fno-sanitize=all`},
+		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow`},
 	{form: toggle, names: `-fbacktrace -frecursive -fallow-argument-mismatch -fallow-invalid-boz -fcray-pointer -fdollar-ok
 		-fall-intrinsics -frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
 		-fexternal-blas -faggressive-function-elimination -fcheck-array-temporaries -fopenmp-simd

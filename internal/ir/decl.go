@@ -179,6 +179,7 @@ type Proc struct {
 	// An internal procedure has its host's LinkName, a dot and its own name.
 	LinkName string
 	At       source.Span
+	End      source.Span // its END statement, if it has a body
 	Attrs    ProcAttr
 	Params   []*Var
 	Result   *Var  // of a function, even with an implicit interface

@@ -229,8 +229,8 @@ func (l *lowerer) packed(call *prepared, dummy *ir.Var, array, given ir.Expr) ir
 	l.log.Remark(l.at, "%s is copied for the call if it is not contiguous", ir.Spelling(array))
 	t := array.Type()
 	t.Class = t.Class && (dummy.Type.Class || !isRecord(t))
-	passed, buffer := l.cell(t, array.Rank(), ir.IsPointer), l.cell(t, array.Rank(), ir.Allocatable)
-	original := l.cell(t, array.Rank(), ir.IsPointer)
+	passed, buffer := l.cell(t, array.Rank(), ir.IsPointer), l.cell(t, array.Rank(), ir.Allocatable|ir.ForArgument)
+	original := l.cell(t, array.Rank(), ir.IsPointer|ir.ForArgument)
 	l.when(given, func() {
 		l.point(original, array)
 		l.point(passed, original)

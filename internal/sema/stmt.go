@@ -51,6 +51,7 @@ func (c *checker) executablePart(u *unit) {
 	}
 	c.stmts(body)
 	c.placeLabel(u.node.End.Label)
+	u.proc.End = u.node.End.Span()
 	if u.flow.leave != nil {
 		c.emit(u.flow.leave)
 	}

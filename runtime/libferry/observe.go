@@ -9,6 +9,7 @@ import (
 	"ferry/runtime/abi"
 	"ferry/runtime/device"
 	"ferry/runtime/device/event"
+	"ferry/runtime/device/memory"
 )
 
 // An audience passes each event on, with the thread and the queue that it comes from.
@@ -21,6 +22,9 @@ func (a audience) Observe(e *event.Event) {
 	if e.Kind == event.Start || e.Kind == event.Launch || e.Kind == event.Finish {
 		caller := C.ferry_this_caller()
 		e.Queue, e.Thread = int32(caller.queue), int(caller.thread)
+		if e.Site == nil && isChecked() {
+			e.Site = checkedCaller().Call
+		}
 	}
 	for _, o := range a {
 		o.Observe(e)
@@ -29,7 +33,22 @@ func (a audience) Observe(e *event.Event) {
 
 // newDevices makes the devices, and whatever is to observe them.
 func newDevices(getenv func(string) string) (*device.Runtime, error) {
-	return device.New(getenv, callMapper, gpus())
+	var err error
+	if observers, err = profilers(); err != nil {
+		return nil, err
+	}
+	var placer memory.Placer
+	if isChecked() {
+		if getenv, err = startChecker(getenv); err != nil {
+			return nil, err
+		}
+		observers, placer = append(observers, theChecker), theChecker.Placer()
+	}
+	r, err := device.New(getenv, callMapper, gpus())
+	if err == nil && len(observers) > 0 {
+		r.Observe(observers, placer)
+	}
+	return r, err
 }
 
 //export ferry_go_observe_wait

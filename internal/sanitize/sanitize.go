@@ -1,0 +1,140 @@
+// Package sanitize adds the checks of -fsanitize=offload.
+//
+// MarkTasks and MarkBuffers work on array-level IR, where tasks, I/O statements and MPI calls can still be seen.
+// Run takes IR whose threads have been given their shares of loops. Afterwards each load and store of
+// memory that can be mapped or lent has its state tested first, by itself or with a whole loop's, and
+// the runtime hears of calls, of kernels and of storage that is freed. Package abi has the interface.
+package sanitize
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+	"ferry/internal/source"
+)
+
+// Run instruments every procedure of u.
+func Run(u *ir.Unit) {
+	defined := map[string]bool{}
+	for _, p := range u.Procs {
+		defined[p.LinkName] = true
+	}
+	for _, p := range u.Procs {
+		if !p.Is(ir.Startup) {
+			w := &writer{proc: p, defined: defined, variables: survey(p), labels: map[*ir.Label]*ir.Label{}, at: p.At}
+			p.Body = w.procedure()
+		}
+	}
+	if len(u.Procs) > 0 {
+		const name = "ferry.check"
+		at := u.Procs[0].At
+		u.Procs = append(u.Procs, &ir.Proc{Name: name, LinkName: name, At: at, Attrs: ir.Startup, Body: []ir.Stmt{ir.RuntimeStmt(at, "ferry_check_start")}})
+	}
+}
+
+// A writer writes the checked form of one procedure. It changes nothing that it is given, so it can write a loop twice.
+type writer struct {
+	*variables
+	proc    *ir.Proc
+	defined map[string]bool // the link names of the file's procedures
+
+	at      source.Span
+	current ir.Stmt
+	out     []ir.Stmt
+	checks  int // how many tests and calls have been written
+
+	inKernel bool
+	rebound  []*ir.Var // what the kernel reaches through data clauses
+	counters []*ir.Var // of the loops around
+	scopes   []*scope
+	// labels gives the labels of a loop's second copy.
+	labels map[*ir.Label]*ir.Label
+
+	// study, if not nil, gathers the accesses of the loop whose checked copy is being written.
+	study *study
+	// covered holds the accesses that a test before their loop stands for.
+	covered map[accessKey]bool
+}
+
+func (w *writer) emit(list ...ir.Stmt) { w.out = append(w.out, list...) }
+
+func (w *writer) here() ir.Where { return ir.At(w.at) }
+
+// nested returns what write emits.
+func (w *writer) nested(write func()) []ir.Stmt {
+	outer := w.out
+	w.out = nil
+	write()
+	inner := w.out
+	w.out = outer
+	return inner
+}
+
+func (w *writer) when(cond ir.Expr, write func()) {
+	if body := w.nested(write); len(body) > 0 {
+		w.emit(&ir.If{Where: w.here(), Cond: cond, Then: body})
+	}
+}
+
+func (w *writer) later(write func()) { w.emit(&ir.Defer{Where: w.here(), Body: w.nested(write)}) }
+
+func (w *writer) set(to, from ir.Expr) { w.emit(ir.Set(w.at, to, from)) }
+
+func (w *writer) local(name string, t ir.Type, extents ...ir.Expr) ir.Expr {
+	v := ir.Temp(name, t, extents...)
+	w.emit(&ir.Declare{Where: w.here(), Var: v})
+	return ir.Ref(w.at, v)
+}
+
+func (w *writer) saved(name string, value ir.Expr) ir.Expr {
+	v := w.local(name, value.Type())
+	w.set(v, value)
+	return v
+}
+
+func (w *writer) call(name string, args ...ir.Expr) {
+	w.checks++
+	w.emit(ir.RuntimeStmt(w.at, name, args...))
+}
+
+// site is the place to report. The helpers of derived types report that of the statement that called them.
+func (w *writer) site() ir.Expr {
+	switch {
+	case w.proc.Is(ir.Generated):
+		return threadWord(w.at, latestCall)
+	case len(w.scopes) > 0 && w.scopes[len(w.scopes)-1].ending:
+		return w.scopes[len(w.scopes)-1].exit
+	}
+	return siteOf(w.at)
+}
+
+func (w *writer) procedure() []ir.Stmt {
+	p := w.proc
+	body := w.list(p.Body, p.End)
+	takesStorage := slices.ContainsFunc(p.Params, func(v *ir.Var) bool { return v != nil && (!v.Is(ir.ByValue) || v.Type.Category == ir.Record) })
+	if p.Is(ir.Main|ir.Generated) || w.checks == 0 && !takesStorage {
+		return body
+	}
+	w.at = p.At
+	return append(w.nested(w.frame), body...)
+}
+
+// frame links an abi.Frame into the thread's chain, and tells a caller that asks that this procedure is checked.
+func (w *writer) frame() {
+	top, call, callee := threadWord(w.at, innermostFrame), threadWord(w.at, latestCall), threadWord(w.at, awaitedCallee)
+	frame := w.local("frame", ir.Int64, ir.I64(3))
+	parent, from := ir.Element(frame, ir.I64(1)), ir.Element(frame, ir.I64(2))
+	w.set(parent, top)
+	w.set(from, call)
+	w.set(ir.Element(frame, ir.I64(3)), text(w.proc.Name))
+	w.set(top, addressOf(frame))
+	awaited := w.saved("awaited", callee)
+	if w.proc.Host == nil {
+		w.when(ir.Binary(ir.Equal, awaited, addressOf(ir.RefProc(w.at, w.proc))), func() { w.set(awaited, zero) })
+	}
+	w.later(func() {
+		w.set(top, parent)
+		w.set(call, from)
+		w.set(callee, awaited)
+	})
+}

@@ -1,0 +1,121 @@
+package abi
+
+// The checker's side of libferry, as code built with -fsanitize=offload uses it. Addresses are passed as
+// int64, so that passing one says nothing of what may alias. docs/checker.md describes the method.
+//
+//	extern int64 ferry_shadow[ShadowChunks];  // the State of the byte at a is at ferry_shadow[a>>32] + a
+//	extern int64 ferry_check_arena;           // the start of the ArenaBytes that hold all device memory
+//	extern __thread int64 ferry_check_device; // OnDevice in each byte if this thread may use device memory unnoticed
+//	extern __thread Frame *ferry_check_frame;
+//	extern __thread Site *ferry_check_call;   // the statement that made the latest call
+//	extern __thread void *ferry_check_callee; // a procedure being called; a checked one clears it as it returns
+//
+//	void  ferry_check_start(void);
+//	void  ferry_check_access(Site*, char *name, Access, address, bytes, int64 subscripts... MaxSubscripts);
+//	int32 ferry_check_range(Site*, Access, address, bytes, {count, stride}... RangeDims);
+//	void  ferry_check_carry(Site*, char *name, to, from, bytes);
+//	void  ferry_check_free(Site*, char *name, address, bytes);  // with no site, for storage that is new
+//	void  ferry_check_unknown(Site*, address, bytes);           // unchecked code may have written there
+//	void  ferry_check_buffer(Site*, char *name, Access, Descriptor*, bytes);
+//	void  ferry_check_transfer(Site*, TransferStep, Owner, int64 key, int64 detail);
+//	void  ferry_check_kernel(Site*, int64 saved[ContextWords]);
+//	void  ferry_check_fork(int64 crew[CrewWords]);
+//	void  ferry_check_join(crew, int32 thread, int64 saved[ContextWords]);
+//	void  ferry_check_leave(saved);  // ends a kernel or a join
+//	void  ferry_check_barrier(void);
+//
+// A name has a '#' for each subscript. That of a RecordAccess may go on after its NUL with a '1' for
+// each byte that holds a value, and a '0' for each of padding or of a descriptor.
+
+// Sizes that generated code depends on.
+const (
+	ShadowChunks  = 1 << 16
+	ChunkBits     = 32
+	ArenaBytes    = 1 << 42
+	MaxSubscripts = 6
+	RangeDims     = 3
+	ContextWords  = 8
+	CrewWords     = ContextWords + 64
+)
+
+// A State is what the checker knows of one byte. A byte in none of these states is current, and no other copy is.
+type State uint8
+
+// The states.
+const (
+	Shared       State = 1 << iota // another copy is current too, and must hear of a write
+	Stale                          // another copy was written later, though maybe with the same value
+	Undefined                      // it is, or was copied from, device memory that nothing wrote
+	OnDevice                       // it is device memory in use
+	Mapped                         // it is host memory that has a device copy
+	BeingRead                      // by work that is pending
+	BeingWritten                   // by work that is pending
+
+	// StopsReads and StopsWrites are what generated code tests, after it has inverted OnDevice in device memory.
+	StopsReads  = Stale | Undefined | OnDevice | BeingWritten
+	StopsWrites = StopsReads | Shared | BeingRead
+)
+
+// An Access says what a statement does with some bytes. With none of the first three flags, it reads them.
+type Access int32
+
+// The flags of an Access.
+const (
+	Writes   Access = 1 << iota
+	Follows         // uses the descriptor there to reach data
+	MayWrite        // writes some of them, or none
+	// RecordAccess is a copy of a whole record, in which only some bytes need hold values.
+	RecordAccess
+	// NeedsMapping is an access to a variable that device code reaches through a data clause.
+	NeedsMapping
+	// Perhaps marks a range of which a loop may read only a part, or a buffer that is not used yet.
+	Perhaps
+	// Held marks a buffer that the next transfer step takes over.
+	Held
+)
+
+// Values of a number of bytes.
+const (
+	UnknownBytes = -1 // as far as the storage goes, or all that a descriptor describes
+	AllMemory    = -2
+)
+
+// A Frame is a call of a checked procedure.
+type Frame struct {
+	Parent *Frame
+	From   *Site // nil if no checked code made the call
+	Name   *byte
+}
+
+// An Owner is a kind of thing that buffers are lent to. A key tells those of one kind apart.
+type Owner int32
+
+// The owners.
+const (
+	ByRequest Owner = iota // an MPI request
+	ByWindow               // an MPI window
+	ByFile                 // an MPI file, in a split collective call
+	ByUnit                 // a Fortran unit; the detail is the transfer's ID, or AnyKey
+	ByTask                 // target tasks
+)
+
+// AnyKey stands for every key or ID.
+const AnyKey = -1 << 63
+
+// A TransferStep is a moment in the life of work that outlasts its statement.
+type TransferStep int32
+
+// The steps. Those from WatchRequests to StartRequests take the address of some handles as key, and their number as detail.
+const (
+	Lend           TransferStep = iota // the Held buffers are the owner's from now on
+	Complete                           // the owner gives them back
+	Persist                            // they are a request's each time that it is started
+	Expose                             // other ranks may write them between synchronizing calls
+	WatchRequests                      // before a call that may complete requests
+	SettleRequests                     // after that call
+	StartRequests
+	DependOn  // a dependence of the next step: key is an address or AnyKey, and detail is 1 unless it is IN
+	BeginTask // a target task with NOWAIT
+	EndTask
+	AwaitTasks // those that the dependences name
+)

@@ -1,0 +1,265 @@
+// The checker's tests of ranges, and what follows a failed inline test. These run for each loop or
+// element, so they stay out of Go: a write changes its own copy's state here, and leaves the other copy's to a log.
+#define _GNU_SOURCE
+#include "check.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "_cgo_export.h"
+#include "device.h"
+#include "queue.h"
+#include "shim.h"
+
+#define CHUNK_BYTES (1ul << 32)
+#define ARENA_BYTES (1ul << 42)
+#define EACH_BYTE 0x0101010101010101ul
+#define LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+enum { error_status = 2, unsettled = ferry_shared | ferry_stale | ferry_undefined };
+
+int64_t ferry_shadow[ferry_shadow_chunks];
+uintptr_t ferry_check_arena;
+struct ferry_check_globals ferry_check_globals;
+
+static uintptr_t reserve(size_t bytes, int protection) {
+  void *memory = mmap(NULL, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory != MAP_FAILED) return (uintptr_t)memory;
+  fputs("ferry: error: the offload checker cannot reserve its address space; it needs `ulimit -v unlimited`\n", stderr);
+  _exit(error_status);
+}
+
+// Every checked file calls this from a constructor.
+void ferry_check_start(void) {
+  if (ferry_check_arena) return;
+  ferry_check_globals.arena = ferry_check_arena = reserve(ARENA_BYTES, PROT_READ | PROT_WRITE);
+  ferry_check_globals.zeros = reserve(CHUNK_BYTES + 4096, PROT_READ);
+  for (uintptr_t i = 0; i < ferry_shadow_chunks; i++) ferry_shadow[i] = ferry_check_globals.zeros - i * CHUNK_BYTES;
+  ferry_separate_memory = ferry_observed = 1;
+}
+
+// A run that went on after a fault still fails. The priority puts this after the closing of files.
+__attribute__((destructor(101))) static void fail_at_exit(void) {
+  if (!ferry_check_globals.faults) return;
+  fflush(NULL);
+  _exit(error_status);
+}
+
+static inline uint8_t *shadow_of(uintptr_t at) { return (uint8_t *)(ferry_shadow[at >> 32 & (ferry_shadow_chunks - 1)] + at); }
+static inline bool in_arena(uintptr_t at) { return at - ferry_check_arena < ARENA_BYTES; }
+
+static inline uintptr_t within_chunk(uintptr_t at, uintptr_t bytes) {
+  uintptr_t room = CHUNK_BYTES - at % CHUNK_BYTES;
+  return bytes < room ? bytes : room;
+}
+
+typedef uint64_t lanes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t word __attribute__((aligned(1), may_alias));
+
+static inline uint64_t gather_chunk(const uint8_t *s, uintptr_t n, uint64_t invert) {
+  uint64_t found = 0;
+  if (n < 8) {
+    for (uintptr_t i = 0; i < n; i++) found |= s[i] ^ (uint8_t)invert;
+    return found;
+  }
+  uintptr_t i = 0;
+  if (n >= 64) {
+    lanes all = {0, 0};
+    for (; i + 64 <= n; i += 64) {
+      const lanes *v = (const lanes *)(s + i);
+      all |= ((v[0] ^ invert) | (v[1] ^ invert)) | ((v[2] ^ invert) | (v[3] ^ invert));
+    }
+    found = all[0] | all[1];
+  }
+  for (; i + 8 < n; i += 8) found |= *(const word *)(s + i) ^ invert;
+  return found | (*(const word *)(s + n - 8) ^ invert);
+}
+
+// Returns every state that some bytes are in, spread over a word, with ferry_on_device inverted in the arena.
+static inline uint64_t gather(uintptr_t at, uintptr_t bytes) {
+  uint64_t found = 0, invert = in_arena(at) ? ferry_on_device * EACH_BYTE : 0;
+  for (uintptr_t n; bytes; at += n, bytes -= n) {
+    n = within_chunk(at, bytes);
+    const uint8_t *s = shadow_of(at);
+    found |= (uintptr_t)s - ferry_check_globals.zeros < CHUNK_BYTES ? invert : gather_chunk(s, n, invert);
+  }
+  return found;
+}
+
+static inline bool has(uint64_t found, uint8_t states) { return found & states * EACH_BYTE; }
+
+// The shadow is stored to only where it changes, since that of plain memory is read-only.
+static void settle(uintptr_t at, uintptr_t bytes) {
+  for (uintptr_t n; bytes; at += n, bytes -= n) {
+    uint8_t *s = shadow_of(at);
+    uintptr_t i = 0;
+    for (n = within_chunk(at, bytes); i + 8 <= n; i += 8)
+      if (has(*(word *)(s + i), unsettled)) *(word *)(s + i) &= ~(unsettled * EACH_BYTE);
+    for (; i < n; i++)
+      if (s[i] & unsettled) s[i] &= ~unsettled;
+  }
+}
+
+static struct ferry_check_log *own_log(void) {
+  static LOCAL struct ferry_check_log *log;
+  if (log) return log;
+  log = (struct ferry_check_log *)reserve(sizeof *log, PROT_READ | PROT_WRITE);
+  while (!__atomic_compare_exchange_n(&ferry_check_globals.logs, &log->next, log, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+  }
+  return log;
+}
+
+// An access that goes on from one of the last few becomes part of it.
+static bool extend(struct ferry_check_log *log, const struct ferry_check_entry *e) {
+  enum { recent = 8 };
+  for (int32_t i = log->count - 1; i >= 0 && i >= log->count - recent; i--) {
+    struct ferry_check_entry *old = &log->entries[i];
+    if (e->lo > old->hi || e->hi < old->lo) continue;
+    if (old->site != e->site || old->launch != e->launch || old->writes != e->writes || old->changed != e->changed) continue;
+    if (e->lo < old->lo) old->lo = e->lo;
+    if (e->hi > old->hi) old->hi = e->hi;
+    return true;
+  }
+  return false;
+}
+
+static void append(struct ferry_check_entry e) {
+  struct ferry_check_log *log = own_log();
+  while (__atomic_exchange_n(&log->lock, 1, __ATOMIC_ACQUIRE)) {
+  }
+  if (!extend(log, &e)) log->entries[log->count++] = e;
+  bool full = log->count == ferry_log_entries;
+  __atomic_store_n(&log->lock, 0, __ATOMIC_RELEASE);
+  if (!full) return;
+  FERRY_KEEP_FP;
+  ferry_go_check_drain();
+}
+
+// Carries out an access unless it may be a fault.
+static inline bool admit(void *site, int32_t access, uintptr_t at, uintptr_t bytes, int32_t launch) {
+  uint64_t found = gather(at, bytes);
+  bool writes = access & ferry_writes;
+  if (has(found, ferry_on_device | ferry_being_written | (writes ? ferry_being_read : ferry_stale | ferry_undefined))) return false;
+  bool changed = writes && has(found, unsettled);
+  if (changed) settle(at, bytes);
+  if (changed || launch) append((struct ferry_check_entry){at, at + bytes, site, launch, writes, changed});
+  return true;
+}
+
+static inline bool on_own_side(int32_t access, uintptr_t at) {
+  return in_arena(at) ? ferry_space != 0 : !(access & ferry_needs_mapping) || !ferry_space;
+}
+
+static inline int32_t launch_for(int32_t access, uintptr_t at) {
+  return in_arena(at) && !(access & ferry_perhaps) ? ferry_check_launch() : 0;
+}
+
+// A descriptor that device code has set may lead anywhere.
+static bool is_attached(uintptr_t cell) {
+  uint64_t found = gather(cell, sizeof cell);
+  uintptr_t data = *(uintptr_t *)cell;
+  return !has(found, ferry_on_device | ferry_stale) && (!data || in_arena(data) || !has(found, ferry_shared));
+}
+
+void ferry_check_access(void *site, unsigned char *name, int32_t access, uintptr_t at, int64_t bytes, int64_t s1, int64_t s2,
+                        int64_t s3, int64_t s4, int64_t s5, int64_t s6) {
+  if (access & ferry_follows ? !ferry_space || is_attached(at)
+                             : on_own_side(access, at) && admit(site, access, at, bytes, launch_for(access, at)))
+    return;
+  FERRY_KEEP_FP;
+  int64_t subscripts[] = {s1, s2, s3, s4, s5, s6};
+  ferry_go_check_access(site, name, access, at, bytes, subscripts);
+}
+
+struct axis {
+  int64_t count, stride;
+};
+
+static inline void order(struct axis *a, struct axis *b) {
+  if (a->stride <= b->stride) return;
+  struct axis first = *b;
+  *b = *a, *a = first;
+}
+
+// Reports whether a loop may touch a box of elements with no further test, and if so does to their state what the loop would.
+int32_t ferry_check_range(void *site, int32_t access, uintptr_t at, int64_t bytes, int64_t n1, int64_t s1, int64_t n2,
+                          int64_t s2, int64_t n3, int64_t s3) {
+  if (n1 <= 0 || n2 <= 0 || n3 <= 0) return true;
+  if (at >> 48 || !on_own_side(access, at)) return false;
+  int32_t launch = launch_for(access, at);
+  if (n2 == 1 && n3 == 1 && (n1 == 1 || s1 == bytes)) return !((at + n1 * bytes) >> 48) && admit(site, access, at, n1 * bytes, launch);
+
+  struct axis axes[] = {{n1, s1}, {n2, s2}, {n3, s3}};
+  uintptr_t reach = bytes;
+  for (struct axis *a = axes; a < axes + 3; a++) {
+    if (a->stride < 0) at += (a->count - 1) * a->stride, a->stride = -a->stride;
+    reach += (a->count - 1) * a->stride;
+  }
+  if ((at | reach | (at + reach)) >> 48) return false;
+  order(&axes[0], &axes[1]), order(&axes[1], &axes[2]), order(&axes[0], &axes[1]);
+  for (struct axis *a = axes; a < axes + 3; a++)
+    if (a->stride <= bytes) bytes += (a->count - 1) * a->stride, a->count = 1;
+  for (int64_t k = 0; k < axes[2].count; k++)
+    for (int64_t j = 0; j < axes[1].count; j++)
+      for (int64_t i = 0; i < axes[0].count; i++)
+        if (!admit(site, access, at + i * axes[0].stride + j * axes[1].stride + k * axes[2].stride, bytes, launch)) return false;
+  return true;
+}
+
+// A copy that the compiler makes for an argument is no read: it hands the state on.
+void ferry_check_carry(void *site, unsigned char *name, uintptr_t to, uintptr_t from, int64_t bytes) {
+  if (!has(gather(from, bytes), ferry_stale | ferry_undefined)) {
+    ferry_check_access(site, name, ferry_writes, to, bytes, 0, 0, 0, 0, 0, 0);
+    return;
+  }
+  FERRY_KEEP_FP;
+  ferry_go_check_carry(to, from, bytes);
+}
+
+static inline int64_t epoch(void) { return __atomic_load_n(&ferry_check_globals.epoch, __ATOMIC_RELAXED); }
+
+void ferry_check_free(void *site, unsigned char *name, uintptr_t at, int64_t bytes) {
+  if (!epoch() || !at || bytes <= 0 || !gather(at, bytes)) return;
+  FERRY_KEEP_FP;
+  ferry_go_check_free(site, name, at, bytes);
+}
+
+// A loop may hand a library one column after another. What was dealt with stays so until Go changes the shadow.
+void ferry_check_unknown(void *site, uintptr_t at, int64_t bytes) {
+  enum { remembered = 8, unknown_bytes = -1 };
+  static __thread struct {
+    uintptr_t lo, hi;
+    int64_t epoch;
+  } known[remembered];
+  static __thread unsigned next;
+  int64_t now = epoch();
+  if (!now || !at || at >> 48 || !bytes || (bytes == unknown_bytes && !*shadow_of(at))) return;
+  uintptr_t hi = at + (bytes > 0 ? bytes : 1);
+  for (int i = 0; i < remembered; i++)
+    if (known[i].epoch == now && known[i].lo <= at && hi <= known[i].hi) return;
+  if (bytes < 0 || has(gather(at, bytes), unsettled)) {
+    FERRY_KEEP_FP;
+    hi = ferry_go_check_unknown(site, at, bytes);
+  } else if (bytes < 256) {
+    return;
+  }
+  next = (next + 1) % remembered;
+  known[next].lo = at, known[next].hi = hi, known[next].epoch = now;
+}
+
+void ferry_check_buffer(void *site, unsigned char *name, int32_t access, void *descriptor, int64_t bytes) {
+  if (!epoch() && !(access & ferry_held)) return;
+  FERRY_KEEP_FP;
+  ferry_go_check_buffer(site, name, access, descriptor, bytes);
+}
+
+void ferry_check_transfer(void *site, int32_t step, int32_t owner, int64_t key, int64_t detail) {
+  enum { complete = 1 };
+  if (step == complete && !epoch()) return;
+  FERRY_KEEP_FP;
+  ferry_go_check_transfer(site, step, owner, key, detail);
+}

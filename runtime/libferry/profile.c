@@ -1,0 +1,25 @@
+// Turns the profile and the trace on, and writes the profile at the end.
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "_cgo_export.h"
+#include "device.h"
+#include "queue.h"
+#include "shim.h"
+
+static pid_t profiled;
+
+// Generated code tests one flag, so on the host too it is that one which sends directives to the runtime.
+// The priority puts this after the flag's first value, and before the constructors of generated code.
+__attribute__((constructor(102))) static void start_profile(void) {
+  const char *profile = getenv("FERRY_PROFILE"), *trace = getenv("FERRY_TRACE");
+  if (profile && *profile) profiled = getpid();
+  if (profiled || (trace && *trace && strcmp(trace, "0"))) ferry_separate_memory = ferry_observed = 1;
+}
+
+// This comes after the closing of files, and before the checker's failure. Go does not survive a fork.
+__attribute__((destructor(102))) static void finish_profile(void) {
+  FERRY_KEEP_FP;
+  if (profiled == getpid()) ferry_go_finish_profile();
+}
