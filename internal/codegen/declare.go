@@ -39,11 +39,19 @@ func (g *gen) declare(v *ir.Var) {
 	default:
 		b = &binding{place: g.shaped(v, in)}
 		b.base = known(g.reserve(v, g.totalBytes(b.place)))
+		g.giveSomeValue(v, b.base.value)
 	}
 	b.depth = len(g.groups)
 	g.bind(v, b)
 	if v.Is(ir.Shared) && g.incoming != nil {
 		g.share(v, b)
+	}
+}
+
+// giveSomeValue keeps LLVM from deleting code that tests a scalar before setting it, as old programs do and get away with.
+func (g *gen) giveSomeValue(v *ir.Var, address llvm.Value) {
+	if g.Optimize && v.Rank() == 0 && v.Type.IsValue() && !v.Is(ir.Synthetic) {
+		g.storeRegisters(llvm.Zero(g.memoryType(v.Type)), address)
 	}
 }
 

@@ -91,7 +91,11 @@ func (c *config) complete(home toolchain.Home, commandLine string) {
 	o.Optimize = c.level != "-O0"
 	o.FastMath = c.fastMath.or(c.ofast)
 	o.PIC = o.PIC || c.link.Shared
-	o.VectorBits, o.VectorMath = c.target.VectorBits(), toolchain.VectorMath()
+	o.VectorBits = c.target.VectorBits()
+	// Vector math may be 4 units off in the last place, which a plain -O2 build's tests may not allow for.
+	if c.level == "-O3" || o.FastMath || o.VectorBits > 128 || o.Syntax.OpenACC || o.Syntax.OpenMP || o.Stdpar {
+		o.VectorMath = toolchain.VectorMath()
+	}
 	o.Verify, o.ShowStack = os.Getenv("FERRY_VERIFY") == "1", os.Getenv("FERRY_DEBUG") == "1"
 	o.ModuleDir = cmp.Or(c.moduleDir, ".")
 	if c.stdlib {

@@ -159,7 +159,7 @@ func (r *RecordType) Same(s *RecordType) bool {
 	if r == s || r.ID == s.ID {
 		return true
 	}
-	if r.Name != s.Name || len(r.Fields) != len(s.Fields) || !(r.Sequence && s.Sequence || r.BindC && s.BindC) {
+	if repeatable := r.Sequence && s.Sequence || r.BindC && s.BindC; !repeatable || r.Name != s.Name || len(r.Fields) != len(s.Fields) {
 		return false
 	}
 	for i, f := range r.Fields {

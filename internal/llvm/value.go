@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Type is a type as LLVM spells it.
@@ -60,7 +61,7 @@ func Zero(t Type) Value { return Value{Type: t, Name: "zeroinitializer"} }
 // Global returns the address of a symbol.
 func Global(name string) Value {
 	plain := name != "" && (name[0] < '0' || name[0] > '9') && !strings.ContainsFunc(name, func(r rune) bool {
-		return !(r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_' || r == '.')
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.'
 	})
 	if !plain {
 		name = Quote(name)

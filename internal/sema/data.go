@@ -71,7 +71,7 @@ func (c *checker) nextValue(at source.Span, values *dataValues, object ir.Expr) 
 	}
 	if values.last == nil || values.last.Type() != t {
 		if values.last = c.dataValue(t, values.current); values.last != nil {
-			values.last = c.fold.Require(located(values.last, values.current.Span()), t, nil)
+			values.last = c.staticValue(located(values.last, values.current.Span()), t, nil)
 		}
 	}
 	return values.last

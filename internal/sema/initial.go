@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"slices"
+
 	"ferry/internal/ast"
 	"ferry/internal/fold"
 	"ferry/internal/ir"
@@ -71,28 +73,69 @@ func (c *checker) initialValue(v *ir.Var, init ast.Expr, pointer bool) ir.Expr {
 		return nil
 	}
 	c.warnOfConversion(init.Span(), v.Type, value)
-	return c.fold.Require(located(value, init.Span()), v.Type, v.Shape())
+	if value = located(value, init.Span()); v.Storage == ir.Constant || v.Storage == ir.Field {
+		return c.fold.Require(value, v.Type, v.Shape())
+	}
+	return c.staticValue(value, v.Type, v.Shape())
+}
+
+// staticValue returns value as the first contents of a variable of the given type and shape, or nil after an error.
+func (c *checker) staticValue(value ir.Expr, t ir.Type, shape ir.Shape) ir.Expr {
+	if t.Category == ir.Record && t.Same(value.Type()) {
+		if image := c.withTargets(value); image != nil && (image.Rank() == 0 || slices.Equal(image.Shape(), shape)) {
+			return image
+		}
+	}
+	return c.fold.Require(value, t, shape)
+}
+
+// withTargets returns records as an initial value if they are constant but for pointer components
+// that have initial targets, as in a table of procedures. Otherwise it returns nil.
+func (c *checker) withTargets(value ir.Expr) ir.Expr {
+	switch value := value.(type) {
+	case *ir.RecordValue:
+		image := &ir.RecordValue{Info: value.Info, Fields: slices.Clone(value.Fields)}
+		for i, f := range value.Of.Record.Fields {
+			switch part := value.Fields[i]; {
+			case isNull(part) || f.Is(ir.IsPointer) && c.isInitialTarget(part):
+			case f.IsIndirect():
+				return nil
+			default:
+				if image.Fields[i] = firstSet(fold.Value(part), c.withTargets(part)); image.Fields[i] == nil {
+					return nil
+				}
+			}
+		}
+		return image
+	case *ir.ArrayValue:
+		image := &ir.ArrayConst{Info: ir.Info{At: value.At, Of: value.Of, Extents: ir.Shape{int64(len(value.Items))}}}
+		for _, item := range value.Items {
+			element := c.withTargets(item)
+			if element == nil || element.Rank() > 0 {
+				return nil
+			}
+			image.Elems = append(image.Elems, element)
+		}
+		return image
+	default:
+		return nil
+	}
 }
 
 func (c *checker) initialTarget(pointer ir.Expr, init ast.Expr) ir.Expr {
 	target := c.pointerTarget(pointer, init, false)
-	switch target := target.(type) {
-	case nil, *ir.Null:
+	if target == nil || isNull(target) || c.isInitialTarget(target) {
 		return target
-	case *ir.ProcRef:
-		if target.Proc.Host == nil {
-			return target
-		}
-	default:
-		if c.hasFixedAddress(target) {
-			return target
-		}
 	}
 	c.log.Error(init.Span(), "an initial target must be null(), a procedure that is not internal, or a saved TARGET with constant subscripts")
 	return nil
 }
 
-func (c *checker) hasFixedAddress(e ir.Expr) bool {
+// isInitialTarget reports whether e has an address that is known before the program runs.
+func (c *checker) isInitialTarget(e ir.Expr) bool {
+	if ref, ok := e.(*ir.ProcRef); ok {
+		return ref.Proc.Host == nil
+	}
 	root := ir.Root(e)
 	if root == nil {
 		return false
