@@ -86,6 +86,14 @@ func orElse(e, fallback ir.Expr) ir.Expr {
 	return e
 }
 
+// lesser returns the lesser of two limits, either of which may be nil.
+func lesser(a, b ir.Expr) ir.Expr {
+	if a == nil || b == nil {
+		return orElse(a, b)
+	}
+	return ir.Binary(ir.Min, a, b)
+}
+
 // indexAfter returns the value of a loop's index after k iterations. step may be nil.
 func indexAfter(from, step, k ir.Expr) ir.Expr {
 	return ir.As(from.Type(), ir.Plus(ir.As(ir.Int64, from), ir.Times(k, ir.As(ir.Int64, orElse(step, ir.I64(1))))))

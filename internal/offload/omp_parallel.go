@@ -55,9 +55,7 @@ func (p *pass) ompTeams(d *ir.Directive, ctx context) []ir.Stmt {
 	if cond := argAs(ir.Bool, d, directive.OMPIf); cond != nil && (teams.Count != nil || teams.Spread) {
 		teams.Count = ir.Pick(cond, orMaxThreads(d, teams.Count), ir.Int(ir.Int32, 1))
 	}
-	if ctx.threadLimit == nil {
-		ctx.threadLimit = save(&before, "limit", argAs(ir.Int32, d, directive.OMPThreadLimit))
-	}
+	ctx.threadLimit = lesser(ctx.threadLimit, save(&before, "limit", argAs(ir.Int32, d, directive.OMPThreadLimit)))
 	var limit []ir.Stmt
 	if containsDirective(d.Body, directive.LeafOMPParallel) || !p.isSelfContained(d.Body) {
 		limit = limitThreads(d, ctx.threadLimit)

@@ -108,6 +108,9 @@ func (p *pass) ompTarget(d *ir.Directive, ctx context) []ir.Stmt {
 	var before []ir.Stmt
 	ctx = context{onDevice: true, threads: oneThread, threadLimit: save(&before, "limit", argAs(ir.Int32, d, directive.OMPThreadLimit))}
 	ctx.unsized = ctx.threadLimit == nil
+	if mayAskTooMuch(d.Body) {
+		ctx.threadLimit = lesser(ctx.threadLimit, i32(deviceThreadLimit))
+	}
 	data := ompOperation(d, ir.Offload)
 	startAllocators(d)
 	used := p.usageOf(d.Body)
@@ -144,6 +147,18 @@ func (p *pass) ompTarget(d *ir.Directive, ctx context) []ir.Stmt {
 	}
 	data.Body = slices.Concat(data.Body, copies.setup, p.list(d.Body, ctx))
 	return append(before, data)
+}
+
+// deviceThreadLimit bounds a team on a device, as a GPU does. Numbers that are meant for one would exhaust a CPU.
+const deviceThreadLimit = 1024
+
+func mayAskTooMuch(list []ir.Stmt) bool {
+	for d := range ir.All[*ir.Directive](list) {
+		if n, known := ir.IntValue(d.Arg(directive.OMPNumThreads)); d.Has(directive.OMPNumThreads) && (!known || n > deviceThreadLimit) {
+			return true
+		}
+	}
+	return false
 }
 
 // iteratedItem returns a part of v that an iterator maps, or nil. A region needs all of such a variable in one block.

@@ -12,7 +12,7 @@ func (p place) offload(s *ir.Outline) ir.Stmt {
 	c := codeFor(s)
 	if traitsOf(s.Body).opaque {
 		p.serialize(c, c.pin("in_parallel", inParallel(c.at)))
-		joinTeam(c, i32(0), i32(0))
+		startTeam(c, i32(0), i32(0))
 	}
 	inside := place{libomp: p.libomp, teams: alone(), threads: alone()}
 	c.add(inside.rewritten(s.Body)...)
@@ -21,9 +21,15 @@ func (p place) offload(s *ir.Outline) ir.Stmt {
 }
 
 // joinTeam tells the procedures that the rest of the list calls which team they run in.
-func joinTeam(c *code, number, size ir.Expr) {
+func joinTeam(c *code, number, size, outerLevels ir.Expr) {
 	c.override(nil, state.Team(c.at), number)
 	c.override(nil, state.Teams(c.at), size)
+	c.override(nil, state.OuterLevels(c.at), outerLevels)
+}
+
+// startTeam is joinTeam for the first thread of a team, which is in no parallel region as far as the program knows.
+func startTeam(c *code, number, size ir.Expr) {
+	joinTeam(c, number, size, ir.Runtime(c.at, "ferry_count_levels", ir.Int32))
 }
 
 // league runs each team on one thread.
@@ -56,10 +62,10 @@ func (p place) countedLeague(c *code, s *ir.Teams, t traits, worthIt ir.Expr) {
 
 func (p place) team(c *code, s *ir.Teams, t traits, teams *crew) {
 	if t.opaque {
-		joinTeam(c, teams.number, teams.size)
 		if !teams.isAlone() {
 			p.serialize(c, nil)
 		}
+		startTeam(c, teams.number, teams.size)
 	}
 	inside := place{libomp: p.libomp, teams: teams, threads: alone(), spread: s.Spread && s.Count == nil}
 	c.nest(inside.rewritten(s.Body))
@@ -82,9 +88,9 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 		c.nest(inside.rewritten(s.Body))
 		return c.block()
 	}
-	var number, size ir.Expr
+	var number, size, levels ir.Expr
 	if t.opaque {
-		number, size = c.pin("team", state.Team(c.at)), c.pin("teams", state.Teams(c.at))
+		number, size, levels = c.pin("team", state.Team(c.at)), c.pin("teams", state.Teams(c.at)), c.pin("levels", state.OuterLevels(c.at))
 	}
 	if p.teams == nil && sharesAcrossTeams(s.Body) {
 		inside.teams = p.knownTeams(c)
@@ -94,7 +100,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	}
 	c.fork(cond, t, func(c *code, threads *crew) {
 		if t.opaque {
-			joinTeam(c, number, size)
+			joinTeam(c, number, size, levels)
 		}
 		inside.threads = threads
 		if t.spawns {

@@ -46,7 +46,7 @@ func TestRun(t *testing.T) {
 		{"large kernel", spread(clearing(a, i32(1<<20), ir.AcrossTeams)), "fork", "if( ferry_ __kmpc"},
 		{"kernel of unknown size", spread(loop(ir.AcrossTeams | ir.AcrossLanes)), "fork if( across(lanes)", "ferry_ __kmpc"},
 		{"reduction", spread(loop(ir.AcrossTeams), inTurn(ir.AcrossTeams)), "ticket fork if( sched_yield", "__kmpc"},
-		{"opaque team", spread(call(0)), "fork ferry_space ferry_team ferry_teams __kmpc_serialized_parallel", "if("},
+		{"opaque team", spread(call(0)), "fork ferry_space __kmpc_serialized_parallel ferry_team ferry_teams ferry_outer_levels", "if("},
 		{"pure call", spread(loop(ir.AcrossTeams), call(ir.Pure)), "fork ferry_space", "ferry_team"},
 		{"device variable", spread(clearing(resident, ref(n), ir.AcrossTeams)), "fork ferry_space outline resident", ""},
 		{"counted teams", &ir.Teams{Count: ref(n), Body: list(loop(ir.AcrossTeams))}, "fork loop loop", ""},

@@ -51,7 +51,11 @@ func traitsOf(body []ir.Stmt) (t traits) {
 }
 
 func isModelRoutine(p *ir.Proc) bool {
-	return strings.HasPrefix(p.Name, "omp_") || strings.HasPrefix(p.Name, "acc_")
+	name := p.Name
+	if !p.Is(ir.Library) {
+		name = strings.TrimPrefix(name, "ferry_")
+	}
+	return strings.HasPrefix(name, "omp_") || strings.HasPrefix(name, "acc_")
 }
 
 func isOpaque(call *ir.Call) bool {

@@ -52,7 +52,7 @@ struct ferry_declaration {
 };
 
 extern int32_t ferry_separate_memory, ferry_needs_host_memory;
-extern __thread int32_t ferry_space, ferry_team, ferry_teams;
+extern __thread int32_t ferry_space, ferry_team, ferry_teams, ferry_outer_levels;
 extern struct ferry_declaration *ferry_declarations;
 
 // The calling thread's choice of device. The OpenMP one is read only for ferry_default_omp_device.

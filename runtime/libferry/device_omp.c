@@ -30,6 +30,28 @@ ALIAS(omp_is_initial_device_, ferry_omp_is_initial_device_);
 ALIAS(omp_get_team_num_, ferry_omp_get_team_num_);
 ALIAS(omp_get_num_teams_, ferry_omp_get_num_teams_);
 
+// Teams and target regions run inside parallel regions of libomp's, which these routines leave out.
+extern int omp_get_level(void) __attribute__((weak));
+extern int omp_get_active_level(void) __attribute__((weak));
+extern int omp_get_team_size(int level) __attribute__((weak));
+extern int omp_get_ancestor_thread_num(int level) __attribute__((weak));
+
+// The number of levels, and in the upper half that of the active ones.
+__thread int32_t ferry_outer_levels;
+
+int32_t ferry_count_levels(void) { return omp_get_level ? omp_get_level() | omp_get_active_level() << 16 : 0; }
+int32_t ferry_omp_get_level(void) { return (ferry_count_levels() - ferry_outer_levels) & 0xffff; }
+int32_t ferry_omp_get_active_level(void) { return (ferry_count_levels() - ferry_outer_levels) >> 16; }
+int32_t ferry_omp_in_parallel(void) { return ferry_omp_get_active_level() > 0; }
+
+static int32_t ask_level(int (*ask)(int), int32_t level, int32_t at_first) {
+  if (level < 0 || level > ferry_omp_get_level()) return -1;
+  return level == 0 ? at_first : ask(level + (ferry_outer_levels & 0xffff));
+}
+
+int32_t ferry_omp_get_team_size(const int32_t *level) { return ask_level(omp_get_team_size, *level, 1); }
+int32_t ferry_omp_get_ancestor_thread_num(const int32_t *level) { return ask_level(omp_get_ancestor_thread_num, *level, 0); }
+
 uintptr_t ferry_omp_target_alloc(size_t bytes, int32_t device) {
   FERRY_KEEP_FP;
   return ferry_go_omp_target_alloc(bytes, device);

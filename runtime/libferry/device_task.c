@@ -6,6 +6,15 @@
 
 #include "device.h"
 
+// Where code runs. A task runs where its creator did, whichever thread takes it.
+struct place {
+  int32_t space, team, teams, outer_levels;
+};
+
+static struct place current_place(void) { return (struct place){ferry_space, ferry_team, ferry_teams, ferry_outer_levels}; }
+
+static void move_to(struct place p) { ferry_space = p.space, ferry_team = p.team, ferry_teams = p.teams, ferry_outer_levels = p.outer_levels; }
+
 // libomp's kmp_task_t, and what Ferry keeps after it. The task's data and then its arguments follow.
 struct task {
   void *shareds, *routine;
@@ -15,7 +24,7 @@ struct task {
 
   alignas(16) void (*code)(int32_t *, int32_t *, void *);
   void *arguments;
-  int32_t space, team, teams;
+  struct place place;
   alignas(16) char data[];
 };
 
@@ -64,13 +73,12 @@ void ferry_task_body(void (*code)(int32_t *, int32_t *, void *), void *arguments
 
 void *ferry_task_data(void) { return next.data; }
 
-// A task runs in the address space and the team of its creator, whichever thread takes it.
 static int32_t run(int32_t thread, struct task *task) {
-  int32_t space = ferry_space, team = ferry_team, teams = ferry_teams;
-  ferry_space = task->space, ferry_team = task->team, ferry_teams = task->teams;
+  struct place before = current_place();
+  move_to(task->place);
   next.data = task->data;
   task->code(&thread, &thread, task->arguments);
-  ferry_space = space, ferry_team = team, ferry_teams = teams;
+  move_to(before);
   return 0;
 }
 
@@ -80,8 +88,7 @@ void *ferry_task_create(int32_t final, int32_t priority, int32_t detachable, int
   int32_t flags = task_tied | (final ? task_final : 0) | (priority > 0 ? task_priority : 0) | (detachable ? task_detachable : 0);
   bytes = (bytes + 15) & ~15;
   struct task *task = __kmpc_omp_task_alloc(HERE, flags, sizeof *task + bytes + next.bytes, 0, run);
-  task->priority = priority, task->code = next.code;
-  task->space = ferry_space, task->team = ferry_team, task->teams = ferry_teams;
+  task->priority = priority, task->code = next.code, task->place = current_place();
   task->arguments = memcpy(task->data + bytes, next.arguments, next.bytes);
   return memset(task->data, 0, bytes);
 }

@@ -17,10 +17,6 @@
         end function
         integer(4) function omp_get_max_active_levels()
         end function
-        integer(4) function omp_get_level()
-        end function
-        integer(4) function omp_get_active_level()
-        end function
         integer(4) function omp_get_num_places()
         end function
         integer(4) function omp_get_place_num()
@@ -34,8 +30,6 @@
         integer(4) function omp_get_teams_thread_limit()
         end function
         integer(4) function omp_get_max_task_priority()
-        end function
-        logical(4) function omp_in_parallel()
         end function
         logical(4) function omp_in_final()
         end function
@@ -82,12 +76,6 @@
           integer(omp_sched_kind), intent(out) :: kind
           integer(4), intent(out) :: chunk_size
         end subroutine
-        integer(4) function omp_get_ancestor_thread_num(level)
-          integer(4), intent(in) :: level
-        end function
-        integer(4) function omp_get_team_size(level)
-          integer(4), intent(in) :: level
-        end function
         function omp_get_proc_bind()
           import
           integer(omp_proc_bind_kind) :: omp_get_proc_bind
@@ -150,6 +138,27 @@
         integer(4) function omp_test_nest_lock(nvar)
           import
           integer(omp_nest_lock_kind), intent(inout) :: nvar
+        end function
+      end interface
+
+! Ferry's own, since libomp takes teams for parallel regions.
+      interface
+        integer(4) function omp_get_level()                             &
+     &      bind(c, name='ferry_omp_get_level')
+        end function
+        integer(4) function omp_get_active_level()                      &
+     &      bind(c, name='ferry_omp_get_active_level')
+        end function
+        logical(4) function omp_in_parallel()                           &
+     &      bind(c, name='ferry_omp_in_parallel')
+        end function
+        integer(4) function omp_get_ancestor_thread_num(level)          &
+     &      bind(c, name='ferry_omp_get_ancestor_thread_num')
+          integer(4), intent(in) :: level
+        end function
+        integer(4) function omp_get_team_size(level)                    &
+     &      bind(c, name='ferry_omp_get_team_size')
+          integer(4), intent(in) :: level
         end function
       end interface
 

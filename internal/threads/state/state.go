@@ -26,6 +26,10 @@ func Team(at source.Span) ir.Expr { return global(at, "ferry_team", ir.ThreadLoc
 // Teams is how many teams or gangs there are, or 0 outside them.
 func Teams(at source.Span) ir.Expr { return global(at, "ferry_teams", ir.ThreadLocal) }
 
+// OuterLevels counts the parallel regions that the program is not to see, which are those around its team.
+// The runtime's ferry_count_levels gives a value for it.
+func OuterLevels(at source.Span) ir.Expr { return global(at, "ferry_outer_levels", ir.ThreadLocal) }
+
 // Owns reports whether v is one of this package's variables.
 func Owns(v *ir.Var) bool { return v.Storage == ir.Global && v.Is(ir.Synthetic) }
 
