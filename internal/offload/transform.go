@@ -36,7 +36,7 @@ func (p *pass) tileSizes(d *ir.Directive, governed bool) []ir.Expr {
 	}
 	loop, _ := p.governed(d.Body)
 	from, to, step := limitsOf(loop)
-	if d.Has(directive.OMPFull) && !(ir.IsConstant(*from) && ir.IsConstant(*to) && (*step == nil || ir.IsConstant(*step))) {
+	if d.Has(directive.OMPFull) && (!ir.IsConstant(*from) || !ir.IsConstant(*to) || *step != nil && !ir.IsConstant(*step)) {
 		p.log.Error(d.At, "a loop can be unrolled fully only if its bounds and step are constants")
 	}
 	if c := d.Clause(directive.OMPPartial); c != nil && governed {

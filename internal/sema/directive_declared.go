@@ -135,6 +135,14 @@ func (c *checker) checkInHelper(d *ast.Directive, p *ir.Proc, e ir.Expr) {
 	}
 }
 
+// reductionStep returns the heading of a combiner or an initializer.
+func reductionStep(t declaredType, changed, read string) *ir.Proc {
+	params := []*ir.Var{{Name: changed, Attrs: ir.IntentIn | ir.IntentOut}, {Name: read, Attrs: ir.IntentIn}}
+	t.giveTo(params[0])
+	t.giveTo(params[1])
+	return &ir.Proc{Params: params, Attrs: ir.Elemental | ir.Pure}
+}
+
 func (c *checker) declareReduction(d *ast.Directive) {
 	id := d.Declared.ID
 	for _, spec := range d.Declared.Types {
@@ -147,10 +155,7 @@ func (c *checker) declareReduction(d *ast.Directive) {
 			continue
 		}
 		step := func(role, changed, read string, s ast.Stmt) *ir.Proc {
-			params := []*ir.Var{{Name: changed, Attrs: ir.IntentIn | ir.IntentOut}, {Name: read, Attrs: ir.IntentIn}}
-			t.giveTo(params[0])
-			t.giveTo(params[1])
-			return c.helper(d, role+"."+id.Name, &ir.Proc{Params: params, Attrs: ir.Elemental | ir.Pure}, func() { c.stmt(s) })
+			return c.helper(d, role+"."+id.Name, reductionStep(t, changed, read), func() { c.stmt(s) })
 		}
 		declared := &ir.Declared{At: d.Span(), Kind: directive.LeafOMPDeclareReduction, Name: id.Name}
 		declared.Proc = step("combine", "omp_out", "omp_in", d.Declared.Combiner)
@@ -180,16 +185,62 @@ func (c *checker) reductionClauses(d *ast.Directive, id *ast.GenericSpec, whole 
 			clause.Op = op
 			continue
 		}
-		switch declared := c.findDeclared(item.Span(), directive.LeafOMPDeclareReduction, id.Name, t); {
-		case declared != nil && !t.Class && d.Def.Model == directive.OpenMP:
+		var declared *ir.Declared
+		if d.Def.Model == directive.OpenMP {
+			declared = c.findDeclared(item.Span(), directive.LeafOMPDeclareReduction, id.Name, t)
+		} else if t.Category == ir.Record && !t.Record.Contains(func(f *ir.Var) bool {
+			return f.IsIndirect() || f.Type.Category != ir.Record && !slices.Contains(takes, f.Type.Category)
+		}) {
+			declared = c.memberwiseReduction(d, op, t)
+		}
+		switch {
+		case declared != nil && !t.Class:
 			clause.Combiner, clause.Initializer = declared.Proc, declared.Initializer
-		case d.Def.Model == directive.OpenACC && t.Category == ir.Record:
-			c.log.Unsupported(item.Span(), "a reduction on a derived type")
 		case takes == nil:
 			c.log.Error(item.Span(), "no reduction '%s' is declared for '%s', which is %s", id.Name, ir.Spelling(item), t)
 		default:
 			c.log.Error(item.Span(), "this reduction cannot be applied to '%s', which is %s", ir.Spelling(item), t)
 		}
+	}
+	return list
+}
+
+// memberwiseReduction returns OpenACC's reduction of a derived type, which acts on each component (OpenACC 3.3 2.5.15).
+func (c *checker) memberwiseReduction(d *ast.Directive, op ir.Op, t ir.Type) *ir.Declared {
+	at, name := d.Span(), "members("+op.String()+")"
+	if declared := c.findDeclared(at, directive.LeafOMPDeclareReduction, name, t); declared != nil {
+		return declared
+	}
+	step := func(role string, each func(out, in ir.Expr) ir.Stmt) *ir.Proc {
+		p := reductionStep(declaredType{Type: t}, "omp_out", "omp_in")
+		return c.helper(d, role+"."+name, p, func() { c.emit(eachMember(ir.Ref(at, p.Params[0]), ir.Ref(at, p.Params[1]), each)...) })
+	}
+	declared, rule := &ir.Declared{At: at, Kind: directive.LeafOMPDeclareReduction, Name: name}, ir.Reduction{Op: op}
+	c.within(c.unit.scope, func() {
+		declared.Proc = step("combine", func(out, in ir.Expr) ir.Stmt { return rule.Combine(at, out, in) })
+		declared.Initializer = step("initialize", func(out, _ ir.Expr) ir.Stmt { return rule.Reset(at, out) })
+		c.addDeclared(declared)
+	})
+	return declared
+}
+
+// eachMember returns a statement for each pair of like components of a and b that are not records.
+func eachMember(a, b ir.Expr, each func(a, b ir.Expr) ir.Stmt) (list []ir.Stmt) {
+	at := a.Span()
+	switch {
+	case a.Type().Category != ir.Record:
+		return []ir.Stmt{each(a, b)}
+	case a.Rank() > 0:
+		loop, indices := &ir.Loop{Where: ir.At(at)}, make([]ir.Expr, a.Rank())
+		for i, dim := range ir.Named(a).Dims {
+			r := ir.Range{Var: ir.Temp("i", ir.Int64), From: ir.As(ir.Int64, firstSet[ir.Expr](dim.Lower, ir.I64(1))), To: ir.As(ir.Int64, dim.Upper)}
+			loop.Ranges, indices[i] = append(loop.Ranges, r), ir.Ref(at, r.Var)
+		}
+		loop.Body = eachMember(ir.Element(a, indices...), ir.Element(b, indices...), each)
+		return []ir.Stmt{loop}
+	}
+	for _, field := range a.Type().Record.Fields {
+		list = append(list, eachMember(ir.Select(at, a, field), ir.Select(at, b, field), each)...)
 	}
 	return list
 }
