@@ -51,6 +51,7 @@ func (g *gen) binding(v *ir.Var) *binding {
 		panic(fmt.Sprintf("%s is used outside its scope", v.Name))
 	}
 	g.vars[v] = b
+	g.describeOuter(v, b)
 	return b
 }
 
@@ -86,6 +87,7 @@ func (g *gen) bind(v *ir.Var, b *binding) {
 	s := g.scopes[len(g.scopes)-1]
 	s.hidden = append(s.hidden, hiddenBinding{v, g.vars[v]})
 	g.vars[v] = b
+	g.describeLocal(v, b)
 }
 
 func (g *gen) associate(s *ir.Associate) {

@@ -16,8 +16,9 @@ import (
 // Options choose how code is generated.
 type Options struct {
 	File         string
+	MapPath      func(string) string // gives the path to record for a source; may be nil
 	Optimize     bool
-	Debug        bool // emit line tables
+	Debug        bool // describe lines and variables
 	FastMath     bool
 	NoContract   bool // never fuse a multiplication with an addition
 	WrapIntegers bool
@@ -127,7 +128,7 @@ func (u *unit) finish() {
 		flags += ", " + u.Node(`!{i32 7, !"PIE Level", i32 2}`)
 	}
 	if u.Debug {
-		flags += ", " + u.Node(`!{i32 2, !"Debug Info Version", i32 3}`) + ", " + u.Node(`!{i32 7, !"Dwarf Version", i32 5}`)
+		flags += ", " + u.finishDebugInfo()
 	}
 	u.Line("!llvm.module.flags = !{#}", flags)
 }

@@ -3,24 +3,47 @@ package codegen
 import (
 	"os"
 
+	"ferry/internal/ir"
 	"ferry/internal/llvm"
 	"ferry/internal/source"
 )
 
-// debugInfo holds the metadata that every line table refers to.
-type debugInfo struct{ directory, unit, signature string }
+// debugInfo holds the metadata that the functions of a file share.
+type debugInfo struct {
+	directory, unit, signature string
+	records                    map[*ir.RecordType]string
+	globals                    []string
+	defineUnit                 func(text string)
+}
 
 // debugScope is the metadata of the function being emitted.
-type debugScope struct{ subprogram, file string }
+type debugScope struct {
+	subprogram, file string
+	blocks           map[*scope]debugBlock
+}
 
 func (u *unit) startDebugInfo() *debugInfo {
 	// Without a directory, a debugger still finds sources that were named by absolute paths.
 	directory, _ := os.Getwd()
-	u.debug = &debugInfo{directory: llvm.Quote(directory), signature: u.Node("!DISubroutineType(types: !{})")}
-	u.debug.unit = u.Node(`distinct !DICompileUnit(language: DW_LANG_Fortran08, file: #, producer: "Ferry", isOptimized: #, emissionKind: FullDebug)`,
-		u.debugFile(u.File), u.Optimize)
+	u.debug = &debugInfo{directory: llvm.Quote(u.shownPath(directory)), signature: u.Node("!DISubroutineType(types: !{})"), records: map[*ir.RecordType]string{}}
+	u.debug.unit, u.debug.defineUnit = u.Forward()
 	u.Line("!llvm.dbg.cu = !{#}", u.debug.unit)
 	return u.debug
+}
+
+// finishDebugInfo returns the flags that the module needs.
+func (u *unit) finishDebugInfo() string {
+	u.debug.defineUnit(u.Format(`distinct !DICompileUnit(language: DW_LANG_Fortran08, file: #, producer: "Ferry", isOptimized: #, emissionKind: FullDebug, globals: #)`,
+		u.debugFile(u.File), u.Optimize, u.debugList(u.debug.globals)))
+	return u.Node(`!{i32 2, !"Debug Info Version", i32 3}`) + ", " + u.Node(`!{i32 7, !"Dwarf Version", i32 5}`)
+}
+
+// shownPath is a path as the object file records it.
+func (u *unit) shownPath(path string) string {
+	if u.MapPath == nil {
+		return path
+	}
+	return u.MapPath(path)
 }
 
 func (u *unit) debugFile(name string) string {
@@ -31,7 +54,9 @@ func (u *unit) position(at source.Span) source.Position {
 	if !at.IsValid() {
 		return source.Position{File: u.File}
 	}
-	return u.source.Position(u.source.InFile(at).Start)
+	where := u.source.Position(u.source.InFile(at).Start)
+	where.File = u.shownPath(where.File)
+	return where
 }
 
 // describeFunction starts the line table of the function being emitted.
@@ -44,12 +69,13 @@ func (g *gen) describeFunction(name string, at source.Span, main bool) {
 	if main {
 		flags += " | DISPFlagMainSubprogram"
 	}
-	g.debugScope.file = g.debugFile(where.File)
+	g.debugScope.file, g.debugScope.blocks = g.debugFile(where.File), map[*scope]debugBlock{}
 	g.debugScope.subprogram = g.Distinct(func(string) string {
 		return g.Format("distinct !DISubprogram(name: #, scope: #, file: #, line: #, scopeLine: #, type: #, spFlags: #, unit: #)",
 			llvm.Quote(name), g.debugScope.file, g.debugScope.file, where.Line, where.Line, g.debug.signature, flags, g.debug.unit)
 	})
-	g.Location = g.Node("!DILocation(line: #, scope: #)", where.Line, g.debugScope.subprogram)
+	// Line 0 puts a breakpoint on the procedure at its first statement, when the dummies can be read.
+	g.Location = g.Node("!DILocation(line: 0, scope: #)", g.debugScope.subprogram)
 }
 
 // moveTo gives the following instructions the line of at.
@@ -58,7 +84,7 @@ func (g *gen) moveTo(at source.Span) {
 		return
 	}
 	where := g.position(at)
-	scope := g.debugScope.subprogram
+	scope := g.innermostBlock()
 	if file := g.debugFile(where.File); file != g.debugScope.file {
 		scope = g.Node("!DILexicalBlockFile(scope: #, file: #, discriminator: 0)", scope, file)
 	}

@@ -156,7 +156,7 @@ func (o *outlined) capture(c ir.Capture) {
 		if unitStride && c.TryUnitStride && !own.cell.IsSet() {
 			own.dims[0].stride = own.elemBytes
 		}
-		inner.vars[v] = own
+		inner.bind(v, own)
 	})
 }
 

@@ -102,7 +102,7 @@ func (u *unit) defineGlobal(v *ir.Var) {
 
 func (u *unit) defineStatic(linkage string, symbol llvm.Value, v *ir.Var) {
 	im := u.imageOf(v)
-	u.Line("$ = # #global ##", symbol, linkage, threadLocal(v.Is(ir.ThreadLocal)), im.value(), placement(im.size, staticAlign(im.size)))
+	u.Line("$ = # #global ###", symbol, linkage, threadLocal(v.Is(ir.ThreadLocal)), im.value(), placement(im.size, staticAlign(im.size)), u.describeGlobal(v))
 }
 
 func threadLocal(is bool) string {
