@@ -103,12 +103,20 @@ func (l *LLVM) libraries(home Home, mode LinkMode, system []string) ([]string, e
 }
 
 // withRunPath names a library and, if it is shared, tells the program where to find it.
+// CMake and Autoconf, which read this command to link Fortran into C, see a shared library only after -l.
 func withRunPath(library string) []string {
-	dir := filepath.Dir(library)
-	if strings.HasSuffix(library, ".a") || slices.Contains(systemLibDirs(), dir) {
+	if strings.HasSuffix(library, ".a") {
 		return []string{library}
 	}
-	return []string{library, "-rpath", dir}
+	dir, name := filepath.Dir(library), filepath.Base(library)
+	words := []string{"-L" + dir, "-l:" + name}
+	if stem, plain := strings.CutSuffix(name, ".so"); plain {
+		words[1] = "-l" + strings.TrimPrefix(stem, "lib")
+	}
+	if slices.Contains(systemLibDirs(), dir) {
+		return words
+	}
+	return append(words, "-rpath", dir)
 }
 
 func searchDirs(args []string) []string {
