@@ -7,7 +7,7 @@ end module omp_lib_kinds
 module omp_lib
   use omp_lib_kinds
   implicit none
-  integer, parameter :: openmp_version = 202111
+  integer, parameter :: openmp_version = 201811
   include 'include/omp_lib_routines.h'
 
   ! Forms with arguments of kind 8, for programs whose default kinds are promoted.

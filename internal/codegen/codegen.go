@@ -61,7 +61,7 @@ type unit struct {
 
 // Emit returns the LLVM module for u.
 func Emit(u *ir.Unit, set *source.Set, opts Options, log *diag.Log) []byte {
-	out := newUnit(u, llvm.NewModule(opts.File), set, opts, log)
+	out := newUnit(u, llvm.NewModule(opts.shownPath(opts.File)), set, opts, log)
 	for _, a := range u.Areas {
 		out.area(a).initial = append(out.area(a).initial, a.Members...)
 	}

@@ -34,16 +34,16 @@ func (u *unit) startDebugInfo() *debugInfo {
 // finishDebugInfo returns the flags that the module needs.
 func (u *unit) finishDebugInfo() string {
 	u.debug.defineUnit(u.Format(`distinct !DICompileUnit(language: DW_LANG_Fortran08, file: #, producer: "Ferry", isOptimized: #, emissionKind: FullDebug, globals: #)`,
-		u.debugFile(u.File), u.Optimize, u.debugList(u.debug.globals)))
+		u.debugFile(u.shownPath(u.File)), u.Optimize, u.debugList(u.debug.globals)))
 	return u.Node(`!{i32 2, !"Debug Info Version", i32 3}`) + ", " + u.Node(`!{i32 7, !"Dwarf Version", i32 5}`)
 }
 
 // shownPath is a path as the object file records it.
-func (u *unit) shownPath(path string) string {
-	if u.MapPath == nil {
+func (o *Options) shownPath(path string) string {
+	if o.MapPath == nil {
 		return path
 	}
-	return u.MapPath(path)
+	return o.MapPath(path)
 }
 
 func (u *unit) debugFile(name string) string {
@@ -52,7 +52,7 @@ func (u *unit) debugFile(name string) string {
 
 func (u *unit) position(at source.Span) source.Position {
 	if !at.IsValid() {
-		return source.Position{File: u.File}
+		return source.Position{File: u.shownPath(u.File)}
 	}
 	where := u.source.Position(u.source.InFile(at).Start)
 	where.File = u.shownPath(where.File)

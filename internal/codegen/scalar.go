@@ -92,7 +92,9 @@ func (m machine) realConstant(c *ir.RealConst) llvm.Value {
 	v := llvm.Value{Type: m.memoryType(c.Of)}
 	if c.Of.Kind <= 8 {
 		bits := math.Float64bits(c.Value)
-		if c.Of.Kind == 4 {
+		if c.Of.Kind == 4 && math.IsNaN(c.Value) {
+			bits &^= 1<<29 - 1 // converting would make a signalling NaN quiet
+		} else if c.Of.Kind == 4 {
 			bits = math.Float64bits(float64(float32(c.Value)))
 		}
 		v.Name = fmt.Sprintf("0x%016X", bits)

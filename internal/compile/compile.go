@@ -14,6 +14,7 @@ import (
 	"ferry/internal/asynchronous"
 	"ferry/internal/diag"
 	"ferry/internal/gpulink"
+	"ferry/internal/instrument"
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
 	"ferry/internal/sema"
@@ -40,8 +41,9 @@ type Options struct {
 	ModuleDir string // where module files are written
 	ListFiles bool   // fill in Result.Read
 
-	Syntax syntax.Options
-	Sema   sema.Options
+	Syntax     syntax.Options
+	Sema       sema.Options
+	Instrument instrument.Options
 
 	WrapMPI bool // as in asynchronous.Analysis
 
@@ -55,6 +57,7 @@ type Options struct {
 	FastMath, NoContract, WrapIntegers bool
 	VectorBits                         int
 	VectorMath                         func(symbol string) bool
+	MapPath                            func(path string) string
 
 	Verify    bool // check the IR after each pass
 	ShowStack bool // keep the Go stack of a panic

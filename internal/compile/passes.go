@@ -3,6 +3,7 @@ package compile
 import (
 	"ferry/internal/codegen"
 	"ferry/internal/datamap"
+	"ferry/internal/instrument"
 	"ferry/internal/iolower"
 	"ferry/internal/ir"
 	"ferry/internal/lower"
@@ -35,6 +36,7 @@ const lastModulePass = "asynchronous"
 var passes = []pass{
 	{name: "sema", leaves: ir.ArrayLevel, unit: (*compilation).check},
 	{name: lastModulePass, leaves: ir.ArrayLevel, unit: func(c *compilation) { c.transfers.Run(c.unit, c.scoped, c.log) }},
+	{name: "instrument", leaves: ir.ArrayLevel, unit: (*compilation).instrument},
 	{name: "queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Run)},
 	{name: "check-tasks", leaves: ir.ArrayLevel, proc: withChecker(sanitize.MarkTasks)},
 	{name: LastArrayPass, leaves: ir.ArrayLevel, unit: func(c *compilation) {
@@ -96,6 +98,13 @@ func (c *compilation) check() {
 	c.unit, c.modules, c.scoped, c.tree = checked.Unit, checked.Modules, checked.Asynchronous, nil
 }
 
+func (c *compilation) instrument() {
+	instrument.Run(c.unit, &c.opts.Instrument)
+	if c.device != nil {
+		instrument.Run(c.device, &c.opts.Instrument)
+	}
+}
+
 func (c *compilation) emit() {
 	c.result.Text = codegen.Emit(c.unit, c.log.Set(), c.codegenOptions(), c.log)
 	if c.result.GPU != nil {
@@ -114,7 +123,7 @@ func (c *compilation) lowerOptions() lower.Options {
 func (c *compilation) codegenOptions() codegen.Options {
 	o := c.opts
 	return codegen.Options{
-		File: c.path, Optimize: o.Optimize, Debug: o.Debug, PIC: o.PIC, Threads: o.Syntax.OpenMP,
+		File: c.path, MapPath: o.MapPath, Optimize: o.Optimize, Debug: o.Debug, PIC: o.PIC, Threads: o.Syntax.OpenMP,
 		FastMath: o.FastMath, NoContract: o.NoContract, WrapIntegers: o.WrapIntegers,
 		VectorBits: o.VectorBits, VectorMath: o.VectorMath, GPUUnit: c.gpuUnit,
 	}

@@ -47,6 +47,7 @@ type config struct {
 	level      string // clang's -O option
 	fastMath   choice // when absent, decided by -Ofast
 	ofast      bool
+	backtrace  choice // when absent, decided by -g
 	target     toolchain.Target
 	clangFlags []string
 

@@ -16,6 +16,7 @@ import (
 
 	"ferry/internal/compile"
 	"ferry/internal/toolchain"
+	"ferry/runtime/abi"
 )
 
 // The exit statuses, which are GCC's.
@@ -38,7 +39,7 @@ func run(args []string, f *files, r *reporter) error {
 		return err
 	}
 	if c.query != "" {
-		reply, err := answer(c.query)
+		reply, err := c.answer()
 		if err != nil {
 			return err
 		}
@@ -90,6 +91,7 @@ func (c *config) complete(home toolchain.Home, commandLine string) {
 	o.Sema.CompilerVersion, o.Sema.CompilerOptions = "Ferry "+version, commandLine
 	o.Optimize = c.level != "-O0"
 	o.FastMath = c.fastMath.or(c.ofast)
+	c.setSetting(abi.Backtraces, c.backtrace.or(o.Debug))
 	o.PIC = o.PIC || c.link.Shared
 	o.VectorBits = c.target.VectorBits()
 	// Vector math may be 4 units off in the last place, which a plain -O2 build's tests may not allow for.

@@ -42,6 +42,7 @@ var sections = []section{
 	{"Source", sourceFlags},
 	{"Messages", messageFlags},
 	{"Code", codeFlags},
+	{"Debugging", debuggingFlags},
 	{"Linking", linkFlags},
 	{"Information", queryFlags},
 	{"", harmlessFlags},
@@ -119,7 +120,6 @@ var messageFlags = []flag{
 
 var codeFlags = []flag{
 	{names: "-O", form: joined, value: "LEVEL", help: "Optimize: 0 (the default), 1, 2, 3, s, g or fast", parse: (*config).setLevel},
-	{names: "-g", form: joined, help: "Add line tables for debuggers and profilers", parse: (*config).setDebug},
 	{names: "-march=", form: joined, value: "CPU", help: "Use the instructions of CPU, such as native", set: func(c *config, v string) { c.target.Arch = v }},
 	{names: "-mtune= -mcpu=", form: joined, value: "CPU", set: func(c *config, v string) { c.target.Tune = v }},
 	{names: "-mprefer-vector-width=", form: joined, value: "BITS", parse: (*config).setVectorWidth},
@@ -128,8 +128,7 @@ var codeFlags = []flag{
 	{names: "-ffp-contract=", form: joined, value: "MODE", help: "Fuse multiply and add (fast), or do not (off)", parse: (*config).setContract},
 	{names: "-fwrapv", form: toggle, help: "Let integer overflow wrap around", field: func(c *config) *bool { return &c.compile.WrapIntegers }},
 	{names: "-fno-strict-overflow", field: func(c *config) *bool { return &c.compile.WrapIntegers }},
-	{names: "-fcheck=", form: joined, value: "LIST", help: "Check at run time: bounds, pointer or all", parse: (*config).setChecks},
-	{names: "-fbounds-check", form: toggle, field: func(c *config) *bool { return &c.compile.CheckBounds }},
+	{names: "-fconvert=", form: joined, value: "ORDER", help: "Make unformatted files big-endian or little-endian", parse: (*config).setConvert},
 	{names: "-fPIC -fpic", form: toggle, help: "Make code for a shared library", field: func(c *config) *bool { return &c.compile.PIC }},
 	{names: "-ffunction-sections", set: func(c *config, _ string) { c.clangFlags = append(c.clangFlags, "-ffunction-sections") }},
 	{names: "-fdata-sections", set: func(c *config, _ string) { c.clangFlags = append(c.clangFlags, "-fdata-sections") }},
@@ -158,7 +157,8 @@ var queryFlags = []flag{
 	{names: "-v --verbose", help: "Show the commands that Ferry runs", field: func(c *config) *bool { return &c.verbose }},
 	{names: "--version", help: "Show the version", query: true},
 	{names: "--help", help: "Show this text", query: true},
-	{names: "-dumpversion -dumpfullversion -dumpmachine -print-search-dirs -print-multi-os-directory -print-multiarch", query: true},
+	{names: "--dump-module=", form: joined, value: "FILE", help: "Show what a module file holds", query: true},
+	{names: "--man-page -dumpversion -dumpfullversion -dumpmachine -print-search-dirs -print-multi-os-directory -print-multiarch", query: true},
 	{names: "-print-file-name= -print-prog-name=", form: joined, value: "NAME", query: true},
 }
 
@@ -166,10 +166,10 @@ var queryFlags = []flag{
 // or ask for what Ferry always does. None can change what a valid program computes.
 var harmlessFlags = []flag{
 	{names: `-pipe -pthread -m64 -mfpmath=sse -mieee-fp -static-libgcc -static-libquadmath -shared-libgcc -traditional-cpp
-		-fconvert=native -fconvert=little-endian -fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
+		-fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
 		-fvisibility=default -ffpe-summary=none -funderscoring -fno-second-underscore -fsign-zero -fno-f2c -fno-trapv
 		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow`},
-	{form: toggle, names: `-fbacktrace -frecursive -fallow-argument-mismatch -fallow-invalid-boz -fcray-pointer -fdollar-ok
+	{form: toggle, names: `-frecursive -fallow-argument-mismatch -fallow-invalid-boz -fcray-pointer -fdollar-ok
 		-fall-intrinsics -frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
 		-fexternal-blas -faggressive-function-elimination -fcheck-array-temporaries -fopenmp-simd
 		-fPIE -fpie -fplt -fcommon -flto -ffat-lto-objects -fuse-linker-plugin -fsemantic-interposition -fexceptions
@@ -183,7 +183,7 @@ var harmlessFlags = []flag{
 		-fdiagnostics- -fno-diagnostics- -fmessage-length= -flto= -flto-partition= -fvect-cost-model= -fsimd-cost-model=
 		-finline-limit= -finline-matmul-limit= -fblas-matmul-limit= -fmax-stack-var-size= -fmax-array-constructor=
 		-fmax-identifier-length= -fstack-protector -fno-stack-protector -fcf-protection -fexcess-precision= -fuse-ld=
-		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fdebug-prefix-map= -ffile-prefix-map= -fmacro-prefix-map=`},
+		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map=`},
 	{form: separate, names: "--param", value: "NAME=VALUE"},
 }
 
@@ -194,6 +194,6 @@ var refusedFlags = []flag{
 		-ftrapv -frounding-math -fsignaling-nans -ffloat-store -fstack-check -pg -p --coverage -ftest-coverage
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r -save-temps`},
 	{refused: true, form: joined, names: `-fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
-		-ffpe-trap= -ffpe-summary= -finit- -fconvert= -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
+		-ffpe-summary= -finit-derived -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
 		-fvisibility= -fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
 }

@@ -20,8 +20,13 @@ const (
 const versionText = "Ferry " + version + "\nA Fortran compiler for OpenACC and OpenMP that accepts the command line of GNU Fortran.\n"
 
 // answer returns the reply to an option that asks a question.
-func answer(query string) ([]byte, error) {
-	switch query {
+func (c *config) answer() ([]byte, error) {
+	if path, ok := strings.CutPrefix(c.query, "--dump-module="); ok {
+		return c.dumpModule(path)
+	}
+	switch c.query {
+	case "--man-page":
+		return []byte(manualPage()), nil
 	case "--help":
 		return []byte(helpText()), nil
 	case "--version":
@@ -35,15 +40,13 @@ func answer(query string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, _, err := llvm.Run(query)
+	reply, _, err := llvm.Run(c.query)
 	return reply, err
 }
 
 func helpText() string {
 	var b strings.Builder
-	b.WriteString("Usage: ferry [OPTION]... FILE...\n\n" +
-		"Compiles and links Fortran, with gfortran's options. A FILE may also be C, an\n" +
-		"object or a library, and @FILE stands for the arguments in FILE.\n")
+	b.WriteString("Usage: ferry [OPTION]... FILE...\n\n" + summary)
 	for _, s := range sections {
 		if s.title != "" {
 			fmt.Fprintf(&b, "\n%s:\n", s.title)
@@ -81,7 +84,7 @@ func (c *config) predefinedMacros() []syntax.Macro {
 		text    string
 	}{
 		{c.compile.Syntax.OpenACC, "_OPENACC=202211"},
-		{c.compile.Syntax.OpenMP, "_OPENMP=202111"},
+		{c.compile.Syntax.OpenMP, "_OPENMP=201811"}, // the Meson and CMake of Debian 12 know no later version
 		{c.compile.Optimize, "__OPTIMIZE__=1"},
 		{c.compile.FastMath, "__FAST_MATH__=1"},
 	} {

@@ -181,12 +181,7 @@ func (c *config) setVectorWidth(bits string) error {
 	return expected("128, 256, 512 or none")
 }
 
-func (c *config) setFastMath(value string) {
-	c.fastMath = yes
-	if value == negated {
-		c.fastMath = no
-	}
-}
+func (c *config) setFastMath(value string) { c.fastMath = toggled(value) }
 
 func (c *config) setContract(mode string) error {
 	if mode != "off" && mode != "on" && mode != "fast" {

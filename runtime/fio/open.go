@@ -16,10 +16,13 @@ type request struct {
 	anyAction bool // no ACTION=, so take what the file's permissions allow
 }
 
+// BigEndian is the default of CONVERT=. It is set before the program does any I/O.
+var BigEndian bool
+
 // parseOpen applies the specifiers to f, which holds the defaults.
 func parseOpen(f *file, specs *specifiers, fresh bool) (request, error) {
 	r, c := request{file: f, anyAction: !specs.has(abi.SpecAction)}, chooser{specifiers: specs}
-	order := pick(f.swap, swapped, 0)
+	order := pick(f.swap || fresh && BigEndian, swapped, 0)
 	choose(&c, abi.SpecStatus, &r.status)
 	choose(&c, abi.SpecAccess, &f.access)
 	choose(&c, abi.SpecAction, &f.action)
@@ -159,7 +162,7 @@ func (u *unit) openImplicitly(formatted bool) error {
 		return errNotNewUnit
 	}
 	f := newFileRecord()
-	f.path, f.formatted = defaultName(u.number), formatted
+	f.path, f.formatted, f.swap = defaultName(u.number), formatted, BigEndian
 	return u.connectTo(request{file: f, anyAction: true})
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "_cgo_export.h"
+#include "backtrace.h"
 #include "shim.h"
 
 void ferry_catch_signals(void);
@@ -22,6 +23,7 @@ void ferry_stop(int32_t is_error, int32_t has_code, int64_t code, char *text, in
 
 void ferry_fail(void *site, char *format, int64_t a, int64_t b, int64_t c) {
   FERRY_KEEP_FP;
+  ferry_backtrace_at_exit();
   goFail(site, format, a, b, c);
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backtrace.h"
 #include "stream.h"
 
 static struct stream **streams;
@@ -25,7 +26,7 @@ static const struct {
     {SIGHUP, NULL},
     {SIGXCPU, NULL},
 };
-enum { fatal_count = sizeof fatal / sizeof *fatal, seconds_to_save = 5 };
+enum { fatal_count = sizeof fatal / sizeof *fatal, seconds_to_save = 5, seconds_to_trace = 30 };
 
 static void write_all(int fd, const char *data, int64_t length) {
   for (ssize_t n; length > 0 && (n = write(fd, data, length)) > 0; length -= n) data += n;
@@ -38,8 +39,16 @@ static void die(int number) {
     for (;;) pause();
   for (struct stream *s = streams ? *streams : NULL; s; s = s->next)
     if (s->writing) write_all(s->fd, s->data, s->length);
+  bool is_fault = false;
   for (int i = 0; i < fatal_count; i++)
-    if (fatal[i].number == number && fatal[i].message) write_all(STDERR_FILENO, fatal[i].message, strlen(fatal[i].message));
+    if (fatal[i].number == number && fatal[i].message) {
+      write_all(STDERR_FILENO, fatal[i].message, strlen(fatal[i].message));
+      is_fault = true;
+    }
+  if (is_fault || number == SIGABRT) {
+    alarm(seconds_to_trace);
+    ferry_backtrace_of_signal();
+  }
   signal(number, SIG_DFL);
   raise(number);
 }

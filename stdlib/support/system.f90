@@ -57,14 +57,6 @@ module ferry_posix
       character, intent(out) :: buffer(*)
       integer(8), value :: room
     end function
-    integer function c_backtrace(frames, room) bind(c, name='backtrace')
-      integer(8), intent(out) :: frames(*)
-      integer, value :: room
-    end function
-    subroutine backtrace_symbols_fd(frames, count, descriptor) bind(c)
-      integer(8), intent(in) :: frames(*)
-      integer, value :: count, descriptor
-    end subroutine
     subroutine c_perror(text) bind(c, name='perror')
       character, intent(in) :: text(*)
     end subroutine
@@ -261,15 +253,6 @@ integer function ferry_kill(pid, sig)
   integer, value :: pid, sig
   ferry_kill = status_of(c_kill(pid, sig) == 0)
 end function
-
-subroutine ferry_backtrace()
-  use ferry_posix
-  implicit none
-  integer, parameter :: standard_error = 2
-  integer(8) :: frames(128)
-  call flush()
-  call backtrace_symbols_fd(frames(2), c_backtrace(frames, size(frames)) - 1, standard_error)
-end subroutine
 
 subroutine ferry_gerror(text)
   use ferry_posix
