@@ -2,10 +2,13 @@
 # make setup   installs the system packages that are missing
 # make demo    sets up, builds, and runs an example on host and sim
 # make test    sets up, builds, and runs every test
+# make install copies the build to PREFIX, by default /usr/local
+# make package makes a .deb and a tarball in build
 # make lint    runs the linters
 # make bench   times the benchmarks; PEERS="gfortran flang-22" adds other compilers
 
 OUT ?= .
+PREFIX ?= /usr/local
 BIN := $(OUT)/bin
 LIB := $(OUT)/lib/ferry
 OBJ := $(OUT)/build
@@ -31,7 +34,7 @@ define go_build
 	@cmp -s $(OBJ)/go/$(@F) $@ || { cp $(OBJ)/go/$(@F) $@.$$$$ && mv $@.$$$$ $@ && echo "built $@"; }
 endef
 
-.PHONY: all setup demo test lint bench clean llvm FORCE
+.PHONY: all setup demo test install package lint bench clean llvm FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
@@ -49,12 +52,13 @@ ifneq ($(OUT),.)
 bin/ferry: $(FERRY)
 endif
 
+# Without its debug information, the runtime stays out of the way in gdb.
 $(LIB)/libferry.so: FORCE | llvm $(LIB)/modules/ $(OBJ)/go/
-	$(call go_build,1,-buildmode=c-shared -ldflags=-extldflags=$(SONAME) ./runtime/libferry)
+	$(call go_build,1,-buildmode=c-shared -ldflags='-w -extldflags=$(SONAME)' ./runtime/libferry)
 
 # The two forms of the runtime share their compiled packages and a header, so one waits for the other.
 $(LIB)/libferry.a: FORCE | $(LIB)/libferry.so
-	$(call go_build,1,-buildmode=c-archive ./runtime/libferry)
+	$(call go_build,1,-buildmode=c-archive -ldflags=-w ./runtime/libferry)
 
 # The folders are listed so that removing a source counts as a change.
 $(LIB)/libferry_support.a: $(STDLIB_OBJECTS) stdlib stdlib/support stdlib/mpi | $(LIB)/modules/
@@ -100,9 +104,16 @@ demo: setup
 	FERRY_DEVICE=sim $(OBJ)/jacobi
 
 test:
-	@scripts/setup mpich:mpirun.mpich libmpich-dev:/usr/include/x86_64-linux-gnu/mpich/mpif.h
+	@scripts/setup mpich:mpirun.mpich libmpich-dev:/usr/include/x86_64-linux-gnu/mpich/mpif.h \
+	  cmake:cmake ninja-build:ninja meson:meson autoconf:autoconf automake:automake libtool:libtoolize gdb:gdb
 	@$(MAKE) all
 	FERRY=$(abspath $(FERRY)) "$$(scripts/setup --print-go)" test -timeout 30m ./...
+
+install: all
+	@scripts/install $(OUT) "$(DESTDIR)$(PREFIX)"
+
+package: all
+	@GO=$(GO) scripts/package $(OUT)
 
 lint:
 	@GO=$(GO) scripts/lint

@@ -20,7 +20,7 @@ import (
 )
 
 // TestScripts runs the scripts of commands. In them, $FERRY is the compiler, which is also
-// on the PATH, $CLANG is the clang that it uses, and $SETUP is scripts/setup.
+// on the PATH, $CLANG is the clang that it uses, $CHECKOUT is the repository, and $SETUP is scripts/setup.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	ferry := compiler(t)
@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	setup, err := filepath.Abs("../scripts/setup")
+	root, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +41,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("FERRY_CLANG", os.Getenv("FERRY_CLANG"))
 			env.Setenv("FERRY_VERIFY", "1")
 			env.Setenv("CLANG", llvm.Clang)
-			env.Setenv("SETUP", setup)
+			env.Setenv("CHECKOUT", root)
+			env.Setenv("SETUP", filepath.Join(root, "scripts/setup"))
 			env.Setenv("MPICH_FC", ferry)
 			env.Vars = append(env.Vars, oneMachine...)
 			return nil

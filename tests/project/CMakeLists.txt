@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.20)
+project(shapes Fortran C)
+find_package(OpenMP REQUIRED COMPONENTS Fortran)
+find_package(OpenACC REQUIRED)
+find_package(MPI REQUIRED COMPONENTS Fortran)
+include(FortranCInterface)
+FortranCInterface_VERIFY()
+
+add_library(shapes SHARED src/areas.F90 src/shapes.f90)
+set_target_properties(shapes PROPERTIES Fortran_MODULE_DIRECTORY modules)
+target_include_directories(shapes PUBLIC ${CMAKE_BINARY_DIR}/modules)
+target_compile_definitions(shapes PRIVATE SCALE=10)
+target_link_libraries(shapes PRIVATE OpenMP::OpenMP_Fortran OpenACC::OpenACC_Fortran)
+
+add_executable(main app/main.f90)
+target_link_libraries(main PRIVATE shapes MPI::MPI_Fortran)

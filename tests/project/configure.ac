@@ -1,0 +1,13 @@
+AC_INIT([shapes], [1])
+AM_INIT_AUTOMAKE([foreign subdir-objects])
+AC_PROG_FC
+AC_FC_SRCEXT([f90])
+AC_FC_PP_SRCEXT([F90])
+AC_FC_MODULE_FLAG
+AC_FC_LIBRARY_LDFLAGS
+AC_FC_WRAPPERS
+AC_LANG([Fortran])
+AC_OPENMP
+LT_INIT([disable-static])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,1 @@
+#define POWER 2
