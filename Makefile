@@ -4,6 +4,7 @@
 # make test    sets up, builds, and runs every test
 # make install copies the build to PREFIX, by default /usr/local
 # make package makes a .deb and a tarball in build
+# make gpu-kit builds the GPU tests and benchmarks into build/gpu-kit, to run on another machine
 # make lint    runs the linters
 # make bench   times the benchmarks; PEERS="gfortran flang-22" adds other compilers
 
@@ -34,7 +35,7 @@ define go_build
 	@cmp -s $(OBJ)/go/$(@F) $@ || { cp $(OBJ)/go/$(@F) $@.$$$$ && mv $@.$$$$ $@ && echo "built $@"; }
 endef
 
-.PHONY: all setup demo test install package lint bench clean llvm FORCE
+.PHONY: all setup demo test install package gpu-kit lint bench clean llvm FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
@@ -106,6 +107,7 @@ demo: setup
 test:
 	@scripts/setup mpich:mpirun.mpich libmpich-dev:/usr/include/x86_64-linux-gnu/mpich/mpif.h \
 	  cmake:cmake ninja-build:ninja meson:meson autoconf:autoconf automake:automake libtool:libtoolize gdb:gdb
+	@scripts/setup-cuda >/dev/null
 	@$(MAKE) all
 	FERRY=$(abspath $(FERRY)) "$$(scripts/setup --print-go)" test -timeout 30m ./...
 
@@ -114,6 +116,9 @@ install: all
 
 package: all
 	@GO=$(GO) scripts/package $(OUT)
+
+gpu-kit: all
+	GO=$(GO) scripts/gpu-kit $(FERRY) $(OBJ)/gpu-kit
 
 lint:
 	@GO=$(GO) scripts/lint

@@ -16,6 +16,8 @@ type program struct {
 	path     string
 	lines    []string
 	launcher []string // the command that starts its ranks, if it has any
+
+	simpleKernels bool // its GPU code must need no stack
 }
 
 func loadProgram(t *testing.T, path string) *program {
@@ -47,17 +49,29 @@ func (p *program) words(key string) []string {
 	return strings.Fields(strings.Join(p.headers(key), " "))
 }
 
-// devices returns the devices to run on, of those that need no hardware.
+// devices returns the devices to run on. A program with ranks would need an MPI that can reach a GPU's memory.
 func (p *program) devices() []string {
-	if listed := p.words("devices"); len(listed) > 0 {
-		return slices.DeleteFunc(listed, func(device string) bool { return device == "cuda" })
+	devices := p.words("devices")
+	if len(devices) == 0 {
+		devices = p.defaultDevices()
 	}
-	for _, flag := range p.words("flags") {
-		if slices.Contains([]string{"-fopenacc", "-acc", "-fopenmp", "-mp", "-stdpar"}, flag) {
-			return []string{"host", "sim"}
-		}
+	if len(p.words("ranks")) > 0 || slices.Contains(p.words("expect"), "compile-error") {
+		return slices.DeleteFunc(devices, func(device string) bool { return device == "cuda" })
 	}
-	return []string{"host"}
+	return devices
+}
+
+func (p *program) defaultDevices() []string {
+	isModel := func(flag string) bool {
+		return slices.Contains([]string{"-fopenacc", "-acc", "-fopenmp", "-mp", "-stdpar"}, flag)
+	}
+	switch {
+	case !slices.ContainsFunc(p.words("flags"), isModel):
+		return []string{"host"}
+	case p.hasComputeRegion():
+		return []string{"host", "sim", "cuda"}
+	}
+	return []string{"host", "sim"}
 }
 
 // marks returns, by line number, the text after each trailing "! word" or "! word: text".

@@ -4,7 +4,7 @@
 // at -O0 and -O2, and its comments say what to expect. These lines may stand anywhere in it:
 //
 //	! flags: -fopenacc   the compiler's options
-//	! devices: sim       where to run; by default host, and sim too if a model is on
+//	! devices: sim       where to run; by default host, sim too if a model is on, and cuda too for a compute region
 //	! env: NAME=VALUE    variables for the run
 //	! args: 3 x          arguments for the run
 //	! ranks: 2           build and run it with MPICH, and with Open MPI if that is installed
@@ -13,6 +13,9 @@
 //	! expect: fail       the run fails, with the stderr above or a given "! status: N"
 //	! expect: report     the run fails with [KIND] at the line that ends in "! report: KIND"
 //	! expect: compile-error
+//
+// On cuda a program runs through the stand-in in fakecuda, and ptxas assembles its PTX. An optimized
+// benchmark's kernels may use no stack, unless a line "! gpu stack: REASON" says why they do.
 //
 // With compile-error, exactly the lines that end in "! error: REGEX" get one error each. If any line ends
 // in "! warning: REGEX", the same holds for warnings. A line that ends in "! note" or "! note: REGEX"

@@ -22,12 +22,20 @@ func TestExamples(t *testing.T) { eachBuild(t, "../examples", []string{"-O2"}, c
 // TestBenchmarks runs each benchmark, which checks its own result, on a small problem.
 func TestBenchmarks(t *testing.T) {
 	eachBuild(t, "../bench", []string{"-O0", "-O3"}, func(t *testing.T, p *program, dir string, built outcome) {
-		eachRun(t, p, dir, built, []string{"0.02"}, func(t *testing.T, ran outcome) {
-			if ran.status != 0 || !matches(t, `seconds\s+\S+\s*\z`, ran.stdout) {
-				t.Errorf("status %d, or no time\n%s%s", ran.status, ran.stdout, ran.stderr)
+		p.simpleKernels = strings.HasSuffix(t.Name(), "O3") && len(p.headers("gpu stack")) == 0
+		eachRun(t, p, dir, built, func(device string) []string {
+			if device == "cuda" {
+				return []string{"0.0002"} // It is interpreted.
 			}
-		})
+			return []string{"0.02"}
+		}, checkTimed)
 	})
+}
+
+func checkTimed(t *testing.T, ran outcome) {
+	if ran.status != 0 || !matches(t, `seconds\s+\S+\s*\z`, ran.stdout) {
+		t.Errorf("status %d, or no time\n%s%s", ran.status, ran.stdout, ran.stderr)
+	}
 }
 
 // eachBuild compiles every Fortran file under root at each level, in subtests named PATH/LEVEL.
@@ -42,7 +50,7 @@ func eachBuild(t *testing.T, root string, levels []string, check func(t *testing
 				t.Run(level[1:], func(t *testing.T) {
 					eachMPI(t, p, ferry, func(t *testing.T, p *program, compiler string) {
 						dir := t.TempDir()
-						command := slices.Concat([]string{compiler, level}, p.words("flags"), []string{p.path, "-o", "case"})
+						command := slices.Concat([]string{compiler, level}, p.gpuFlags(t), p.words("flags"), []string{p.path, "-o", "case"})
 						check(t, p, dir, execute(t, dir, []string{"FERRY_VERIFY=1", "MPICH_FC=" + ferry, "OMPI_FC=" + ferry}, command...))
 					})
 				})
@@ -70,37 +78,46 @@ func checkProgram(t *testing.T, p *program, dir string, built outcome) {
 		p.checkMarked(t, built.stderr, "warning")
 	}
 	p.checkNotes(t, built.stderr)
-	var check func(*testing.T, outcome)
-	switch expect := strings.Join(p.words("expect"), " "); expect {
-	case "compile-error":
+	if slices.Contains(p.words("expect"), "compile-error") {
 		p.checkRefusal(t, dir, built)
 		return
+	}
+	eachRun(t, p, dir, built, func(string) []string { return p.words("args") }, p.checkRun)
+}
+
+func (p *program) checkRun(t *testing.T, ran outcome) {
+	switch expect := strings.Join(p.words("expect"), " "); expect {
 	case "pass", "":
-		check = p.checkPass
+		p.checkPass(t, ran)
 	case "fail":
-		check = p.checkFailure
+		p.checkFailure(t, ran)
 	case "report":
-		check = p.checkReport
+		p.checkReport(t, ran)
 	default:
 		t.Fatalf("unknown expectation %q", expect)
 	}
-	eachRun(t, p, dir, built, p.words("args"), func(t *testing.T, ran outcome) {
-		check(t, ran)
-		p.checkStreams(t, ran)
-	})
+	p.checkStreams(t, ran)
 }
 
 // eachRun runs a program that was built on each of its devices.
-func eachRun(t *testing.T, p *program, dir string, built outcome, args []string, check func(*testing.T, outcome)) {
+func eachRun(t *testing.T, p *program, dir string, built outcome, args func(device string) []string, check func(*testing.T, outcome)) {
 	if built.status != 0 {
 		t.Fatalf("the compiler's status is %d\n%s", built.status, built.stderr)
 	}
 	for _, device := range p.devices() {
 		t.Run(device, func(t *testing.T) {
-			env := slices.Concat(oneMachine, p.words("env"), []string{"FERRY_DEVICE=" + device})
-			check(t, execute(t, t.TempDir(), env, slices.Concat(p.launcher, []string{filepath.Join(dir, "case")}, args)...))
+			var env []string
+			if device == "cuda" {
+				env = p.withStandIn(t)
+			}
+			check(t, p.run(t, dir, device, env, args(device)))
 		})
 	}
+}
+
+func (p *program) run(t *testing.T, dir, device string, env, args []string) outcome {
+	env = slices.Concat(env, oneMachine, p.words("env"), []string{"FERRY_DEVICE=" + device})
+	return execute(t, t.TempDir(), env, slices.Concat(p.launcher, []string{filepath.Join(dir, "case")}, args)...)
 }
 
 func (p *program) checkRefusal(t *testing.T, dir string, built outcome) {

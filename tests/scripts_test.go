@@ -21,6 +21,7 @@ import (
 
 // TestScripts runs the scripts of commands. In them, $FERRY is the compiler, which is also
 // on the PATH, $CLANG is the clang that it uses, $CHECKOUT is the repository, and $SETUP is scripts/setup.
+// $CUDA_PATH has libdevice, and $STANDIN is the folder of the stand-in for NVIDIA's driver.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	ferry := compiler(t)
@@ -32,6 +33,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	gpu := needGPUTools(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "scripts",
 		RequireExplicitExec: true,
@@ -43,6 +45,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("CLANG", llvm.Clang)
 			env.Setenv("CHECKOUT", root)
 			env.Setenv("SETUP", filepath.Join(root, "scripts/setup"))
+			env.Setenv("CUDA_PATH", gpu.toolkit)
+			env.Setenv("STANDIN", gpu.driver)
 			env.Setenv("MPICH_FC", ferry)
 			env.Vars = append(env.Vars, oneMachine...)
 			return nil
