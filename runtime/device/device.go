@@ -164,5 +164,5 @@ func (r *Runtime) Stats(device int) mapping.Stats {
 	if device < 0 || device >= len(r.tables) {
 		return mapping.Stats{}
 	}
-	return r.tables[device].Stats()
+	return r.table(device).Stats()
 }

@@ -128,7 +128,7 @@ func (r *Runtime) Property(th *Thread, number int, deviceType abi.ACCDeviceType,
 	}
 	var stats mapping.Stats
 	if deviceType != abi.ACCHost {
-		stats = r.Stats(number)
+		stats = r.tables[number].Stats() // Asking must not start a GPU.
 	}
 	switch {
 	case property == propertyMemory:

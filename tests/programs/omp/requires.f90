@@ -1,4 +1,5 @@
 ! flags: -fopenmp
+! devices: host sim
 ! A device with a memory of its own is not offered to a program that needs the host's.
 module needs
   !$omp requires unified_shared_memory reverse_offload atomic_default_mem_order(seq_cst)
