@@ -17,6 +17,7 @@ type program struct {
 	lines    []string
 	launcher []string // the command that starts its ranks, if it has any
 
+	cpuOnly       bool
 	simpleKernels bool // its GPU code must need no stack
 }
 
@@ -55,7 +56,7 @@ func (p *program) devices() []string {
 	if len(devices) == 0 {
 		devices = p.defaultDevices()
 	}
-	if len(p.words("ranks")) > 0 || slices.Contains(p.words("expect"), "compile-error") {
+	if p.cpuOnly || len(p.words("ranks")) > 0 || slices.Contains(p.words("expect"), "compile-error") {
 		return slices.DeleteFunc(devices, func(device string) bool { return device == "cuda" })
 	}
 	return devices
@@ -68,7 +69,7 @@ func (p *program) defaultDevices() []string {
 	switch {
 	case !slices.ContainsFunc(p.words("flags"), isModel):
 		return []string{"host"}
-	case p.hasComputeRegion():
+	case p.hasComputeRegion() && !slices.Contains(p.words("flags"), "-fsanitize=offload"):
 		return []string{"host", "sim", "cuda"}
 	}
 	return []string{"host", "sim"}

@@ -16,8 +16,13 @@ import (
 // TestPrograms holds each program to what its comments expect.
 func TestPrograms(t *testing.T) { eachBuild(t, "programs", []string{"-O0", "-O2"}, checkProgram) }
 
-// TestExamples keeps the examples working.
-func TestExamples(t *testing.T) { eachBuild(t, "../examples", []string{"-O2"}, checkProgram) }
+// TestExamples keeps the examples working. They get GPU code, but run too long to interpret it.
+func TestExamples(t *testing.T) {
+	eachBuild(t, "../examples", []string{"-O2"}, func(t *testing.T, p *program, dir string, built outcome) {
+		p.cpuOnly = true
+		checkProgram(t, p, dir, built)
+	})
+}
 
 // TestBenchmarks runs each benchmark, which checks its own result, on a small problem.
 func TestBenchmarks(t *testing.T) {
