@@ -1,4 +1,5 @@
 ! flags: -fopenacc -fopenmp
+! devices: host sim
 ! Times five kernels whose hand-written twins are in baseline.cu: a triad, a dot product,
 ! a 7-point stencil, a prefix sum and an empty launch. Each line gives the seconds for one call.
 module kernels

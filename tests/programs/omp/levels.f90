@@ -1,4 +1,5 @@
 ! flags: -fopenmp
+! devices: host sim
 ! Teams and target regions are not parallel regions, and they hide those around them.
 program levels
   use omp_lib

@@ -1,4 +1,5 @@
 ! flags: -fopenmp
+! devices: host sim
 ! declare variant, dispatch, metadirective and assume.
 module versions
   implicit none
