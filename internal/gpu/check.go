@@ -177,7 +177,7 @@ func refusedStmt(s ir.Stmt) fault {
 		}
 	case *ir.Exclusive:
 		if s.Kind > ir.Chosen {
-			return unsupported(s.At, "a task")
+			return unsupported(s.At, "this form of task")
 		}
 	}
 	return fault{}
@@ -265,6 +265,8 @@ func (n *node) call(at source.Span, callee *ir.Proc) fault {
 	switch {
 	case callee.Is(ir.HostOnly):
 		return fault{at: at, text: gpulink.HostOnlyText(callee.Name)}
+	case strings.HasPrefix(callee.LinkName, taskPrefix), strings.HasPrefix(callee.LinkName, "__kmpc_"):
+		return unsupported(at, "%s", cmp.Or(intrinsicNames[callee.LinkName], "this form of the directive"))
 	case callee.Is(ir.Library) && !isOnDevice(callee):
 		return unavailable(at, "%s", userName(callee.LinkName))
 	}
@@ -290,10 +292,10 @@ func (n *node) addCall(at source.Span, symbol, name string) {
 // isOnDevice reports whether the GPU's library may have a routine that the compiler calls of its own accord.
 func isOnDevice(p *ir.Proc) bool {
 	switch p.LinkName {
-	case "ferry_io", "ferry_stop", "ferry_fail", "malloc", "free":
+	case "omp_get_max_threads", "omp_get_cancellation", "ferry_io", "ferry_stop", "ferry_fail", "malloc", "free":
 		return true
 	}
-	return p.Is(ir.Pure) && intrinsicNames[p.LinkName] == "" || strings.HasPrefix(p.LinkName, "ferry_gpu_") || strings.HasPrefix(p.LinkName, "omp_")
+	return p.Is(ir.Pure) && intrinsicNames[p.LinkName] == "" || strings.HasPrefix(p.LinkName, "ferry_gpu_")
 }
 
 // intrinsicNames has the user's names for the routines whose own would not tell.
@@ -314,7 +316,7 @@ func userName(routine string) string {
 		return "RANDOM_SEED"
 	case strings.HasPrefix(name, "random_"):
 		return "RANDOM_NUMBER"
-	case strings.HasPrefix(name, "__kmpc_"), strings.HasPrefix(name, "task"), strings.HasPrefix(name, "acc_"):
+	case strings.HasPrefix(name, "omp_"), strings.HasPrefix(name, "acc_"):
 		return "this directive"
 	}
 	return strings.ToUpper(name)

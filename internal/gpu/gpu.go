@@ -95,7 +95,9 @@ func (u *unit) prepare() {
 	for _, p := range u.Procs {
 		dropDataOperations(p.Body)
 		if _, hostBound := u.hostBound[p]; !hostBound {
+			knowDevice(p.Body)
 			pruneDeadBranches(p.Body)
+			dropTaskWaits(p.Body)
 			u.nodeOf(p).refuseIO(p.Body)
 		}
 		iolower.Run(p, u.log)
@@ -117,7 +119,7 @@ func (u *unit) finish(object *gpulink.Object) (kernels []*ir.Kernel) {
 		n := u.nodeOf(p)
 		if reason, hostBound := u.hostBound[p]; hostBound {
 			p.Body = []ir.Stmt{n.refuse(reason)}
-			p.Attrs, p.Result, p.Params = p.Attrs&^ir.Main, nil, nil
+			p.Attrs &^= ir.Main
 		} else {
 			n.check(&p.Body)
 			place{}.rewrite(&p.Body)

@@ -8,6 +8,41 @@ import (
 	"ferry/internal/ir"
 )
 
+// knowDevice settles the choices that directives make between a procedure's forms for the host and for a device.
+func knowDevice(body []ir.Stmt) {
+	var settle func(ir.Expr) ir.Expr
+	settle = func(e ir.Expr) ir.Expr {
+		e = ir.MapOperands(e, settle)
+		op, ok := e.(*ir.Operation)
+		if !ok {
+			return e
+		}
+		if call, ok := op.Args[0].(*ir.Call); ok && op.Op == ir.NotEqual && call.Iface().Is(ir.Library) && call.Iface().Name == "ferry_omp_is_initial_device_" {
+			return ir.Truth(false)
+		}
+		if value, known := truthOf(op.Args[0]); known && op.Op == ir.Choose && (op.Of.Category == ir.Procedure || op.Of.Category == ir.Logical) {
+			return ir.Pick(ir.Truth(value), op.Args[1], op.Args[2])
+		}
+		return e
+	}
+	ir.EachExpr(body, func(e *ir.Expr) { *e = settle(*e) })
+}
+
+// dropTaskWaits removes the waits for tasks, each of which a GPU runs as soon as it is made.
+func dropTaskWaits(body []ir.Stmt) {
+	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
+		if call, ok := s.(*ir.CallStmt); ok {
+			name, isTask := strings.CutPrefix(call.Call.Iface().LinkName, taskPrefix)
+			if isTask && slices.Contains([]string{"wait", "await", "yield", "group_begin", "group_end"}, name) {
+				return block()
+			}
+		}
+		return s
+	})
+}
+
+const taskPrefix = "ferry_task_"
+
 // pruneDeadBranches removes the branches that constants rule out, which are not device code.
 func pruneDeadBranches(body []ir.Stmt) {
 	jumps := jumpsIn(body)

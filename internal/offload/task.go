@@ -29,6 +29,9 @@ func asFlag(cond ir.Expr, byDefault bool) ir.Expr {
 
 // ompTask hands a task to libomp, which runs it at once unless the team has other threads.
 func (p *pass) ompTask(d *ir.Directive, ctx context) []ir.Stmt {
+	if p.opts.GPU && !d.Has(directive.OMPDetach, directive.OMPInReduction) && !containsDirective(d.Body, directive.LeafOMPTarget) {
+		return p.immediateTask(d, ctx)
+	}
 	var list []ir.Stmt
 	deferred := save(&list, "deferred", asFlag(argAs(ir.Bool, d, directive.OMPIf), true))
 	final := save(&list, "final", asFlag(argAs(ir.Bool, d, directive.OMPFinal), false))

@@ -59,10 +59,14 @@ logical function ferry_omp_is_initial_device()
   ferry_omp_is_initial_device = .false.
 end function
 
-! The compiler calls this one by its name in C.
+! The compiler calls these by their names in C.
 integer function c_max_threads() bind(c, name="omp_get_max_threads")
   use ferry_gpu_queries
   c_max_threads = ferry_gpu_own_limit()
+end function
+
+integer function c_cancellation() bind(c, name="omp_get_cancellation")
+  c_cancellation = 0
 end function
 
 logical function acc_on_device(dev_type)
