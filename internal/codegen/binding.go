@@ -43,6 +43,8 @@ func (g *gen) binding(v *ir.Var) *binding {
 		return b
 	}
 	switch {
+	case g.ambient[v] != "":
+		g.AtEntry(func() { b = g.bindAmbient(v) })
 	case v.IsStatic():
 		g.AtEntry(func() { b = g.bindAt(v, g.staticAddress(v)) })
 	case g.frames[g.owner.Host].holds(v):

@@ -55,7 +55,8 @@ type unit struct {
 	variants  map[string]string
 	kept      []llvm.Value // functions that LLVM must keep as they are
 
-	gpuSymbols image      // of abi.Symbol
+	gpuSymbols image // of abi.Symbol
+	ambient    map[*ir.Var]string
 	kernel     *ir.Kernel // that is being emitted
 }
 

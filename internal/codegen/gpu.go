@@ -18,12 +18,12 @@ var gpuInstructions = map[string]bool{
 }
 
 // EmitGPU returns the definitions of a GPU's forms of the procedures of u, and of the kernels. They use
-// no metadata, so that the link step can pick the ones it needs from many files and join their text.
-func EmitGPU(u *ir.Unit, kernels []*ir.Kernel, set *source.Set, opts Options, log *diag.Log) []byte {
+// no numbered metadata, so that the link step can pick the ones it needs from many files and join their text.
+func EmitGPU(u *ir.Unit, code *ir.GPUCode, set *source.Set, opts Options, log *diag.Log) []byte {
 	out := newUnit(u, llvm.NewPart(opts.GPUUnit), set, opts, log)
-	out.gpu = true
+	out.gpu, out.ambient = true, code.Ambient
 	out.procs(nil)
-	for _, out.kernel = range kernels {
+	for _, out.kernel = range code.Kernels {
 		out.emitKernel()
 	}
 	out.defineAreas()
@@ -36,7 +36,15 @@ func (u *unit) emitKernel() {
 	g.params = g.Param(llvm.Ptr, g.Format("byval(#) align 8", llvm.Bytes(k.ParamBytes)))
 	g.inScope(k.Body, func() {
 		for _, p := range k.Params {
-			g.bind(p.Var, g.receiveParam(p))
+			if p.Ambient {
+				// Every thread stores the same words, so none has to wait for another.
+				facts, bytes := g.ambientFacts(p.Var)
+				for offset := int64(0); offset < bytes; offset += layout.Word {
+					g.Store(g.Load(llvm.I64, g.params, p.Offset+offset), facts, offset)
+				}
+			} else {
+				g.bind(p.Var, g.receiveParam(p, g.params))
+			}
 		}
 		g.stmts(k.Body)
 	})
@@ -49,17 +57,17 @@ func (g *gen) globalAddress(from llvm.Value, offset int64) llvm.Value {
 	return g.Cast("addrspacecast", g.Load("ptr addrspace(1)", from, offset), llvm.Ptr)
 }
 
-func (g *gen) receiveParam(param ir.KernelParam) *binding {
+func (g *gen) receiveParam(param ir.KernelParam, block llvm.Value) *binding {
 	v, offset := param.Var, param.Offset
 	told := map[ir.Fact]llvm.Value{}
 	for _, fact := range param.Facts() {
 		switch fact.What {
 		case ir.AddressOf:
-			told[fact] = g.globalAddress(g.params, offset)
+			told[fact] = g.globalAddress(block, offset)
 		case ir.TypeTableOf:
-			told[fact] = g.Load(llvm.Ptr, g.params, offset)
+			told[fact] = g.Load(llvm.Ptr, block, offset)
 		default:
-			told[fact] = g.Load(llvm.I64, g.params, offset)
+			told[fact] = g.Load(llvm.I64, block, offset)
 		}
 		offset += layout.Word
 	}
@@ -67,7 +75,7 @@ func (g *gen) receiveParam(param ir.KernelParam) *binding {
 	if param.Inline {
 		size := layout.SizeOf(v)
 		b.base = known(g.Alloca(size, max(layout.AlignOf(v), layout.Word)))
-		g.Move(b.base.value, g.Offset(g.params, llvm.Word(offset)), llvm.Word(size))
+		g.Move(b.base.value, g.Offset(block, llvm.Word(offset)), llvm.Word(size))
 	}
 	if v.IsIndirect() {
 		data := b.place
@@ -81,6 +89,29 @@ func (g *gen) receiveParam(param ir.KernelParam) *binding {
 		b.present = g.Compare("ne", present, llvm.Word(0))
 	}
 	return b
+}
+
+func (u *unit) ambientFacts(v *ir.Var) (address llvm.Value, bytes int64) {
+	bytes = int64(len(ir.KernelParam{Var: v}.Facts())) * layout.Word
+	return u.blockMemory(llvm.Global(u.ambient[v]), bytes), bytes
+}
+
+func (g *gen) bindAmbient(v *ir.Var) *binding {
+	facts, _ := g.ambientFacts(v)
+	return g.receiveParam(ir.KernelParam{Var: v}, facts)
+}
+
+// isReadOnly reports whether a load of e may go through the GPU's cache for data that does not change.
+func (g *gen) isReadOnly(e ir.Expr) bool {
+	if g.kernel == nil || !g.kernel.ReadOnly[ir.Root(e)] {
+		return false
+	}
+	for ; ir.Parent(e) != nil; e = ir.Parent(e) {
+		if ir.IsCell(e) {
+			return false
+		}
+	}
+	return true
 }
 
 // toldPlace completes what the host has told of v with what its declaration says.

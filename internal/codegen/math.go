@@ -37,6 +37,9 @@ func (g *gen) math(e *ir.Operation) llvm.Value {
 	if t.Category != ir.Integer {
 		return g.mathFunction(e.Name, t, e.Of, args...)
 	}
+	if e.Name == "narrow" {
+		return g.Cast("trunc nsw", args[0], g.memoryType(e.Of))
+	}
 	if e.Name == "abs" || e.Name == "ctlz" || e.Name == "cttz" {
 		args = append(args, llvm.Bool(false))
 	}

@@ -27,6 +27,9 @@ func (g *gen) accessTo(e ir.Expr) access {
 			how.suffix = ", align 1"
 		}
 	}
+	if g.isReadOnly(e) {
+		how.suffix += ", !invariant.load !{}"
+	}
 	if len(g.groups) > 0 && isElement(e) {
 		if depth := g.depthOf(e); depth < len(g.groups) {
 			how.suffix += ", !llvm.access.group " + g.Node("!{#}", strings.Join(g.groups[depth:], ", "))

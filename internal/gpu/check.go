@@ -36,6 +36,9 @@ type node struct {
 	// faulty has the line on which each statement with a fault starts, since the faults of one statement share an error.
 	faulty map[source.Position]bool
 	called map[string]bool
+	// ambient has the variables from around the procedure that it uses, in order.
+	ambient []*ir.Var
+	changes map[*ir.Var]bool // of those
 }
 
 func (u *unit) nodeOf(p *ir.Proc) *node {
@@ -242,22 +245,6 @@ func refusedOperation(at source.Span, e *ir.Operation) fault {
 		return wideFault(at, "comparing %s values", wide)
 	}
 	return wideFault(at, "%s arithmetic", wide)
-}
-
-// refusedVariable refuses the host's variables. A region is given those that it names.
-func (n *node) refusedVariable(at source.Span, v *ir.Var) fault {
-	switch {
-	case n.region != nil || v.Storage == ir.Constant || v.Is(ir.OnDevice):
-	case v.Is(ir.Shared) && n.isHostBound(n.proc.Host):
-		f := unsupported(at, "reaching '%s' by host association", v.Name)
-		f.help = "pass it as an argument"
-		return f
-	case v.Is(ir.Linked):
-		return unsupported(at, "using the linked variable '%s' in a procedure", v.Name)
-	case v.Is(ir.ThreadLocal), v.Storage == ir.Global, v.Storage == ir.InArea && v.Area.LinkName != "":
-		return fault{at, fmt.Sprintf("'%s' has no copy on the GPU", v.Name), "name it in !$acc declare or !$omp declare target, or pass it as an argument"}
-	}
-	return fault{}
 }
 
 // call records a call, or returns its fault if that is known without the callee's code.

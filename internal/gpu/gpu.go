@@ -32,6 +32,10 @@ type Options struct {
 type unit struct {
 	*ir.Unit
 	log     *diag.Log
+	remarks *diag.Log
+	name    string // which tells the file from others
+	code    ir.GPUCode
+	graph   *gpulink.Graph // of its types alone
 	regions []*region
 	nodes   map[*ir.Proc]*node
 	// hostBound has the procedures that only the host can run, each with the reason.
@@ -57,6 +61,7 @@ func UnitName(u *ir.Unit, path string) string {
 func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object {
 	// The host's copy has drawn all the warnings and remarks.
 	u := &unit{Unit: device, log: diag.NewLog(log.Set(), diag.Options{Quiet: true}), nodes: map[*ir.Proc]*node{}, hostBound: map[*ir.Proc]fault{}}
+	u.remarks, u.name, u.code.Ambient = log, opts.Codegen.GPUUnit, map[*ir.Var]string{}
 	u.inPlace = deviceAddressed(device)
 	opts.Offload.GPU = true
 	offload.Run(device, opts.Offload, u.log)
@@ -66,13 +71,14 @@ func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object
 		return u.passErrorsTo(log)
 	}
 	object := &gpulink.Object{File: opts.Codegen.File, Types: typesOf(device)}
-	kernels := u.finish(object)
+	u.graph = gpulink.NewGraph([]*gpulink.Object{object})
+	u.finish(object)
 	gpulink.Check(object, log)
 	if log.HasErrors() {
 		return nil
 	}
 	u.addLaunches(host, log)
-	object.Text = string(codegen.EmitGPU(device, kernels, log.Set(), opts.Codegen, u.log))
+	object.Text = string(codegen.EmitGPU(device, &u.code, log.Set(), opts.Codegen, u.log))
 	if u.log.HasErrors() {
 		return u.passErrorsTo(log)
 	}
@@ -112,16 +118,19 @@ func (u *unit) prepare() {
 	}
 }
 
-// finish checks and schedules the lowered procedures, lists them in object, and returns the kernels.
-func (u *unit) finish(object *gpulink.Object) (kernels []*ir.Kernel) {
+// finish checks and schedules the lowered procedures, and lists them in object.
+func (u *unit) finish(object *gpulink.Object) {
 	u.Procs = slices.DeleteFunc(u.Procs, func(p *ir.Proc) bool { return p.Is(ir.Startup) || u.nodeOf(p).region != nil })
+	bySymbol := map[string]*node{}
 	for _, p := range u.Procs {
 		n := u.nodeOf(p)
+		bySymbol[p.LinkName] = n
 		if reason, hostBound := u.hostBound[p]; hostBound {
 			p.Body = []ir.Stmt{n.refuse(reason)}
 			p.Attrs &^= ir.Main
 		} else {
 			n.check(&p.Body)
+			n.noteAmbientWrites()
 			place{}.rewrite(&p.Body)
 			promiseNoAliases(p)
 		}
@@ -131,13 +140,13 @@ func (u *unit) finish(object *gpulink.Object) (kernels []*ir.Kernel) {
 		n := u.nodeOf(r.proc)
 		n.check(&r.body.Body)
 		r.chooseParams(n)
+		r.passAmbient(n, bySymbol)
 		r.schedule(n)
 		for _, s := range r.steps {
-			kernels, n.Kernels = append(kernels, s.Kernel), append(n.Kernels, s.LinkName)
+			u.code.Kernels, n.Kernels = append(u.code.Kernels, s.Kernel), append(n.Kernels, s.LinkName)
 		}
 		object.Nodes = append(object.Nodes, n.exported())
 	}
-	return kernels
 }
 
 // promiseNoAliases is the outline pass, without the second versions of loops, which gain nothing on a GPU.

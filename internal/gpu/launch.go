@@ -16,9 +16,10 @@ type launcher struct {
 	*region
 	data *ir.Data
 	// theirs has the host's form of each outer variable.
-	theirs map[*ir.Var]*ir.Var
-	before []ir.Stmt // the construct
-	code   scope
+	theirs  map[*ir.Var]*ir.Var
+	ambient map[string]*ir.Var // the host's form of each, by its name in GPUCode
+	before  []ir.Stmt          // the construct
+	code    scope
 }
 
 // addLaunches gives each compute construct of the host's unit its Launch.
@@ -27,10 +28,11 @@ func (u *unit) addLaunches(host *ir.Unit, log *diag.Log) {
 	for _, r := range u.regions {
 		regions[r.owner.LinkName] = append(regions[r.owner.LinkName], r)
 	}
+	ambient := u.hostsAmbient(host)
 	for _, p := range host.Procs {
 		rest := regions[p.LinkName]
 		eachConstruct(p.Body, nil, func(slot *ir.Stmt, data *ir.Data, _ []ir.Associate) {
-			l := &launcher{region: rest[0], data: data, theirs: map[*ir.Var]*ir.Var{}}
+			l := &launcher{region: rest[0], data: data, theirs: map[*ir.Var]*ir.Var{}, ambient: ambient}
 			if rest = rest[1:]; !l.matchVariables() {
 				log.Unsupported(data.At, "a compute construct that uses other variables on a GPU than on the host")
 				return
@@ -48,8 +50,12 @@ func (l *launcher) matchVariables() bool {
 		byKey[key] = v
 	}
 	return !slices.ContainsFunc(l.params[1:], func(p param) bool {
+		if p.Ambient {
+			return false
+		}
 		l.theirs[p.Var] = byKey[l.outer[p.Var]]
-		return l.theirs[p.Var] == nil
+		bound := slices.ContainsFunc(l.data.Items, func(item ir.MapItem) bool { return item.Binds == l.theirs[p.Var] })
+		return l.theirs[p.Var] == nil || bound != l.bound[p.Var]
 	})
 }
 
@@ -116,9 +122,15 @@ func kernelRecord(s *step) *ir.Var {
 // send writes what the kernels need of one variable.
 func (l *launcher) send(p param, params ir.Expr) {
 	v, offset := l.theirs[p.Var], p.Offset
+	if p.Ambient {
+		v = l.ambient[l.region.code.Ambient[p.Var]]
+	}
 	object := ref(v)
-	if p.copied {
+	switch {
+	case p.copied:
 		object = l.mappedCopy(v)
+	case !l.bound[p.Var] && p.Ambient:
+		object = l.mappedPointer(v, p.changed)
 	}
 	for _, fact := range p.Facts() {
 		answer := ir.Ask(fact.What, object)
@@ -156,20 +168,40 @@ func exists(v *ir.Var) ir.Expr {
 
 // mappedCopy returns a copy of v that the construct maps, with all that it owns. v itself may be present with other values.
 func (l *launcher) mappedCopy(v *ir.Var) ir.Expr {
-	copied := &ir.Var{Name: v.Name, At: v.At, Type: v.Type, Attrs: ir.Allocatable | ir.Synthetic, Dims: make([]ir.Dim, v.Rank())}
+	copied := l.mappedCell(v, ir.Allocatable, abi.MapTo)
+	l.beforeConstruct(v, &ir.Allocate{Where: l.data.Where, Object: copied, Source: ref(v)})
+	return copied
+}
+
+// mappedPointer returns a pointer to the device's copy of v, which the construct makes if there is none.
+func (l *launcher) mappedPointer(v *ir.Var, changed bool) ir.Expr {
+	flags := abi.MapTo | abi.MapImplicit
+	if changed {
+		flags |= abi.MapFrom
+	}
+	pointer := l.mappedCell(v, ir.IsPointer, flags)
+	l.beforeConstruct(v, &ir.PointAt{Where: l.data.Where, Pointer: pointer, Target: ref(v)})
+	return pointer
+}
+
+func (l *launcher) beforeConstruct(v *ir.Var, s ir.Stmt) {
+	l.before = append(l.before, when(state.SeparateMemory(l.data.At), when(exists(v), s)))
+}
+
+// mappedCell declares a pointer or allocatable like v, whose data the construct maps.
+func (l *launcher) mappedCell(v *ir.Var, attr ir.Attr, flags abi.MapFlags) ir.Expr {
+	cell := &ir.Var{Name: v.Name, At: v.At, Type: v.Type, Attrs: attr | ir.Synthetic, Dims: make([]ir.Dim, v.Rank())}
 	if v.Rank() > 0 {
-		copied.Form = ir.Deferred
+		cell.Form = ir.Deferred
 	}
 	if v.Type.Category == ir.Character && v.Type.Len == ir.Unknown {
-		copied.Attrs |= ir.DeferredLen
+		cell.Attrs |= ir.DeferredLen
 	}
-	where := l.data.Where
-	fill := &ir.Allocate{Where: where, Object: ref(copied), Source: ref(v)}
-	l.before = append(l.before, declare(copied), when(state.SeparateMemory(where.At), when(exists(v), fill)))
-	flags := abi.MapTo | abi.MapDeep
 	if slices.ContainsFunc(l.data.Items, func(item ir.MapItem) bool { return item.Flags&abi.MapOpenMP != 0 }) {
 		flags |= abi.MapOpenMP
 	}
-	l.data.Items = append(l.data.Items, ir.MapItem{Where: where, Object: ir.Ref(where.At, copied), Binds: copied, Flags: flags})
-	return ref(copied)
+	whole := ir.Ref(l.data.At, cell)
+	l.before = append(l.before, declare(cell))
+	l.data.Items = append(l.data.Items, ir.MapItem{Where: l.data.Where, Object: whole, Binds: cell, Flags: flags | abi.MapDeep})
+	return whole
 }

@@ -1,8 +1,6 @@
 package gpu
 
 import (
-	"slices"
-
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 )
@@ -114,86 +112,6 @@ func (p place) teamsInTurn(s *ir.Teams) ir.Stmt {
 		p.teams = &crew{number, size}
 		return append(team, block(p.rewritten(s.Body)...))
 	}))
-}
-
-// share deals the iterations of a nest out in turn, so that adjacent threads touch adjacent elements.
-func (p place) share(s *ir.Loop) ir.Stmt {
-	teams, threads := alone(), alone()
-	if s.Levels&ir.AcrossTeams != 0 {
-		teams = p.knownTeams()
-	}
-	if s.Levels&ir.AcrossThreads != 0 {
-		threads = p.knownThreads()
-	}
-	if s.Levels&ir.AcrossTeams != 0 && p.concurrent {
-		if p.step.flat || !threads.isAlone() && !s.Ordered {
-			p.step.want(s.Ranges, p.step.threads)
-		} else {
-			p.step.want(s.Ranges, ir.I64(1))
-		}
-	}
-	if s.Ordered && !threads.isAlone() {
-		return when(equal(threads.number, i32(0)), deal(s, teams, alone()))
-	}
-	return deal(s, teams, threads)
-}
-
-func deal(s *ir.Loop, teams, threads *crew) ir.Stmt {
-	if teams.isAlone() && threads.isAlone() && s.Last == nil {
-		return &ir.Loop{Where: s.Where, Ranges: s.Ranges, Body: s.Body}
-	}
-	var code scope
-	n := newNest(&code, s.Ranges)
-	me := code.let("me", ir.Plus(ir.Times(i64(teams.number), i64(threads.size)), i64(threads.number)))
-	size := code.let("all", ir.Times(i64(teams.size), i64(threads.size)))
-	iteration := func(k ir.Expr) []ir.Stmt { return append(n.enter(k, s.Last), block(s.Body...)) }
-	if s.Chunk == nil || s.Schedule != ir.Static {
-		return code.end(counted(me, n.total, size, iteration))
-	}
-	chunk := code.let("chunk", ir.Binary(ir.Max, ir.Binary(ir.Min, i64(s.Chunk), n.total), ir.I64(1)))
-	return code.end(counted(ir.Times(me, chunk), n.total, ir.Times(size, chunk), func(start ir.Expr) []ir.Stmt {
-		return stmts(counted(start, ir.Binary(ir.Min, ir.Plus(start, chunk), n.total), ir.I64(1), iteration))
-	}))
-}
-
-// A nest is some ranges whose limits have been evaluated.
-type nest struct {
-	ranges []ir.Range
-	trips  []ir.Expr
-	total  ir.Expr
-}
-
-func newNest(code *scope, ranges []ir.Range) nest {
-	n := nest{total: ir.I64(1)}
-	for _, r := range ranges {
-		r.From, r.To, r.Step = code.fixed("from", r.From), code.fixed("to", r.To), code.fixed("step", r.Step)
-		trips := code.fixed("trips", ir.TripCount(r.From, r.To, r.Step))
-		n.ranges, n.trips, n.total = append(n.ranges, r), append(n.trips, trips), ir.Times(n.total, trips)
-	}
-	n.total = code.fixed("total", n.total)
-	return n
-}
-
-// enter declares the indices with their values in iteration k, and sets last, which may be nil, if that is the last.
-func (n nest) enter(k, last ir.Expr) []ir.Stmt {
-	var code scope
-	if last != nil {
-		code.add(when(equal(k, ir.Minus(n.total, ir.I64(1))), set(last, ir.As(last.Type(), ir.Truth(true)))))
-	}
-	for d, r := range slices.Backward(n.ranges) {
-		position := k
-		if d > 0 {
-			k = code.let("outer", ir.Binary(ir.Div, position, n.trips[d]))
-			position = ir.Minus(position, ir.Times(k, n.trips[d]))
-		}
-		t := r.Var.Type
-		t.Kind = max(t.Kind, ir.Int64.Kind)
-		if position = ir.As(t, position); r.Step != nil {
-			position = ir.Times(position, ir.As(t, r.Step))
-		}
-		code.add(declare(r.Var), set(ref(r.Var), ir.As(r.Var.Type, ir.Plus(ir.As(t, r.From), position))))
-	}
-	return code
 }
 
 func (p place) exclusive(s *ir.Exclusive) ir.Stmt {

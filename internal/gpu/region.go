@@ -47,6 +47,8 @@ type param struct {
 	ir.KernelParam
 	// copied says that the data is the host's own, as that of a firstprivate array is, and too much to be Inline.
 	copied bool
+	// changed says of an Ambient one that a procedure may change it.
+	changed bool
 }
 
 // A buffer is device memory for a variable that several kernels share.
@@ -207,16 +209,12 @@ func (r *region) chooseParams(n *node) {
 		if _, outer := r.outer[v]; !outer || r.paramFor(v) != nil {
 			return
 		}
-		p := param{KernelParam: ir.KernelParam{Var: v, Offset: r.paramBytes}}
+		p := param{KernelParam: ir.KernelParam{Var: v}}
 		if !r.bound[v] && !r.inPlace[v] {
 			p.Inline = isSmall(v)
 			p.copied = !p.Inline && (effects[v]&(reads|writes) != 0 || effects[v]&locates != 0 && !v.Is(ir.IsPointer))
 		}
-		r.params = append(r.params, p)
-		r.paramBytes += int64(len(p.Facts())) * layout.Word
-		if p.Inline {
-			r.paramBytes += layout.RoundUp(layout.SizeOf(v), layout.Word)
-		}
+		r.addParam(p)
 	}
 	accessor(add).all(r.body.Body)
 	accessor(add).expr(r.limit, reads)
@@ -227,8 +225,17 @@ func (r *region) chooseParams(n *node) {
 	}
 }
 
+func (r *region) addParam(p param) {
+	p.Offset = r.paramBytes
+	r.params = append(r.params, p)
+	r.paramBytes += int64(len(p.Facts())) * layout.Word
+	if p.Inline {
+		r.paramBytes += layout.RoundUp(layout.SizeOf(p.Var), layout.Word)
+	}
+}
+
 func (r *region) paramFor(v *ir.Var) *param {
-	if i := slices.IndexFunc(r.params, func(p param) bool { return p.Var == v }); i >= 0 {
+	if i := slices.IndexFunc(r.params, func(p param) bool { return p.Var == v && !p.Ambient }); i >= 0 {
 		return &r.params[i]
 	}
 	return nil

@@ -152,9 +152,10 @@ func (s *gridScan) eachRow(body func(row ir.Expr) []ir.Stmt) ir.Stmt {
 // scanWarp turns the updates into prefixes within the warp, and leaves the warp's total in running.
 func (s *gridScan) scanWarp(item scanned) ir.Stmt {
 	everyLane := i32(-1)
-	return s.eachRow(func(row ir.Expr) []ir.Stmt {
-		var code scope
-		update := ir.Element(item.updates, ir.Plus(row, ir.I64(1)))
+	// The rows are written out, since a loop over them would keep the updates out of registers.
+	var code scope
+	for row := range s.rows {
+		update := ir.Element(item.updates, ir.I64(row+1))
 		value := code.let("value", update)
 		for distance := int64(1); distance < warpSize; distance *= 2 {
 			other := code.let("other", shuffled("up", value, i32(distance), everyLane))
@@ -165,8 +166,9 @@ func (s *gridScan) scanWarp(item scanned) ir.Stmt {
 			prefix = ir.Pick(equal(laneIndex(), i32(0)), item.identity, code.let("other", shuffled("up", value, i32(1), everyLane)))
 		}
 		total := code.let("total", shuffled("from", value, i32(warpSize-1), everyLane))
-		return append(code, set(update, combined(item.Op, item.running, prefix)), set(item.running, combined(item.Op, item.running, total)))
-	})
+		code.add(set(update, combined(item.Op, item.running, prefix)), set(item.running, combined(item.Op, item.running, total)))
+	}
+	return code.end()
 }
 
 // scanTile leaves in before the total of the tile's earlier warps, and in running that of the tile.

@@ -205,7 +205,7 @@ func (s *step) finish() {
 	for _, p := range s.params {
 		s.Kernel.Params = append(s.Kernel.Params, p.KernelParam)
 		// An Outline takes a static variable from around it only if it has been given another address.
-		if p.Var.IsStatic() {
+		if p.Var.IsStatic() && !p.Ambient {
 			rebinds = append(rebinds, &ir.Rebind{Var: p.Var, Address: addressOf(ref(p.Var))})
 		}
 	}
@@ -213,4 +213,18 @@ func (s *step) finish() {
 	s.Body = s.associated(whole)
 	promiseNoAliases(s.Proc)
 	s.Body = whole.Body
+	s.findReadOnly()
+}
+
+// findReadOnly goes by the promises of the outermost Outline, which is the whole kernel.
+func (s *step) findReadOnly() {
+	s.ReadOnly = map[*ir.Var]bool{}
+	for o := range ir.All[*ir.Outline](s.Body) {
+		effects := effectsIn(stmts(s.code))
+		for _, c := range o.Captures {
+			p := s.paramFor(c.Var)
+			s.ReadOnly[c.Var] = p != nil && !p.Inline && c.NoAlias && c.Copy == c.Var.IsIndirect() && effects[c.Var]&(writes|locates) == 0
+		}
+		break
+	}
 }

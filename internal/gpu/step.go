@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"cmp"
+
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 	"ferry/internal/layout"
@@ -46,6 +48,7 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 	if scan := s.scans[teams]; scan != nil {
 		s.flags, s.scratchPerBlock = abi.KernelZeroed, scan.slotBytes
 		s.setThreads(ir.I64(gpuname.MaxThreads))
+		s.remark(teams, "the whole grid runs this scan in one pass")
 		return s.eachTeam(teams.Count, func(p place) []ir.Stmt {
 			return stmts(declare(scan.tile), set(ref(scan.tile), p.teams.number), block(p.rewritten(teams.Body)...))
 		})
@@ -57,21 +60,28 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 	switch {
 	case team != nil && (!free || team.hasInnerLoops):
 		s.setThreads(team.threads)
+		s.remark(teams, "the threads of a block share the loops of each team or gang")
 		body = func(p place) []ir.Stmt {
 			return append(s.introduce(p, teams.Body, s.size), team.list(p, teams.Body)...)
 		}
 	case free:
 		s.flat = true
+		s.remark(teams, "the threads of the whole grid share this loop")
 		if s.setThreads(ir.I64(gpuname.MaxThreads)); s.few {
 			s.setThreads(ir.I64(warpSize))
 		}
 	default:
 		s.setThreads(ir.I64(1))
+		s.remark(teams, "each team or gang runs this on one thread")
 	}
 	if free {
 		return s.everyTeam(body)
 	}
 	return s.eachTeam(teams.Count, body)
+}
+
+func (s *step) remark(teams *ir.Teams, text string) {
+	s.remarks.Remark(cmp.Or(teams.At, s.body.At), "on a GPU, %s", text)
 }
 
 func (s *step) setThreads(threads ir.Expr) {
@@ -165,12 +175,12 @@ func takesMuchMemory(body []ir.Stmt) bool {
 }
 
 // want notes that the teams share a nest, each of whose blocks takes perBlock iterations at a time.
-func (s *step) want(ranges []ir.Range, perBlock ir.Expr) {
-	blocks := s.values.onHost(iterations(ranges))
-	if blocks != nil {
-		blocks = ceilingDiv(blocks, i64(perBlock))
+// count is as the host works it out, or nil.
+func (s *step) want(count, perBlock ir.Expr) {
+	if count != nil {
+		count = ceilingDiv(count, i64(perBlock))
 	}
-	s.wanted = append(s.wanted, blocks)
+	s.wanted = append(s.wanted, count)
 }
 
 func iterations(ranges []ir.Range) ir.Expr {

@@ -17,6 +17,11 @@ func valuesOf(r *region) values {
 			v.writeCounts[x]++
 		}
 	}).all(r.body.Body)
+	for _, p := range r.params {
+		if p.changed {
+			v.writeCounts[p.Var]++
+		}
+	}
 	for a := range ir.All[*ir.Assign](r.body.Body) {
 		if to, ok := a.To.(*ir.VarRef); ok && to.Var.Is(ir.Synthetic) && isValueScalar(to.Var) && v.writeCounts[to.Var] == 1 && !ir.Uses(a.From, to.Var) {
 			v.definitions[to.Var] = a.From
@@ -89,13 +94,13 @@ func (v values) hasFixedShape(object ir.Expr, test func(*ir.Var) bool) bool {
 		object = section.Base
 	}
 	whole, ok := object.(*ir.VarRef)
-	return ok && v.paramFor(whole.Var) != nil && (!whole.Var.IsIndirect() || !v.changesCell(whole.Var))
+	return ok && v.paramFor(whole.Var) != nil && (!whole.Var.IsIndirect() || !changesCell(v.body.Body, whole.Var))
 }
 
-// changesCell reports whether the region may allocate or point x.
-func (v values) changesCell(x *ir.Var) bool {
+// changesCell reports whether list may allocate or point x.
+func changesCell(list []ir.Stmt, x *ir.Var) bool {
 	names := func(e ir.Expr) bool { return e != nil && ir.Named(e) == x }
-	return holds(v.body.Body, func(s ir.Stmt) bool {
+	return holds(list, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Allocate:
 			return names(s.Object)

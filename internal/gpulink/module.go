@@ -16,10 +16,17 @@ import (
 //go:embed prelude.ll
 var prelude string
 
-// NewProgram gathers the objects of a link. Of two definitions of a symbol, the first holds.
+// A Program is the objects of one link, the user's first. Its maps are by a symbol's name in LLVM text.
+type Program struct {
+	*Graph
+	definitions map[string]string
+	// missing has a call of each procedure that may be reached and has no GPU code.
+	missing map[string]Call
+}
+
+// NewProgram gathers the objects of a link.
 func NewProgram(objects []*Object) *Program {
-	p := newGraph(objects)
-	p.definitions = map[string]string{}
+	p := &Program{NewGraph(objects), map[string]string{}, map[string]Call{}}
 	p.index(prelude)
 	for _, o := range objects {
 		p.index(o.Text)
@@ -161,10 +168,8 @@ func (p *Program) generated(name string) string {
 		}
 		return p.chooser(name, choices, "null")
 	}
-	for symbol, call := range p.missing {
-		if spelled(symbol) == name {
-			return trap(name, call.At, fmt.Sprintf("'%s' has no GPU code", call.Name))
-		}
+	if call, ok := p.missing[name]; ok {
+		return trap(name, call.At, missingText(call))
 	}
 	return ""
 }

@@ -37,6 +37,15 @@ type Node struct {
 	Kernels   []string
 	Calls     []Call
 	Faults    []Fault
+	// Needs are faults unless each compute construct that leads here Provides their names.
+	Needs    []Need
+	Provides []string
+}
+
+// A Need is the use of a variable that only a compute construct can supply.
+type Need struct {
+	Name string
+	Fault
 }
 
 // A Place is a position in a source file. Its Span means something only while that file is compiled.

@@ -10,6 +10,14 @@ type Launch struct {
 	Record Expr
 }
 
+// GPUCode is what a unit has for a GPU besides its procedures.
+type GPUCode struct {
+	Kernels []*Kernel
+	// Ambient has the variables that procedures use and are not passed, such as those of
+	// a host. Each has the name of the place where a kernel leaves its facts for them.
+	Ambient map[*Var]string
+}
+
 // Kernel is an entry point of GPU code. Every thread of the grid runs the body of its Proc, which has no dummies.
 type Kernel struct {
 	*Proc
@@ -21,6 +29,8 @@ type Kernel struct {
 	Placed map[*Var]int64
 	// Shared has the locals of which a block has one copy. All its threads declare them together.
 	Shared map[*Var]bool
+	// ReadOnly has the Params whose data nothing changes while the kernel runs.
+	ReadOnly map[*Var]bool
 }
 
 // KernelParam is a variable that a kernel gets from the host. From Offset on, the block of
@@ -29,6 +39,8 @@ type KernelParam struct {
 	Var    *Var
 	Offset int64
 	Inline bool
+	// Ambient says that it is for the procedures that the kernel calls, and not for the kernel's own use.
+	Ambient bool
 }
 
 // Fact is a Question about a variable, and a dimension counted from 0 if that needs one.
@@ -56,6 +68,14 @@ func (p KernelParam) Facts() (facts []Fact) {
 		add(!v.IsPacked(), StrideOf, d)
 	}
 	return facts
+}
+
+// Narrowed converts an integer that is known to fit to the kind of t, so that widening it again costs nothing.
+func Narrowed(t Type, e Expr) Expr {
+	if t.Kind >= e.Type().Kind {
+		return As(t, e)
+	}
+	return MathCall(e.Span(), "narrow", t, e)
 }
 
 // IsWide reports whether t is a real or complex type that a GPU can hold but not compute with.

@@ -90,7 +90,11 @@ func (f *Func) Alloca(bytes, align int64) Value {
 
 // AllocaAs is Alloca for a name that came from Fresh, once the size is known.
 func (f *Func) AllocaAs(v Value, bytes, align int64) {
-	f.entry = expand(f.entry, "  $ = alloca #, align #\n", []any{v, Bytes(bytes), align})
+	start := &f.entry
+	if f.current == "entry" { // AtEntry has swapped the two
+		start = &f.body
+	}
+	*start = expand(*start, "  $ = alloca #, align #\n", []any{v, Bytes(bytes), align})
 }
 
 // NewBlock returns a label.

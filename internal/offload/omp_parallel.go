@@ -52,7 +52,10 @@ func innerPart(d *ir.Directive) *ir.Directive {
 func (p *pass) ompTeams(d *ir.Directive, ctx context) []ir.Stmt {
 	var before []ir.Stmt
 	teams := &ir.Teams{Where: d.Where, Count: argAs(ir.Int32, d, directive.OMPNumTeams), Spread: spreadsOverTeams(d.Body)}
-	if cond := argAs(ir.Bool, d, directive.OMPIf); cond != nil && (teams.Count != nil || teams.Spread) {
+	// A GPU needs many teams even for a loop that threads share too, and a combined construct cannot tell how many it gets.
+	fillsGPU := p.opts.GPU && teams.Count == nil && containsDirective(d.Body, directive.LeafOMPDistribute, directive.LeafOMPLoop)
+	teams.Spread = teams.Spread || fillsGPU && containsDirective(d.Body, directive.LeafOMPDistribute)
+	if cond := argAs(ir.Bool, d, directive.OMPIf); cond != nil && (teams.Count != nil || teams.Spread) && (!fillsGPU || innerPart(d) == nil) {
 		teams.Count = ir.Pick(cond, orMaxThreads(d, teams.Count), ir.Int(ir.Int32, 1))
 	}
 	ctx.threadLimit = lesser(ctx.threadLimit, save(&before, "limit", argAs(ir.Int32, d, directive.OMPThreadLimit)))

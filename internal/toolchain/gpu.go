@@ -43,6 +43,8 @@ func FindLibdevice(cudaPath string) (string, error) {
 func PTXOptions(arch string, capability int, libdevice string) []string {
 	// Only operations that are marked so may fuse.
 	options := []string{"-S", "-O2", "--target=nvptx64-nvidia-cuda", "-march=" + arch, "-nogpulib", "-ffp-contract=off", "-Qunused-arguments", "-w"}
+	// A small array stays in registers only if the loops over it are unrolled in full.
+	options = append(options, "-mllvm", "-unroll-threshold=800")
 	if capability <= 90 { // a later one brings the version that it needs
 		options = append(options, "-Xclang", "-target-feature", "-Xclang", "+ptx80")
 	}

@@ -81,6 +81,9 @@ func Copy(v *ir.Var, unit string) string {
 	return CopyPrefix + escape(v.Name+"."+unit+strconv.Itoa(int(v.At.Start)))
 }
 
+// Ambient names where a kernel leaves the facts of v for the procedures of its own file.
+func Ambient(v *ir.Var, unit string) string { return "ferry.ambient." + unit + Copy(v, unit) }
+
 // cMath lists, by their names for double, the functions of C that libdevice has.
 const cMath = " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor " +
 	"fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb modf nearbyint " +
