@@ -17,10 +17,11 @@ import (
 const declareAdvice = "name it in !$acc declare or !$omp declare target, or pass it as an argument"
 
 func (n *node) isAmbient(v *ir.Var) bool {
-	if n.region != nil || v.Storage == ir.Constant || v.Is(ir.OnDevice) {
+	if n.region != nil || v.Storage == ir.Constant || v.Is(ir.OnDevice) || v.Is(ir.Synthetic) && v.Storage == ir.Saved {
 		return false
 	}
-	return v.Is(ir.Shared) && n.isHostBound(n.proc.Host) || v.Is(ir.Linked|ir.ThreadLocal) ||
+	// What the main program shares is static. Any other procedure has its own copy of a saved variable on the GPU.
+	return (v.Is(ir.Shared) || v.IsStatic()) && n.isHostBound(n.proc.Host) || v.Is(ir.Linked|ir.ThreadLocal) ||
 		v.Storage == ir.Global || v.Storage == ir.InArea && v.Area.LinkName != ""
 }
 

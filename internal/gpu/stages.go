@@ -28,12 +28,33 @@ func (r *region) schedule(n *node) {
 			*slot = &ir.Teams{Where: p.Where, Spread: true, Body: p.Body}
 		}
 	}
+	sinkDeclarations(r.body.Body)
 	s := &splitter{region: r, invariant: map[*ir.Var]bool{}}
 	s.split(r.body)
 	s.endSerial()
 	r.checkParamBytes(n)
 	for _, step := range r.steps {
 		step.finish()
+	}
+}
+
+// sinkDeclarations moves each scalar that only one serial loop uses into it, where threads can have their own copies.
+func sinkDeclarations(body []ir.Stmt) {
+	slots, users := throughBlocks(body), map[*ir.Var][]*ir.Stmt{}
+	for _, slot := range slots {
+		for v := range effectsIn(stmts(*slot)) {
+			users[v] = append(users[v], slot)
+		}
+	}
+	sunk := map[*ir.Stmt][]ir.Stmt{}
+	for _, slot := range slots {
+		if d, ok := (*slot).(*ir.Declare); ok && isValueScalar(d.Var) && len(users[d.Var]) == 1 && isLoop(*users[d.Var][0]) {
+			user := users[d.Var][0]
+			sunk[user], *slot = append(sunk[user], d), block()
+		}
+	}
+	for user, declarations := range sunk {
+		*user = block(append(declarations, *user)...)
 	}
 }
 

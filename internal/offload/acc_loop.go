@@ -65,8 +65,11 @@ func (p *pass) holdsGangWork(list []ir.Stmt) bool {
 
 func (p *pass) planGangs(d *ir.Directive, how plan) {
 	p.levels[d] = how
-	p.planLanes(d.Body)
 	p.privatizeCounters(d, directive.ACCPrivate, named(d, copyingClauses...))
+	if p.opts.GPU {
+		p.findLaneLoops(d)
+	}
+	p.planLanes(d.Body)
 }
 
 // planLanes leaves every loop of list to the thread that meets it.
