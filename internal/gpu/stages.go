@@ -224,7 +224,7 @@ func (s *step) finish() {
 	}
 	var rebinds []ir.Stmt
 	for _, p := range s.params {
-		s.Kernel.Params = append(s.Kernel.Params, p.KernelParam)
+		s.Params = append(s.Params, p.KernelParam)
 		// An Outline takes a static variable from around it only if it has been given another address.
 		if p.Var.IsStatic() && !p.Ambient {
 			rebinds = append(rebinds, &ir.Rebind{Var: p.Var, Address: addressOf(ref(p.Var))})

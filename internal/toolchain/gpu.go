@@ -66,7 +66,7 @@ func Section(path, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	if section := file.Section(name); section != nil {
 		return section.Data()
 	}
