@@ -1,5 +1,4 @@
 ! flags: -fopenacc -fopenmp
-! devices: host sim
 ! Times five kernels whose hand-written twins are in baseline.cu: a triad, a dot product,
 ! a 7-point stencil, a prefix sum and an empty launch. Each line gives the seconds for one call.
 module kernels
@@ -59,10 +58,13 @@ contains
     !$omp end target
   end subroutine prefix_sum
 
-  subroutine nothing()
-    !$acc serial
+  ! A construct with no statement would not be launched at all.
+  subroutine next_to_nothing(a)
+    real(dp), intent(out) :: a(1)
+    !$acc serial present(a)
+    a(1) = 0
     !$acc end serial
-  end subroutine nothing
+  end subroutine next_to_nothing
 end module kernels
 
 program compare
@@ -107,7 +109,7 @@ contains
     case ('scan')
       call prefix_sum(c, a)
     case default
-      call nothing()
+      call next_to_nothing(a)
     end select
   end subroutine run
 

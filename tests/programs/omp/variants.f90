@@ -1,5 +1,4 @@
 ! flags: -fopenmp
-! devices: host sim
 ! declare variant, dispatch, metadirective and assume.
 module versions
   implicit none
