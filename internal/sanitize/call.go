@@ -26,6 +26,11 @@ func (w *writer) callStmt(e *ir.Call, result ir.Expr) {
 		return
 	}
 	call := w.passArguments(e)
+	if twin := w.twinFor(call); twin != nil {
+		call.Callee = ir.RefProc(w.at, twin)
+		finish(call)
+		return
+	}
 	w.checks++
 	w.set(threadWord(w.at, latestCall), w.site())
 	allowances := w.nested(func() { w.allowForWrites(call) })
@@ -89,7 +94,7 @@ func (w *writer) isKnown(call *ir.Call) bool {
 		return call.Iface().Is(ir.Generated)
 	}
 	name := strings.TrimPrefix(ref.Proc.LinkName, "ferry_")
-	return w.defined[ref.Proc.LinkName] || strings.HasPrefix(name, "acc_") || strings.HasPrefix(name, "omp_")
+	return w.defined[ref.Proc.LinkName] != nil || strings.HasPrefix(name, "acc_") || strings.HasPrefix(name, "omp_")
 }
 
 func mpiUsage(call *ir.Call) *mpi.Usage {

@@ -15,16 +15,22 @@ import (
 
 // Run instruments every procedure of u.
 func Run(u *ir.Unit) {
-	defined := map[string]bool{}
+	f := &file{defined: map[string]*ir.Proc{}, twins: map[*ir.Proc]*ir.Proc{}}
 	for _, p := range u.Procs {
-		defined[p.LinkName] = true
+		f.defined[p.LinkName] = p
 	}
-	for _, p := range u.Procs {
-		if !p.Is(ir.Startup) {
-			w := &writer{proc: p, defined: defined, variables: survey(p), labels: map[*ir.Label]*ir.Label{}, at: p.At}
-			p.Body = w.procedure()
+	// Twins are made from the original bodies, so those stay until all are written.
+	bodies := make([][]ir.Stmt, len(u.Procs))
+	for i, p := range u.Procs {
+		if bodies[i] = p.Body; !p.Is(ir.Startup) {
+			w := &writer{file: f, proc: p, variables: survey(p), labels: map[*ir.Label]*ir.Label{}, at: p.At}
+			bodies[i] = w.procedure()
 		}
 	}
+	for i, p := range u.Procs {
+		p.Body = bodies[i]
+	}
+	u.Procs = append(u.Procs, f.added...)
 	if len(u.Procs) > 0 {
 		const name = "ferry.check"
 		at := u.Procs[0].At
@@ -34,9 +40,9 @@ func Run(u *ir.Unit) {
 
 // A writer writes the checked form of one procedure. It changes nothing that it is given, so it can write a loop twice.
 type writer struct {
+	*file
 	*variables
-	proc    *ir.Proc
-	defined map[string]bool // the link names of the file's procedures
+	proc *ir.Proc
 
 	at      source.Span
 	current ir.Stmt
