@@ -47,9 +47,9 @@ func (w *writer) perhaps(write func()) {
 
 // choose tests only the operand that is chosen.
 func (w *writer) choose(e *ir.Operation) ir.Expr {
-	args := []ir.Expr{w.value(e.Args[0]), nil, nil}
+	args := []ir.Expr{w.value(e.Args[0]), e.Args[1], e.Args[2]}
 	var arms [3][]ir.Stmt
-	for i := 1; i < len(args); i++ {
+	for i := 1; i < len(args) && e.Type().Category != ir.Procedure; i++ {
 		w.perhaps(func() { arms[i] = w.nested(func() { args[i] = w.value(e.Args[i]) }) })
 	}
 	if len(arms[1])+len(arms[2]) == 0 {
@@ -148,8 +148,5 @@ func (w *writer) report(e ir.Expr, access abi.Access, address, bytes ir.Expr) {
 	if access&abi.RecordAccess != 0 {
 		name += valueBytes(e.Type())
 	}
-	for len(subscripts) < abi.MaxSubscripts {
-		subscripts = append(subscripts, zero)
-	}
-	w.call("ferry_check_access", append([]ir.Expr{w.site(), text(name), code(access), address, bytes}, subscripts[:abi.MaxSubscripts]...)...)
+	w.call("ferry_check_access", withSubscripts(subscripts, w.site(), text(name), code(access), address, bytes)...)
 }

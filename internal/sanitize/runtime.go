@@ -83,11 +83,20 @@ var anyKey = ir.I64(abi.AnyKey)
 
 // buffer tells of a library's use of the first bytes of a designator.
 func buffer(at source.Span, e, access, bytes ir.Expr) ir.Stmt {
-	name := ir.Spelling(e) + placeholders(e)
+	name, subscripts := new(variables).nameOf(e)
+	name += placeholders(e)
 	if e.Type().Category == ir.Record {
 		name, access = name+valueBytes(e.Type()), ir.Binary(ir.Or, access, code(abi.RecordAccess))
 	}
-	return ir.RuntimeStmt(at, "ferry_check_buffer", siteOf(at), text(name), access, ir.Ask(ir.DescriptorOf, e), bytes)
+	return ir.RuntimeStmt(at, "ferry_check_buffer", withSubscripts(subscripts, siteOf(at), text(name), access, ir.Ask(ir.DescriptorOf, e), bytes)...)
+}
+
+// withSubscripts ends some arguments with as many subscripts as the runtime takes.
+func withSubscripts(subscripts []ir.Expr, args ...ir.Expr) []ir.Expr {
+	for len(subscripts) < abi.MaxSubscripts {
+		subscripts = append(subscripts, zero)
+	}
+	return append(args, subscripts[:abi.MaxSubscripts]...)
 }
 
 func isImpureCall(e ir.Expr) bool {

@@ -34,9 +34,12 @@ func markTasks(list []ir.Stmt) {
 			continue
 		}
 		var before, after []ir.Stmt
-		switch {
-		case isTarget && d.Has(directive.OMPNowait):
+		deferred := isTarget && d.Has(directive.OMPNowait)
+		if deferred {
 			d.Clauses = slices.DeleteFunc(d.Clauses, func(c *ir.Clause) bool { return c.Kind == directive.OMPNowait })
+		}
+		switch {
+		case deferred && !d.Has(directive.OMPInReduction): // Its part of a reduction is combined on the host, within the task.
 			before = append(dependences(d), taskStep(d, abi.BeginTask))
 			after = append(after, taskStep(d, abi.EndTask))
 		case d.Has(directive.OMPDepend) && (isTarget || d.Def.Has(directive.LeafOMPTask) || d.Def.Has(directive.LeafOMPTaskwait)):

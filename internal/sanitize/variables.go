@@ -167,7 +167,7 @@ func (vs *variables) nameOf(e ir.Expr) (name string, subscripts []ir.Expr) {
 		for _, sub := range e.Subs {
 			subscripts = append(subscripts, word(sub.Index))
 		}
-		return name + subscriptList(len(e.Subs)), subscripts
+		return name + subscriptList("#", len(e.Subs)), subscripts
 	case *ir.Substring, *ir.Part:
 		return vs.nameOf(ir.Parent(e))
 	default:
@@ -178,7 +178,9 @@ func (vs *variables) nameOf(e ir.Expr) (name string, subscripts []ir.Expr) {
 	}
 }
 
-func subscriptList(rank int) string { return "(" + strings.Repeat("#,", rank-1) + "#)" }
+func subscriptList(mark string, rank int) string {
+	return "(" + strings.Repeat(mark+",", rank-1) + mark + ")"
+}
 
 // placeholders returns a place for each subscript of an array whose descriptor has the program's own.
 func placeholders(e ir.Expr) string {
@@ -187,7 +189,7 @@ func placeholders(e ir.Expr) string {
 	if !ir.IsWholeArray(e) && !isBox {
 		return ""
 	}
-	return subscriptList(e.Rank())
+	return subscriptList("@", e.Rank())
 }
 
 // valueBytes returns what follows the name of an abi.RecordAccess.

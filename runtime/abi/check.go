@@ -16,7 +16,7 @@ package abi
 //	void  ferry_check_carry(Site*, char *name, to, from, bytes);
 //	void  ferry_check_free(Site*, char *name, address, bytes);  // with no site, for storage that is new
 //	void  ferry_check_unknown(Site*, address, bytes);           // unchecked code may have written there
-//	void  ferry_check_buffer(Site*, char *name, Access, Descriptor*, bytes);
+//	void  ferry_check_buffer(Site*, char *name, Access, Descriptor*, bytes, int64 subscripts... MaxSubscripts);
 //	void  ferry_check_transfer(Site*, TransferStep, Owner, int64 key, int64 detail);
 //	void  ferry_check_kernel(Site*, int64 saved[ContextWords]);
 //	void  ferry_check_fork(int64 crew[CrewWords]);
@@ -24,7 +24,8 @@ package abi
 //	void  ferry_check_leave(saved);  // ends a kernel or a join
 //	void  ferry_check_barrier(void);
 //
-// A name has a '#' for each subscript. That of a RecordAccess may go on after its NUL with a '1' for
+// A name has a '#' for each subscript that is passed, and an '@' for each that a Descriptor gives.
+// That of a RecordAccess may go on after its NUL with a '1' for
 // each byte that holds a value, and a '0' for each of padding or of a descriptor.
 
 // Sizes that generated code depends on.

@@ -19,6 +19,7 @@ type Use struct {
 	Name       *byte // as package abi describes
 	Access     abi.Access
 	Subscripts []int64
+	position   []int64 // the subscripts that a descriptor gives
 }
 
 func (u *Use) has(flags abi.Access) bool { return u.Access&flags != 0 }
@@ -28,6 +29,9 @@ func (u *Use) element() string {
 	name := abi.CString(u.Name)
 	for _, subscript := range u.Subscripts {
 		name = strings.Replace(name, "#", strconv.FormatInt(subscript, 10), 1)
+	}
+	for _, subscript := range u.position {
+		name = strings.Replace(name, "@", strconv.FormatInt(subscript, 10), 1)
 	}
 	return strings.ReplaceAll(name, "#", ":")
 }
@@ -246,7 +250,7 @@ func (c *Checker) Buffer(u Use, d *abi.Descriptor, bytes int64) {
 		fault, at := c.use(&u, s)
 		if fault != nil {
 			// Only now is it known which element to name.
-			u.Subscripts = subscriptsOf(d, int64(before+at-s.lo))
+			u.position = subscriptsOf(d, int64(before+at-s.lo))
 			fault.name(&u)
 		} else if c.arena.holds(s.lo) && !u.has(abi.MayWrite|abi.Perhaps) && c.Caller().Space == 0 {
 			fault = c.checkQueues(s, u.has(abi.Writes), u.Site, nil)

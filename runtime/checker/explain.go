@@ -3,6 +3,7 @@ package checker
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ferry/runtime/abi"
 )
@@ -108,6 +109,14 @@ func (c *Checker) readsOutdated(u *Use, at uintptr) *Fault {
 }
 
 func (c *Checker) readsOutdatedOnDevice(u *Use, at uintptr) *Fault {
+	f := c.explainOnDevice(u, at)
+	if f.caller.Space == 0 {
+		f.text = "this statement reads the device's copy of" + strings.TrimPrefix(f.text, "the host reads")
+	}
+	return f
+}
+
+func (c *Checker) explainOnDevice(u *Use, at uintptr) *Fault {
 	b := c.blockAt(at)
 	if b == nil || b.host.empty() {
 		return c.faultOf(u, "undefined-device-read", ", which was never set on the device").mapped(b)

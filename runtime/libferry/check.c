@@ -171,8 +171,7 @@ void ferry_check_access(void *site, unsigned char *name, int32_t access, uintptr
                              : on_own_side(access, at) && admit(site, access, at, bytes, launch_for(access, at)))
     return;
   FERRY_KEEP_FP;
-  int64_t subscripts[] = {s1, s2, s3, s4, s5, s6};
-  ferry_go_check_access(site, name, access, at, bytes, subscripts);
+  ferry_go_check_access(site, name, access, at, bytes, (int64_t[]){s1, s2, s3, s4, s5, s6});
 }
 
 struct axis {
@@ -251,10 +250,11 @@ void ferry_check_unknown(void *site, uintptr_t at, int64_t bytes) {
   known[next].lo = at, known[next].hi = hi, known[next].epoch = now;
 }
 
-void ferry_check_buffer(void *site, unsigned char *name, int32_t access, void *descriptor, int64_t bytes) {
+void ferry_check_buffer(void *site, unsigned char *name, int32_t access, void *descriptor, int64_t bytes, int64_t s1, int64_t s2,
+                        int64_t s3, int64_t s4, int64_t s5, int64_t s6) {
   if (!epoch() && !(access & ferry_held)) return;
   FERRY_KEEP_FP;
-  ferry_go_check_buffer(site, name, access, descriptor, bytes);
+  ferry_go_check_buffer(site, name, access, descriptor, bytes, (int64_t[]){s1, s2, s3, s4, s5, s6});
 }
 
 void ferry_check_transfer(void *site, int32_t step, int32_t owner, int64_t key, int64_t detail) {

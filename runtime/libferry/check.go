@@ -65,13 +65,16 @@ func checking() *checker.Checker {
 	return theChecker
 }
 
+func useOf(site unsafe.Pointer, name *byte, access int32, subscripts unsafe.Pointer) checker.Use {
+	return checker.Use{Site: (*abi.Site)(site), Name: name, Access: abi.Access(access), Subscripts: unsafe.Slice((*int64)(subscripts), abi.MaxSubscripts)}
+}
+
 //export ferry_go_check_drain
 func ferry_go_check_drain() { theChecker.Drain() }
 
 //export ferry_go_check_access
 func ferry_go_check_access(site unsafe.Pointer, name *byte, access int32, address, bytes uintptr, subscripts unsafe.Pointer) {
-	use := checker.Use{Site: (*abi.Site)(site), Name: name, Access: abi.Access(access), Subscripts: unsafe.Slice((*int64)(subscripts), abi.MaxSubscripts)}
-	if fault := checking().Access(use, address, bytes); fault != nil {
+	if fault := checking().Access(useOf(site, name, access, subscripts), address, bytes); fault != nil {
 		if !goesOn {
 			C.ferry_check_await_turn()
 		}
@@ -93,8 +96,8 @@ func ferry_go_check_unknown(site unsafe.Pointer, address uintptr, bytes int64) u
 }
 
 //export ferry_go_check_buffer
-func ferry_go_check_buffer(site unsafe.Pointer, name *byte, access int32, descriptor unsafe.Pointer, bytes int64) {
-	checking().Buffer(checker.Use{Site: (*abi.Site)(site), Name: name, Access: abi.Access(access)}, (*abi.Descriptor)(descriptor), bytes)
+func ferry_go_check_buffer(site unsafe.Pointer, name *byte, access int32, descriptor unsafe.Pointer, bytes int64, subscripts unsafe.Pointer) {
+	checking().Buffer(useOf(site, name, access, subscripts), (*abi.Descriptor)(descriptor), bytes)
 }
 
 //export ferry_go_check_transfer
