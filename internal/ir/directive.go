@@ -22,6 +22,7 @@ const (
 // A DECLARE directive has no Body: it governs the rest of its list.
 type Directive struct {
 	Where
+	End     source.Span // the end directive, if it is written
 	Def     *directive.Directive
 	Name    string  // of a critical construct
 	Object  Expr    // of a depobj directive

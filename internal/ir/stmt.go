@@ -26,6 +26,7 @@ type (
 	// Block is a scope of its own.
 	Block struct {
 		Where
+		End  source.Span // the END statement of a BLOCK construct
 		Body []Stmt
 	}
 	// Declare starts the life of a Local or a Dummy, and evaluates its bounds and length. At the array level it also

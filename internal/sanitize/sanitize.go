@@ -44,10 +44,12 @@ type writer struct {
 	*variables
 	proc *ir.Proc
 
-	at      source.Span
-	current ir.Stmt
-	out     []ir.Stmt
-	checks  int // how many tests and calls have been written
+	at source.Span
+	// undefining is the declaration of the latest INTENT(OUT) dummy. What that brings is the caller's doing.
+	undefining source.Span
+	current    ir.Stmt
+	out        []ir.Stmt
+	checks     int // how many tests and calls have been written
 
 	inKernel bool
 	rebound  []*ir.Var // what the kernel reaches through data clauses
@@ -106,7 +108,7 @@ func (w *writer) call(name string, args ...ir.Expr) {
 // site is the place to report. The helpers of derived types report that of the statement that called them.
 func (w *writer) site() ir.Expr {
 	switch {
-	case w.proc.Is(ir.Generated):
+	case w.proc.Is(ir.Generated), w.at == w.undefining && w.at.IsValid():
 		return threadWord(w.at, latestCall)
 	case len(w.scopes) > 0 && w.scopes[len(w.scopes)-1].ending:
 		return w.scopes[len(w.scopes)-1].exit

@@ -35,6 +35,9 @@ func (w *writer) list(list []ir.Stmt, end source.Span) []ir.Stmt {
 				if !s.Var.Is(ir.Synthetic) {
 					declared = s.At
 				}
+				if s.Var.Storage == ir.Dummy && s.Var.Intent() == ir.IntentOut {
+					w.undefining = s.At
+				}
 				w.declare(s, own, list[0] == w.proc.Body[0])
 			case *ir.Defer:
 				w.cleanUp(own, s.At == declared, func() { w.emit(w.conditional(s.Body)...) })
@@ -139,7 +142,7 @@ func (w *writer) stmt(s ir.Stmt) {
 	case *ir.CallStmt:
 		w.callStmt(s.Call, s.Result)
 	case *ir.Block:
-		w.emit(&ir.Block{Where: s.Where, Body: w.list(s.Body, lastByte(s.At))})
+		w.emit(&ir.Block{Where: s.Where, Body: w.list(s.Body, s.End)})
 	case *ir.Associate:
 		selector := w.locate(s.Selector, !s.Var.IsIndirect())
 		w.emit(&ir.Associate{Where: s.Where, Var: s.Var, Selector: selector, Body: w.list(s.Body, source.Span{})})
@@ -161,11 +164,6 @@ func (w *writer) stmt(s ir.Stmt) {
 		ir.Parts(s, ir.Visitor{List: func(l *[]ir.Stmt) { *l = w.conditional(*l) }})
 		w.emit(s)
 	}
-}
-
-// lastByte returns a place in the END statement of a construct.
-func lastByte(construct source.Span) source.Span {
-	return source.Span{Start: max(construct.End-1, construct.Start), End: construct.End}
 }
 
 // isCopyForCall reports whether an assignment fills or empties the contiguous copy of an argument.

@@ -21,7 +21,12 @@ var (
 
 // MarkTasks tells the runtime of target tasks and of what waits for them, in IR that still has its directives.
 // Each then runs at once, so that no report depends on timing.
-func MarkTasks(p *ir.Proc) { markTasks(p.Body) }
+// It also tells where each data region ends.
+func MarkTasks(p *ir.Proc) {
+	if !p.Is(ir.DeviceRoutine | ir.Pure) {
+		markTasks(p.Body)
+	}
+}
 
 func markTasks(list []ir.Stmt) {
 	for i, s := range list {
@@ -45,6 +50,8 @@ func markTasks(list []ir.Stmt) {
 		case d.Has(directive.OMPDepend) && (isTarget || d.Def.Has(directive.LeafOMPTask) || d.Def.Has(directive.LeafOMPTaskwait)):
 			// A task of the host's runs later, if at all, so this can only hide a fault.
 			before = append(dependences(d), taskStep(d, abi.AwaitTasks))
+		case d.End.IsValid() && (d.Def.Has(directive.LeafACCData) || d.Def.Has(directive.LeafOMPTargetData)):
+			before = append(before, step(d.At, abi.EndsAt, abi.ByTask, siteOf(d.End), zero))
 		case !isTarget && slices.ContainsFunc(joins, d.Def.Has) && !d.Has(directive.OMPNowait):
 			after = append(after, taskStep(d, abi.Complete))
 		default:

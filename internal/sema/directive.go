@@ -33,7 +33,7 @@ func (c *checker) executableDirective(d *ast.Directive) {
 
 // directiveHead checks the arguments and the clauses of d.
 func (c *checker) directiveHead(d *ast.Directive) *ir.Directive {
-	out := &ir.Directive{Where: ir.At(d.Span()), Def: d.Def}
+	out := &ir.Directive{Where: ir.At(d.Span()), End: d.End.Span(), Def: d.Def}
 	c.directiveClauses(d, out)
 	c.directiveArguments(d, out)
 	c.applyRequirements(out)

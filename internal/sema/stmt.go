@@ -208,7 +208,7 @@ func (c *checker) blockConstruct(s *ast.Block) {
 			c.finishSpecification()
 			c.inRegion(func() { c.stmts(s.Body) })
 		})
-		c.emit(&ir.Block{Where: ir.At(s.Span()), Body: append(declarations(c.scope.variables()), body...)})
+		c.emit(&ir.Block{Where: ir.At(s.Span()), End: s.End.Span(), Body: append(declarations(c.scope.variables()), body...)})
 		c.warnOfUnused()
 	})
 }

@@ -119,4 +119,5 @@ const (
 	BeginTask // a target task with NOWAIT
 	EndTask
 	AwaitTasks // those that the dependences name
+	EndsAt     // a data region, whose end directive has the Site at key
 )

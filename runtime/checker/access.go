@@ -37,8 +37,9 @@ func (u *Use) element() string {
 }
 
 // variable returns the name without its last subscripts, as a clause would have it.
-func (u *Use) variable() string {
-	name := u.element()
+func (u *Use) variable() string { return withoutSubscripts(u.element()) }
+
+func withoutSubscripts(name string) string {
 	if strings.HasSuffix(name, ")") {
 		name = name[:strings.LastIndexByte(name, '(')]
 	}

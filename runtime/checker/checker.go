@@ -64,6 +64,7 @@ type Checker struct {
 	unowned  ordered.Map[*block] // device memory that the program allocated
 	attached map[uintptr]uintptr // for a descriptor on the device, the host address that it stands for
 	losses   []loss
+	ends     map[line]*abi.Site // of data regions
 
 	threads  map[int]*thread
 	launches map[int32]*launch
@@ -88,7 +89,7 @@ func New(table *[abi.ShadowChunks]uintptr, globals *Globals, options Options) *C
 	return &Checker{
 		Options: options, globals: globals, shadow: shadow{table, globals.Zeros}, arena: newArena(globals.Arena),
 		attached: map[uintptr]uintptr{}, threads: map[int]*thread{}, launches: map[int32]*launch{},
-		pending: newPending(), reported: map[line]bool{},
+		pending: newPending(), reported: map[line]bool{}, ends: map[line]*abi.Site{},
 	}
 }
 

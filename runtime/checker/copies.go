@@ -196,6 +196,12 @@ func (c *Checker) Observe(e *event.Event) {
 }
 
 func (c *Checker) observeMemory(e *event.Event, host, device span) {
+	if e.Kind == event.Unmap || e.Kind == event.Copy && e.Direction == memory.ToHost {
+		if end := c.ends[lineOf(e.Site)]; end != nil {
+			closing := *e
+			closing.Site, e = end, &closing
+		}
+	}
 	switch e.Kind {
 	case event.Map:
 		c.add(e, host, device)

@@ -80,32 +80,44 @@ func (c *Checker) readsOutdated(u *Use, at uintptr) *Fault {
 	if c.arena.holds(at) {
 		return c.readsOutdatedOnDevice(u, at)
 	}
-	const kind = "stale-host-read"
 	for b := range c.blocksOf(spanAt(at, 1)) {
 		if c.shadow.at(at+b.shift())&outdated == 0 {
-			f := c.faultOf(u, kind, ", but the device has a newer value").note(b.writerOf(deviceSide, at), "the device's copy was written here")
+			f := c.faultOf(u, staleHostRead, ", but the device has a newer value").note(b.writerOf(deviceSide, at), "the device's copy was written here")
 			return f.mapped(b).help(f.caller.Kernel, add(b.dialect().toHost)+" before this line")
 		}
 	}
 	l := c.lossAt(at, func(l *loss) bool { return l.block != nil })
 	if l == nil {
-		return c.faultOf(u, kind, ", whose newest value was left on the device")
+		return c.faultOf(u, staleHostRead, ", whose newest value was left on the device")
 	}
+	// The end of a mapping only keeps what a transfer had spoiled, unless the device wrote after that.
+	if earlier := c.lossAt(at, func(o *loss) bool { return o.block == l.block && o.copied }); earlier != nil &&
+		(earlier.site == l.site || l.block.writerOf(deviceSide, at) == nil) {
+		l = earlier
+	}
+	return c.readsLost(u, at, l)
+}
+
+func (c *Checker) readsLost(u *Use, at uintptr, l *loss) *Fault {
 	b, f := l.block, (*Fault)(nil)
 	if c.shadow.at(at)&abi.Undefined != 0 {
-		f = c.faultOf(u, kind, ", which was overwritten with device memory that nothing had set").note(l.site, b.name+" was copied to the host here")
+		f = c.faultOf(u, staleHostRead, ", which was overwritten with device memory that nothing had set").note(l.site, b.name+" was copied to the host here")
 		return f.help(b.site, "map it with "+b.dialect().copyIn+" here, or copy back only what the device writes")
 	}
 	if l.copied {
-		f = c.faultOf(u, kind, ", whose newest value was overwritten with an older one").note(l.site, b.name+" was copied here")
+		f = c.faultOf(u, staleHostRead, ", whose newest value was overwritten with an older one").note(l.site, b.name+" was copied here")
 		return f.note(b.writerOf(hostSide, at), "the host's copy was written here").note(b.writerOf(deviceSide, at), "the device's copy was written here").
 			help(l.site, "bring the other copy up to date before this transfer, or leave the transfer out")
 	}
-	f = c.faultOf(u, kind, ", but the device's newer value was never copied back").note(b.writerOf(deviceSide, at), "the device's copy was written here").mapped(b)
+	f = c.faultOf(u, staleHostRead, ", but the device's newer value was never copied back").note(b.writerOf(deviceSide, at), "the device's copy was written here").mapped(b)
 	if l.site != b.site {
 		f.note(l.site, "the mapping ended here")
 	}
-	return f.help(l.site, "use "+b.dialect().copyOut+" for "+b.name+" here")
+	clause := l.site
+	if clause == c.ends[lineOf(b.site)] {
+		clause = b.site
+	}
+	return f.help(clause, "use "+b.dialect().copyOut+" for "+b.name+" here")
 }
 
 func (c *Checker) readsOutdatedOnDevice(u *Use, at uintptr) *Fault {
@@ -175,8 +187,11 @@ func (c *Checker) pointedElsewhere(u *Use, holder *block, cell uintptr) *Fault {
 }
 
 func (c *Checker) freesMapped(site *abi.Site, name string, b *block) *Fault {
-	f := c.fault(site, "freed-while-mapped", theVariable+" is freed while it is still on the device").mapped(b)
-	f.variable = name
+	f := c.fault(site, "freed-while-mapped", name+" is freed while it is still on the device").mapped(b)
+	// The compiler describes in words what it has no name for.
+	if f.variable = name; strings.Contains(name, " ") {
+		f.variable = withoutSubscripts(b.name)
+	}
 	return f.help(site, add(b.dialect().exit)+" before this line")
 }
 
@@ -202,7 +217,10 @@ func (f *Fault) blame(h *hold) *Fault {
 	return f.note(h.site, "the work on "+h.name+" started here").help(f.caller.Kernel, cure+" before this line")
 }
 
-const pendingAccess = "pending-access"
+const (
+	pendingAccess = "pending-access"
+	staleHostRead = "stale-host-read"
+)
 
 func (c *Checker) touchesPending(u *Use, h *hold) *Fault {
 	return c.faultOf(u, pendingAccess, "").blame(h)
@@ -218,7 +236,7 @@ func (c *Checker) copiesPending(site *abi.Site, b *block, h *hold) *Fault {
 
 // racesOnDevice may be called on any thread, so it leaves the compute construct out of the advice.
 func (c *Checker) racesOnDevice(site *abi.Site, writes bool, h *hold) *Fault {
-	f := c.fault(site, pendingAccess, "this "+verb(writes)+" the device's copy of "+h.name)
+	f := c.fault(site, pendingAccess, "this line "+verb(writes)+" the device's copy of "+h.name)
 	f.caller.Kernel = nil
 	return f.blame(h)
 }

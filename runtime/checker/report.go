@@ -73,7 +73,9 @@ func (f *Fault) String() string {
 	names := strings.NewReplacer(theElement, f.element, theVariable, f.variable)
 	out.WriteString(halt.Message(f.site, "error", names.Replace(f.text)+" ["+f.kind+"]"))
 	for frame, depth := f.caller.Frame, 0; frame != nil && frame.From != nil && depth < mostCalls; frame, depth = frame.Parent, depth+1 {
-		out.WriteString(halt.Message(frame.From, "note", abi.CString(frame.Name)+" was called from here"))
+		if depth > 0 || frame.From != f.site {
+			out.WriteString(halt.Message(frame.From, "note", abi.CString(frame.Name)+" was called from here"))
+		}
 	}
 	for _, n := range f.notes {
 		out.WriteString(halt.Message(n.site, "note", names.Replace(n.text)))

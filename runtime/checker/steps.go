@@ -52,6 +52,8 @@ func (c *Checker) Step(site *abi.Site, step abi.TransferStep, kind abi.Owner, ke
 		t.task = nil
 	case abi.AwaitTasks:
 		c.awaitTasks(t, nil)
+	case abi.EndsAt:
+		c.ends[lineOf(site)] = (*abi.Site)(memory.Pointer(uintptr(key)))
 	}
 }
 

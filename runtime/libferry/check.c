@@ -258,8 +258,8 @@ void ferry_check_buffer(void *site, unsigned char *name, int32_t access, void *d
 }
 
 void ferry_check_transfer(void *site, int32_t step, int32_t owner, int64_t key, int64_t detail) {
-  enum { complete = 1 };
-  if (step == complete && !epoch()) return;
+  enum { complete = 1, by_task = 4 };
+  if ((step == complete && !epoch()) || (owner == by_task && ferry_space)) return;
   FERRY_KEEP_FP;
   ferry_go_check_transfer(site, step, owner, key, detail);
 }

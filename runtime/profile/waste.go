@@ -131,11 +131,10 @@ func (f *finding) explain() (what, cure string) {
 		return fmt.Sprintf("%d times, the host already had these values of %s", f.repeats(), list), "copy back only what the device changes"
 	default:
 	}
-	verb := "in"
 	if cure = "put `" + f.region(names) + "` around the loop"; len(f.both) > 0 {
-		verb, cure = "out and in", cure+", and an update before the host reads the results"
+		cure += ", and an update before the host reads the results"
 	}
-	return fmt.Sprintf("%s went %s again %d times, with no change by the host in between", list, verb, f.repeats()), cure
+	return fmt.Sprintf("%d times, %s came in again with no change by the host in between", f.repeats(), list), cure
 }
 
 // region returns the directive that would keep some variables on the device.
