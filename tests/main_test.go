@@ -19,7 +19,7 @@
 //
 // With compile-error, exactly the lines that end in "! error: REGEX" get one error each. If any line ends
 // in "! warning: REGEX", the same holds for warnings. A line that ends in "! note" or "! note: REGEX"
-// gets a note. Letter case is ignored. A file NAME.out holds the exact output, which need not end in "ok".
+// gets a note, from the run if a report is expected. Letter case is ignored. A file NAME.out holds the exact output, which need not end in "ok".
 package tests
 
 import (

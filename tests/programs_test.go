@@ -82,7 +82,9 @@ func checkProgram(t *testing.T, p *program, dir string, built outcome) {
 	if len(p.marks("warning")) > 0 {
 		p.checkMarked(t, built.stderr, "warning")
 	}
-	p.checkNotes(t, built.stderr)
+	if !slices.Contains(p.words("expect"), "report") {
+		p.checkNotes(t, built.stderr)
+	}
 	if slices.Contains(p.words("expect"), "compile-error") {
 		p.checkRefusal(t, dir, built)
 		return
@@ -98,6 +100,7 @@ func (p *program) checkRun(t *testing.T, ran outcome) {
 		p.checkFailure(t, ran)
 	case "report":
 		p.checkReport(t, ran)
+		p.checkNotes(t, ran.stderr)
 	default:
 		t.Fatalf("unknown expectation %q", expect)
 	}

@@ -148,7 +148,7 @@ func (c *changes) isFixed(e ir.Expr) bool {
 	}
 	root := ir.Root(e)
 	return root != nil && e.Type().Category == ir.Integer && c.isStrided(e, nil) && !anyNamed(e, c.isWritten) && !root.Is(ir.Volatile) &&
-		!(c.aliased && anyNamed(e, mayHaveAlias)) && (!c.calls || isOwn(root) || root.Storage == ir.Dummy && !mayHaveAlias(root))
+		(!c.aliased || !anyNamed(e, mayHaveAlias)) && (!c.calls || isOwn(root) || root.Storage == ir.Dummy && !mayHaveAlias(root))
 }
 
 // isAffine reports whether an integer changes by a fixed amount at each step of each of some loops.
@@ -174,7 +174,7 @@ func (c *changes) isAffine(e ir.Expr, loops []ir.Range) bool {
 func (c *changes) isStrided(e ir.Expr, loops []ir.Range) bool {
 	switch e := e.(type) {
 	case *ir.VarRef:
-		return !c.moved[e.Var] && !(c.calls && e.Var.Is(ir.IsPointer) && e.Var.IsStatic())
+		return !c.moved[e.Var] && (!c.calls || !e.Var.Is(ir.IsPointer) || !e.Var.IsStatic())
 	case *ir.Component:
 		if !e.Field.IsIndirect() {
 			return c.isStrided(e.Base, loops)

@@ -225,7 +225,7 @@ func (c *Checker) checkTransfer(e *event.Event, b *block, host, device span) {
 	if h == nil {
 		h = c.conflictingHold(device, !toHost, by)
 	}
-	if h != nil && !(h.casual && b.isCasual()) {
+	if h != nil && (!h.casual || !b.isCasual()) {
 		c.report(c.copiesPending(e.Site, b, h))
 	}
 	c.report(c.checkQueues(device, !toHost, e.Site, by))
