@@ -83,10 +83,22 @@ func (u *unit) proc(p *ir.Proc) {
 	} else {
 		g.End("ret #", g.loadRegisters(returned, g.incoming[p.Result].address))
 	}
-	g.define(u.linkage(p), returned.llvmResult(), symbol, "")
+	g.define(u.linkage(p), returned.llvmResult(), symbol, u.procAttrs(p))
 	if p.Is(ir.Main) {
 		u.entryPoint(symbol)
 	}
+}
+
+// procAttrs leaves a procedure that changes the rounding mode as it is written, since LLVM moves arithmetic across calls.
+func (u *unit) procAttrs(p *ir.Proc) string {
+	if u.Optimize {
+		for s := range ir.All[*ir.CallStmt](p.Body) {
+			if s.Call.Iface().LinkName == "__ieee_arithmetic_MOD_ieee_set_rounding_mode" {
+				return "optnone noinline"
+			}
+		}
+	}
+	return ""
 }
 
 func (u *unit) linkage(p *ir.Proc) string {
@@ -183,7 +195,8 @@ func (g *gen) dummyAttrs(dummy *ir.Var) string {
 		return attrs
 	case takesDescriptor(g.owner, dummy):
 		size = layout.DescriptorSize(descriptorRank(dummy), dummy.Type.Class)
-	case !dummy.IsIndirect() && (dummy.Rank() > 0 || dummy.Type.Category == ir.Character):
+	case !dummy.IsIndirect() && (dummy.Rank() > 0 || dummy.Type.Category == ir.Character || dummy.Intent() == 0):
+		// Old programs pass a null address for a dummy with no intent, which they do not read.
 		return attrs
 	}
 	if size <= 0 {
