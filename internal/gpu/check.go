@@ -304,7 +304,7 @@ func userName(routine string) string {
 	case strings.HasPrefix(name, "random_"):
 		return "RANDOM_NUMBER"
 	case strings.HasPrefix(name, "omp_"), strings.HasPrefix(name, "acc_"):
-		return "this directive"
+		return "this directive or clause"
 	}
 	return strings.ToUpper(name)
 }

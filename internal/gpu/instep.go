@@ -380,8 +380,10 @@ func (t *inStep) runWide(p place, s ir.Stmt) ir.Stmt {
 		body = s.Body
 	}
 	var code scope
-	if t.asksIn(body) {
+	if is[*ir.Parallel](s) && needsState(body) {
 		override(&code, "threads", t.size)
+		override(&code, "crew", t.size)
+		override(&code, "level", i32(1))
 	}
 	return code.end(block(all.rewritten(body)...))
 }

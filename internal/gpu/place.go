@@ -91,8 +91,9 @@ func (p place) oneThread(s *ir.Parallel) ir.Stmt {
 	var code scope
 	code.fixed("unused", s.If)
 	code.fixed("unused", s.Threads)
-	if !p.threads.isAlone() {
+	if needsState(s.Body) {
 		override(&code, "threads", i32(1))
+		override(&code, "level", ir.Plus(threadState("level"), i32(1)))
 	}
 	p.threads = alone()
 	return code.end(block(p.rewritten(s.Body)...))

@@ -10,24 +10,21 @@ import (
 )
 
 // A splitter cuts a region into kernels, since the threads of a grid can wait for each other only by ending.
-// Each Teams that the region always reaches is one kernel, and what lies between two is another, of one block.
+// Each Teams that is in no loop is one kernel, and what lies between two is another, of one block.
 type splitter struct {
 	*region
 	// preamble declares the region's variables, and computes those that every kernel can compute for itself.
 	preamble  []ir.Stmt
 	invariant map[*ir.Var]bool
 	serial    []ir.Stmt // since the last Teams
+	// guard says whether the branch that is being split is taken. It is nil outside any.
+	guard ir.Expr
 }
 
 // schedule makes the region's steps.
 func (r *region) schedule(n *node) {
 	r.values = valuesOf(r)
-	for _, slot := range throughBlocks(r.body.Body) {
-		if p, ok := (*slot).(*ir.Parallel); ok && r.canSpread(p) {
-			relevel(p.Body, ir.AcrossThreads, ir.AcrossTeams)
-			*slot = &ir.Teams{Where: p.Where, Spread: true, Body: p.Body}
-		}
-	}
+	r.spreadThreads()
 	sinkDeclarations(r.body.Body)
 	s := &splitter{region: r, invariant: map[*ir.Var]bool{}}
 	s.split(r.body)
@@ -38,78 +35,9 @@ func (r *region) schedule(n *node) {
 	}
 }
 
-// sinkDeclarations moves each scalar that only one serial loop uses into it, where threads can have their own copies.
-func sinkDeclarations(body []ir.Stmt) {
-	slots, users := throughBlocks(body), map[*ir.Var][]*ir.Stmt{}
-	for _, slot := range slots {
-		for v := range effectsIn(stmts(*slot)) {
-			users[v] = append(users[v], slot)
-		}
-	}
-	sunk := map[*ir.Stmt][]ir.Stmt{}
-	for _, slot := range slots {
-		if d, ok := (*slot).(*ir.Declare); ok && isValueScalar(d.Var) && len(users[d.Var]) == 1 && isLoop(*users[d.Var][0]) {
-			user := users[d.Var][0]
-			sunk[user], *slot = append(sunk[user], d), block()
-		}
-	}
-	for user, declarations := range sunk {
-		*user = block(append(declarations, *user)...)
-	}
-}
-
-// canSpread reports whether the threads of p could as well be teams, and so fill the GPU.
-func (r *region) canSpread(p *ir.Parallel) bool {
-	shares := false
-	synchronizes := holds(p.Body, func(s ir.Stmt) bool {
-		switch s := s.(type) {
-		case *ir.Loop:
-			shares = shares || s.Levels&ir.AcrossThreads != 0
-			return s.Ordered
-		case *ir.Exclusive:
-			return s.Kind != ir.InTurn && s.Kind != ir.Critical || s.Across == ir.AcrossThreads && !isReached(s, p.Body)
-		}
-		return is[*ir.Barrier](s) || is[*ir.Parallel](s)
-	})
-	return shares && !synchronizes && p.Threads == nil && p.If == nil && r.limit == nil && !r.asksIn(p.Body) && turnsIn(p.Body, ir.AcrossThreads) <= 1
-}
-
-// isReached reports whether list runs s once, with nothing but Blocks around it.
-func isReached(s ir.Stmt, list []ir.Stmt) bool {
-	slots := throughBlocks(list)
-	return slices.ContainsFunc(slots, func(slot *ir.Stmt) bool { return *slot == s }) &&
-		!slices.ContainsFunc(slots, func(slot *ir.Stmt) bool { return is[*ir.Label](*slot) })
-}
-
-func turnsIn(list []ir.Stmt, across ir.Level) (count int) {
-	for s := range ir.All[*ir.Exclusive](list) {
-		if s.Kind == ir.InTurn && s.Across == across {
-			count++
-		}
-	}
-	return count
-}
-
-// relevel hands the loops and reductions of one level to another.
-func relevel(list []ir.Stmt, from, to ir.Level) {
-	ir.Inspect(list, func(s ir.Stmt) bool {
-		switch s := s.(type) {
-		case *ir.Loop:
-			if s.Levels&from != 0 {
-				s.Levels = s.Levels&^from | to
-			}
-		case *ir.Exclusive:
-			if s.Across == from {
-				s.Across = to
-			}
-		}
-		return true
-	})
-}
-
 func (s *splitter) split(b *ir.Block) {
 	if !s.canSplit(b.Body) {
-		s.serial = append(s.serial, b)
+		s.addSerial(b)
 		return
 	}
 	var cleanups []ir.Stmt
@@ -117,9 +45,11 @@ func (s *splitter) split(b *ir.Block) {
 		switch stmt := stmt.(type) {
 		case *ir.Block:
 			s.split(stmt)
+		case *ir.If:
+			s.splitBranches(stmt)
 		case *ir.Teams:
 			s.endSerial()
-			s.addStep(stmt)
+			s.addStep(stmt, s.guard)
 		case *ir.Defer:
 			cleanups = append(stmts(block(stmt.Body...)), cleanups...)
 		case *ir.Declare:
@@ -128,19 +58,55 @@ func (s *splitter) split(b *ir.Block) {
 			if a, ok := stmt.(*ir.Assign); ok && s.isRepeatable(a) {
 				s.preamble, s.invariant[ir.Root(a.To)] = append(s.preamble, a), true
 			} else {
-				s.serial = append(s.serial, stmt)
+				s.addSerial(stmt)
 			}
 		}
 	}
-	s.serial = append(s.serial, cleanups...)
+	s.addSerial(cleanups...)
 }
 
-// canSplit reports whether list always reaches a Teams, and the host can provide storage for its variables.
-func (s *splitter) canSplit(list []ir.Stmt) bool {
-	if !slices.ContainsFunc(throughBlocks(list), func(slot *ir.Stmt) bool { return is[*ir.Teams](*slot) }) {
-		return false
+func (s *splitter) addSerial(list ...ir.Stmt) {
+	if s.guard != nil && !isEmpty(list) {
+		list = stmts(when(s.guard, list...))
 	}
-	return !slices.ContainsFunc(list, func(stmt ir.Stmt) bool {
+	s.serial = append(s.serial, list...)
+}
+
+// splitBranches launches the kernels of both branches, and those of the one not taken end at once.
+func (s *splitter) splitBranches(choice *ir.If) {
+	if !leadsToTeams(stmts(choice)) {
+		s.addSerial(choice)
+		return
+	}
+	outer, cond := s.guard, ir.As(ir.Bool, choice.Cond)
+	if !s.values.isInvariant(cond, s.invariant) {
+		taken := ir.Temp("taken", ir.Bool)
+		s.preamble = append(s.preamble, declare(taken))
+		s.addBuffer(taken, ir.I64(layout.SizeOf(taken)))
+		s.addSerial(set(ref(taken), cond))
+		cond = ref(taken)
+	}
+	for _, branch := range [][]ir.Stmt{choice.Then, choice.Else} {
+		if s.guard = cond; outer != nil {
+			s.guard = ir.Pick(outer, cond, ir.Truth(false))
+		}
+		s.split(block(branch...))
+		cond = ir.Negate(cond)
+	}
+	s.guard = outer
+}
+
+// leadsToTeams reports whether list has a Teams with nothing around it but Blocks and branches.
+func leadsToTeams(list []ir.Stmt) bool {
+	return slices.ContainsFunc(throughBlocks(list), func(slot *ir.Stmt) bool {
+		choice, isIf := (*slot).(*ir.If)
+		return is[*ir.Teams](*slot) || isIf && (leadsToTeams(choice.Then) || leadsToTeams(choice.Else))
+	})
+}
+
+// canSplit reports whether list leads to a Teams, has no labels, and the host can provide storage for its variables.
+func (s *splitter) canSplit(list []ir.Stmt) bool {
+	return leadsToTeams(list) && !slices.ContainsFunc(list, func(stmt ir.Stmt) bool {
 		d, isDeclare := stmt.(*ir.Declare)
 		return is[*ir.Label](stmt) || isDeclare && !d.Var.IsStatic() && s.bytesOf(d.Var) == nil
 	})
@@ -180,7 +146,7 @@ func (s *splitter) declare(d *ir.Declare, list []ir.Stmt) {
 	}
 	s.addBuffer(v, s.bytesOf(v))
 	if v.IsIndirect() {
-		s.serial = append(s.serial, nullify(v))
+		s.addSerial(nullify(v))
 	}
 }
 
@@ -204,15 +170,17 @@ func (s *splitter) isRepeatable(a *ir.Assign) bool {
 
 func (s *splitter) endSerial() {
 	if !isEmpty(s.serial) {
-		s.addStep(&ir.Teams{Body: s.serial})
+		s.addStep(&ir.Teams{Body: s.serial}, nil)
 	}
 	s.serial = nil
 }
 
-func (s *splitter) addStep(teams *ir.Teams) {
+func (s *splitter) addStep(teams *ir.Teams, guard ir.Expr) {
 	proc := &ir.Proc{Name: s.owner.Name, LinkName: gpuname.Kernel(s.owner, s.number, len(s.steps)), At: s.body.At}
 	next := &step{region: s.region, Kernel: &ir.Kernel{Proc: proc, Shared: maps.Clone(s.shared)}, preamble: slices.Clone(s.preamble)}
-	next.code = next.league(teams)
+	if next.code = next.league(teams); guard != nil {
+		next.code = when(guard, next.code)
+	}
 	s.steps = append(s.steps, next)
 }
 

@@ -58,7 +58,7 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 	team := s.planInStep(teams.Body)
 	body := func(p place) []ir.Stmt { return append(s.introduce(p, teams.Body, i32(1)), p.rewritten(teams.Body)...) }
 	switch {
-	case team != nil && (!free || team.hasInnerLoops):
+	case team != nil && (!free || team.hasInnerLoops && !team.collapseLanes(teams.Body)):
 		s.setThreads(team.threads)
 		s.remark(teams, "the threads of a block share the loops of each team or gang")
 		body = func(p place) []ir.Stmt {
@@ -148,14 +148,20 @@ func (s *step) eachTeam(count ir.Expr, body func(place) []ir.Stmt) ir.Stmt {
 
 // introduce tells the procedures that body calls who runs them.
 func (s *step) introduce(p place, body []ir.Stmt, limit ir.Expr) []ir.Stmt {
-	// Even a pure procedure may ask. LLVM drops what nothing reads.
-	isCall := func(call *ir.Call) bool { return !call.Iface().Is(ir.Library) || mayAsk(s.asking, call) }
-	if !holds(body, func(stmt ir.Stmt) bool { return calls(stmt, isCall) }) {
+	if !needsState(body) {
 		return nil
 	}
 	return stmts(
 		set(threadState("team"), p.teams.number), set(threadState("teams"), p.teams.size),
-		set(threadState("threads"), i32(1)), set(threadState("limit"), limit))
+		set(threadState("threads"), i32(1)), set(threadState("limit"), limit),
+		set(threadState("level"), i32(0)), set(threadState("crew"), i32(1)))
+}
+
+// needsState reports whether list calls any procedure, since even a pure one may ask who runs it.
+func needsState(list []ir.Stmt) bool {
+	return holds(list, func(s ir.Stmt) bool {
+		return calls(s, func(call *ir.Call) bool { return mayAsk(nil, call) || !call.Iface().Is(ir.Library) && !isBarrier(s) })
+	})
 }
 
 // takesMuchMemory reports whether a team's own arrays are large, or of a size that is not known.

@@ -63,6 +63,7 @@ define internal i32 @ferry_gpu_blocks() alwaysinline {
 }
 
 ; What a kernel has told the running thread of its team and its threads.
+; The crew is the threads of the outermost parallel construct, since no other gets more than one.
 
 @ferry.own.team = internal addrspace(3) global [256 x i32] undef, align 16
 define internal i32 @ferry_gpu_own_team() alwaysinline {
@@ -92,6 +93,22 @@ define internal i32 @ferry_gpu_own_threads() alwaysinline {
 define internal i32 @ferry_gpu_own_limit() alwaysinline {
   %thread = call i32 @ferry_gpu_thread()
   %at = getelementptr i32, ptr addrspace(3) @ferry.own.limit, i32 %thread
+  %n = load i32, ptr addrspace(3) %at
+  ret i32 %n
+}
+
+@ferry.own.level = internal addrspace(3) global [256 x i32] undef, align 16
+define internal i32 @ferry_gpu_own_level() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i32, ptr addrspace(3) @ferry.own.level, i32 %thread
+  %n = load i32, ptr addrspace(3) %at
+  ret i32 %n
+}
+
+@ferry.own.crew = internal addrspace(3) global [256 x i32] undef, align 16
+define internal i32 @ferry_gpu_own_crew() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i32, ptr addrspace(3) @ferry.own.crew, i32 %thread
   %n = load i32, ptr addrspace(3) %at
   ret i32 %n
 }

@@ -12,6 +12,10 @@ module ferry_gpu_queries
     end function
     integer function ferry_gpu_own_limit() bind(c)
     end function
+    integer function ferry_gpu_own_level() bind(c)
+    end function
+    integer function ferry_gpu_own_crew() bind(c)
+    end function
   end interface
 end module
 
@@ -45,14 +49,33 @@ integer function omp_get_thread_limit()
   omp_get_thread_limit = ferry_gpu_own_limit()
 end function
 
-logical function omp_in_parallel()
+logical function ferry_omp_in_parallel() bind(c)
   use ferry_gpu_queries
-  omp_in_parallel = ferry_gpu_own_threads() > 1
+  ferry_omp_in_parallel = ferry_gpu_own_crew() > 1
 end function
 
-integer function omp_get_active_level()
+integer function ferry_omp_get_level() bind(c)
   use ferry_gpu_queries
-  omp_get_active_level = merge(1, 0, ferry_gpu_own_threads() > 1)
+  ferry_omp_get_level = ferry_gpu_own_level()
+end function
+
+integer function ferry_omp_get_active_level() bind(c)
+  use ferry_gpu_queries
+  ferry_omp_get_active_level = merge(1, 0, ferry_gpu_own_crew() > 1)
+end function
+
+integer function ferry_omp_get_team_size(level) result(threads) bind(c)
+  use ferry_gpu_queries
+  integer, intent(in) :: level
+  threads = merge(ferry_gpu_own_crew(), 1, level == 1)
+  if (level < 0 .or. level > ferry_gpu_own_level()) threads = -1
+end function
+
+integer function ferry_omp_get_ancestor_thread_num(level) result(thread) bind(c)
+  use ferry_gpu_queries
+  integer, intent(in) :: level
+  thread = merge(ferry_gpu_thread(), 0, level == 1 .and. ferry_gpu_own_crew() > 1)
+  if (level < 0 .or. level > ferry_gpu_own_level()) thread = -1
 end function
 
 logical function ferry_omp_is_initial_device()

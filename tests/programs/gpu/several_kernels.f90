@@ -13,8 +13,32 @@ program main
   call work(a, b(::2, :), total, 3)
   if (total /= 45150 .or. a(1) /= n + 6 .or. a(n) /= 7) error stop 1
   if (b(2, 1) /= 45150 + n - 1 .or. any(b(1::2, :) /= 0) .or. any(b(:, 2) /= 0)) error stop 2
+  a = 0
+  call branch(a, 1)
+  if (any(a /= 11)) error stop 3
+  call branch(a, 2)
+  if (any(a /= 120)) error stop 4
   print '(a)', 'ok'
 contains
+  ! The second condition is settled before its own kernel changes it.
+  subroutine branch(a, way)
+    real, intent(inout) :: a(:)
+    integer, intent(in) :: way
+    !$acc kernels
+    if (way == 1) then
+      a = a + 1
+      if (a(1) == 1) then
+        a = a + 4
+        a = a + 6
+      else
+        a = -1
+      end if
+    else
+      a = 10*a + 10
+    end if
+    !$acc end kernels
+  end subroutine
+
   subroutine work(a, b, total, steps)
     real, intent(inout) :: a(:), b(:, :)
     real, intent(out) :: total

@@ -12,7 +12,8 @@ contains
     !$omp do reduction(+:total)
     do i = 1, size(a)
       a(i) = omp_get_num_threads()
-      total = total + i
+      total = total + i*omp_get_level()
+      if (omp_get_ancestor_thread_num(1) /= omp_get_thread_num() .or. omp_get_team_size(1) /= 5 .or. .not. omp_in_parallel()) a(i) = 0
     end do
   end subroutine
 end module

@@ -1,0 +1,116 @@
+package gpu
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// spreadThreads makes teams of the threads of each parallel construct that could then fill the GPU.
+func (r *region) spreadThreads() {
+	for _, slot := range throughBlocks(r.body.Body) {
+		if p, ok := (*slot).(*ir.Parallel); ok && r.canSpread(p) {
+			relevel(p.Body, ir.AcrossThreads, ir.AcrossTeams)
+			*slot = &ir.Teams{Where: p.Where, Spread: true, Body: p.Body}
+		}
+	}
+}
+
+// sinkDeclarations moves each scalar that only one serial loop uses into it, where threads can have their own copies.
+func sinkDeclarations(body []ir.Stmt) {
+	slots, users := throughBlocks(body), map[*ir.Var][]*ir.Stmt{}
+	for _, slot := range slots {
+		for v := range effectsIn(stmts(*slot)) {
+			users[v] = append(users[v], slot)
+		}
+	}
+	sunk := map[*ir.Stmt][]ir.Stmt{}
+	for _, slot := range slots {
+		if d, ok := (*slot).(*ir.Declare); ok && isValueScalar(d.Var) && len(users[d.Var]) == 1 && isLoop(*users[d.Var][0]) {
+			user := users[d.Var][0]
+			sunk[user], *slot = append(sunk[user], d), block()
+		}
+	}
+	for user, declarations := range sunk {
+		*user = block(append(declarations, *user)...)
+	}
+}
+
+// canSpread reports whether the threads of p could as well be teams, and so fill the GPU.
+func (r *region) canSpread(p *ir.Parallel) bool {
+	shares := false
+	synchronizes := holds(p.Body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Loop:
+			shares = shares || s.Levels&ir.AcrossThreads != 0
+			return s.Ordered
+		case *ir.Exclusive:
+			return s.Kind != ir.InTurn && s.Kind != ir.Critical || s.Across == ir.AcrossThreads && !isReached(s, p.Body)
+		}
+		return is[*ir.Barrier](s) || is[*ir.Parallel](s)
+	})
+	return shares && !synchronizes && p.Threads == nil && p.If == nil && r.limit == nil && !r.asksIn(p.Body) && turnsIn(p.Body, ir.AcrossThreads) <= 1
+}
+
+// isReached reports whether list runs s once, with nothing but Blocks around it.
+func isReached(s ir.Stmt, list []ir.Stmt) bool {
+	slots := throughBlocks(list)
+	return slices.ContainsFunc(slots, func(slot *ir.Stmt) bool { return *slot == s }) &&
+		!slices.ContainsFunc(slots, func(slot *ir.Stmt) bool { return is[*ir.Label](*slot) })
+}
+
+func turnsIn(list []ir.Stmt, across ir.Level) (count int) {
+	for s := range ir.All[*ir.Exclusive](list) {
+		if s.Kind == ir.InTurn && s.Across == across {
+			count++
+		}
+	}
+	return count
+}
+
+// relevel hands the loops and reductions of one level to another.
+func relevel(list []ir.Stmt, from, to ir.Level) {
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Loop:
+			if s.Levels&from != 0 {
+				s.Levels = s.Levels&^from | to
+			}
+		case *ir.Exclusive:
+			if s.Across == from {
+				s.Across = to
+			}
+		}
+		return true
+	})
+}
+
+// collapseLanes merges a gang loop with the lane loop that is all of its body, which gives the grid
+// more to share than the gangs alone. It reports whether that leaves the team no other loop for lanes.
+func (t *inStep) collapseLanes(body []ir.Stmt) bool {
+	if len(t.wide) != 1 || len(t.common) > 0 || len(t.partials) > 0 {
+		return false
+	}
+	for _, slot := range throughBlocks(body) {
+		gangs, ok := (*slot).(*ir.Loop)
+		if !ok || !isLoopAcrossTeams(gangs) || gangs.Last != nil || gangs.Chunk != nil {
+			continue
+		}
+		inner := slices.DeleteFunc(throughBlocks(gangs.Body), func(slot *ir.Stmt) bool {
+			d, isDeclare := (*slot).(*ir.Declare)
+			return isDeclare && d.Var.Len == nil && d.Var.Shape().Size() != ir.Unknown
+		})
+		if len(inner) != 1 || !t.wide[*inner[0]] {
+			continue
+		}
+		if lanes, ok := (*inner[0]).(*ir.Loop); ok && !slices.ContainsFunc(lanes.Ranges, t.varies) {
+			gangs.Ranges, *inner[0] = append(gangs.Ranges, lanes.Ranges...), block(lanes.Body...)
+			return true
+		}
+	}
+	return false
+}
+
+func (t *inStep) varies(r ir.Range) bool {
+	return slices.ContainsFunc([]ir.Expr{r.From, r.To, r.Step}, func(e ir.Expr) bool { return !t.values.isInvariant(e, nil) })
+}
