@@ -208,8 +208,16 @@ func (l *lowerer) assignAllocatableScalar(to, from ir.Expr) {
 		l.replaceFinalizable(cell, hasData(cell), allocate, l.broadcast(from))
 		return
 	}
-	if t.IsValue() || !isFresh(from) {
-		from = l.stable(from)
+	// The value comes before the allocation, which it could otherwise see, as in list%next = list.
+	if needsDestroying(t) && !needsFieldwise(t) {
+		value := l.temp(t, nil)
+		l.initialize(value, from)
+		l.when(hasData(cell), func() { l.destroy(cell, withFinals) }, allocate)
+		l.set(cell, value)
+		return
+	}
+	if from = l.stable(from); needsFieldwise(t) && l.aliases.MayOverlap(to, from) {
+		from = l.copyOf(from)
 	}
 	l.when(ir.Negate(hasData(cell)), func() {
 		allocate()
