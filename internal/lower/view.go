@@ -41,8 +41,13 @@ func (v *view) absorb(operand *view, inStep bool) {
 	if operand == nil {
 		return
 	}
-	for _, r := range operand.reads {
-		v.reads = append(v.reads, read{r.designator, r.inStep && inStep})
+	if len(v.reads) == 0 && inStep {
+		// Taking over the list's spare room keeps a long chain of operators linear.
+		v.reads, operand.reads = operand.reads, slices.Clip(operand.reads)
+	} else {
+		for _, r := range operand.reads {
+			v.reads = append(v.reads, read{r.designator, r.inStep && inStep})
+		}
 	}
 	v.calls, v.ordered, v.costly = v.calls || operand.calls, v.ordered || operand.ordered, v.costly || operand.costly
 }

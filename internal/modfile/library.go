@@ -153,6 +153,9 @@ func (l *Library) search(m *Module, text string) (entities []*Entity, err error)
 			return nil, err
 		}
 		entities = append(entities, object.(*Entity))
+		if object.(*Entity).Generic && l.homes[object].module == m {
+			return entities, nil // it has taken in the generics that it extends
+		}
 	}
 	for _, r := range m.header.Reexports {
 		if slices.Contains(r.Hidden, text) {

@@ -160,8 +160,14 @@ func mergeEntity(e, other *modfile.Entity) bool {
 		return false
 	}
 	e.Generic, e.Specifics = true, slices.Clone(e.Specifics)
+	known := make(map[*ir.Proc]bool, len(e.Specifics))
+	for _, p := range e.Specifics {
+		known[p] = true
+	}
 	for _, p := range other.Specifics {
-		e.Specifics = addSpecific(e.Specifics, p)
+		if !known[p] {
+			e.Specifics = addSpecific(e.Specifics, p)
+		}
 	}
 	e.Indirect = slices.Concat(e.Indirect, other.Indirect)
 	e.Record, e.Template = firstSet(e.Record, other.Record), firstSet(e.Template, other.Template)

@@ -84,7 +84,8 @@ func (p *parser) expr() ast.Expr { return p.binary(precDefinedBinary) }
 // binary parses an expression whose operators bind at least as tightly as lowest.
 func (p *parser) binary(lowest int) ast.Expr {
 	p.descend()
-	start := p.i
+	start, before := p.i, p.chain
+	p.chain = 0
 	x := p.unary(lowest)
 	_, isLoop := x.(*ast.ImpliedDo)
 	for compared := false; !isLoop; {
@@ -103,9 +104,13 @@ func (p *parser) binary(lowest int) ast.Expr {
 			level++ // only ** groups from the right
 		}
 		y := p.binary(level)
+		if p.chain++; p.chain > MaxChain {
+			p.fail(opSpan, "this expression has more than %d operators in a chain; split it", MaxChain)
+		}
 		x = p.binaries.add(ast.Binary{Loc: p.loc(start), Op: o.op, OpLoc: ast.Loc(opSpan), Defined: o.defined, X: x, Y: y})
 	}
 	p.depth--
+	p.chain = max(p.chain, before)
 	return x
 }
 

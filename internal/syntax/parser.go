@@ -30,6 +30,7 @@ type parser struct {
 
 	nesting
 	depth         int
+	chain         int // the longest chain of operators so far in the current expression
 	earlierErrors int
 
 	names    slab[ast.Name]

@@ -48,7 +48,8 @@ const (
 
 // The limits on input. Packages cpp and scan state those of includes, macros and statements.
 const (
-	MaxNesting    = 1000 // of constructs and expressions together
+	MaxNesting    = 1000  // of constructs and expressions together
+	MaxChain      = 20000 // of operators that each take the result of the one before
 	MaxNameLength = 63
 	MaxErrors     = 100 // after this many, the rest of the file is not read
 )
