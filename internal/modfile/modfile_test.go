@@ -23,7 +23,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func publish(t *testing.T, l *Library, dir, name string, contents Contents) {
+func publish(t testing.TB, l *Library, dir, name string, contents Contents) {
 	t.Helper()
 	if err := Write(dir, must(l.Add(name, contents))); err != nil {
 		t.Fatal(err)
@@ -62,7 +62,7 @@ func TestValuesSurvive(t *testing.T) {
 }
 
 // twoModules writes module a with a recursive type, and module b with a variable of that type.
-func twoModules(t *testing.T) (dir string) {
+func twoModules(t testing.TB) (dir string) {
 	dir, l := t.TempDir(), NewLibrary(nil, "")
 	node := &ir.RecordType{Name: "node"}
 	node.Fields = []*ir.Var{{Name: "next", Type: ir.RecordOf(node), Attrs: ir.IsPointer}}

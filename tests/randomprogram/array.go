@@ -1,8 +1,8 @@
 // Package randomprogram writes random Fortran programs that check themselves.
 //
 // It works out each statement's effect as it writes it, by the plain reading of the standard, and has
-// the program compare its variables with that. The statements are array assignments of every sort
-// whose two sides often overlap.
+// the program compare its variables with that. The statements assign arrays, strings and records whose
+// two sides often overlap, or are parallel loops over columns.
 package randomprogram
 
 import (

@@ -13,7 +13,45 @@ const declarations = `module procedures
     integer(1) :: pad = 0
     integer :: x
   end type
+  type :: bag
+    integer, allocatable :: items(:)
+    character(:), allocatable :: tag
+    type(bag), allocatable :: next
+  end type
 contains
+  pure integer function damped(x, y)
+    !$acc routine seq
+    !$omp declare target
+    integer, intent(in) :: x, y
+    damped = mod(3*x + y, 101)
+  end function
+  function bracketed(text)
+    character(*), intent(in) :: text
+    character(len(text) + 2) :: bracketed
+    bracketed = '<'//text//'>'
+  end function
+  type(bag) function wrapped(inner)
+    type(bag), intent(in) :: inner
+    wrapped%next = inner
+  end function
+  subroutine empty(b)
+    type(bag), intent(out) :: b
+  end subroutine
+  recursive function shown(b) result(text)
+    type(bag), intent(in) :: b
+    character(:), allocatable :: text
+    integer :: i
+    text = ''
+    if (allocated(b%items)) then
+      text = '#'
+      do i = 1, size(b%items)
+        text = text//achar(48 + b%items(i))
+      end do
+    end if
+    if (allocated(b%tag)) text = text//'='//b%tag
+    text = text//';'
+    if (allocated(b%next)) text = text//shown(b%next)
+  end function
   elemental integer function blend(x, y)
     integer, intent(in) :: x, y
     blend = mod(2*x + y, 31)
@@ -40,7 +78,13 @@ program random
   integer, pointer :: p(:), q(:, :)
   integer, allocatable :: z(:)
   type(cell) :: r(6)
+  character(12) :: line = ''
+  character(5) :: words(4) = ''
+  character(:), allocatable :: grown
+  type(bag) :: bags(3)
+  integer :: grid(37, 6) = 0, work(6), j, s, t, total
   integer :: k(-20:20), i
+  grown = ''
   k = [(i + command_argument_count(), i=-20, 20)]
   p(3:) => a(7:0:-2)
   q => m(0:3, :)
@@ -53,6 +97,10 @@ type writer struct {
 	out strings.Builder
 	// variables starts with the allocatable, and those that own storage come before the pointers.
 	variables []variable
+	texts     texts
+	bags      [bagCount]bag
+	grid      [columns][levels + 1]int
+	statement int // the number of the one being written
 }
 
 const owners = 4
@@ -61,6 +109,10 @@ const owners = 4
 func Write(seed uint64, statements int) string {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, 0))}
 	w.out.WriteString(declarations)
+	w.texts.line = padded("", lineLength)
+	for i := range w.texts.words {
+		w.texts.words[i] = padded("", wordLength)
+	}
 	a, m := storage("a", []int{8}, 0), storage("m", []int{5, 4}, -1, 1)
 	p := variable{"p", []int{4}, []int{3}, []*int{a.places[7], a.places[5], a.places[3], a.places[1]}}
 	q := variable{text: "q", shape: []int{4, 4}, lower: []int{1, 1}}
@@ -68,17 +120,28 @@ func Write(seed uint64, statements int) string {
 		q.places = append(q.places, column[1:]...)
 	}
 	w.variables = []variable{storage("z", []int{0}, 1), a, m, storage("r%x", []int{6}, 1), p, q}
-	kinds := []func(){w.assign, w.assign, w.assign, w.where, w.forall, w.call, w.reallocate}
-	for n := range statements {
-		w.keepSmall(n == 0)
-		kinds[w.IntN(len(kinds))]()
-		for _, v := range w.variables[:owners] {
-			w.line("if (size(%s) /= %d) error stop %d", v.text, len(v.places), n)
-			w.line("if (any([%s] /= %s)) error stop %d", v.text, list(v.value().elems), n)
-		}
+	w.keepSmall(true)
+	for w.statement = range statements {
+		pick(w, w.arrayStatement, w.arrayStatement, w.arrayStatement, w.textStatement, w.textStatement, w.recordStatement, w.recordStatement, w.parallelLoop)()
 	}
 	w.line("print '(a)', 'ok'\nend program")
 	return w.out.String()
+}
+
+func pick[T any](w *writer, choices ...T) T { return choices[w.IntN(len(choices))] }
+
+// require stops the program, with the number of the statement, unless a condition holds.
+func (w *writer) require(format string, args ...any) {
+	w.line("if (.not. (%s)) error stop %d", fmt.Sprintf(format, args...), w.statement)
+}
+
+func (w *writer) arrayStatement() {
+	w.keepSmall(false)
+	pick(w, w.assign, w.assign, w.assign, w.where, w.forall, w.call, w.reallocate)()
+	for _, v := range w.variables[:owners] {
+		w.require("size(%s) == %d", v.text, len(v.places))
+		w.require("all([%s] == %s)", v.text, list(v.value().elems))
+	}
 }
 
 func storage(name string, shape []int, lower ...int) variable {
