@@ -57,6 +57,7 @@ func (q *queue) replay() {
 	}
 	r.Lock()
 	defer r.Unlock()
+	idle := q.busy.Load() == 0 // Asked later, a kernel could print and end in between.
 	output, used := r.host+reportsBytes, uintptr(atomic.LoadInt64(&record.Used))
 	for r.replayed+reportBytes <= min(used, outputBytes) {
 		report := (*abi.Report)(memory.Pointer(output + r.replayed))
@@ -71,7 +72,7 @@ func (q *queue) replay() {
 			delete(r.unfinished, statement)
 		}
 	}
-	if q.busy.Load() > 0 {
+	if !idle {
 		return
 	}
 	if used > outputBytes {
