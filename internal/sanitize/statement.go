@@ -197,7 +197,7 @@ func (w *writer) assign(s *ir.Assign) {
 func (w *writer) atomic(s *ir.Atomic) {
 	s = clone(s)
 	if s.Old != nil {
-		s.Target, s.Old = w.touch(s.Target, 0), w.touch(s.Old, abi.Writes)
+		s.Target, s.Old = w.touch(s.Target, abi.Atomically), w.touch(s.Old, abi.Writes)
 	}
 	if s.Value != nil {
 		w.perhaps(func() {
@@ -209,7 +209,7 @@ func (w *writer) atomic(s *ir.Atomic) {
 				return isOperation
 			})
 		})
-		s.Target = w.touch(s.Target, abi.Writes)
+		s.Target = w.touch(s.Target, abi.Writes|abi.Atomically)
 	}
 	w.emit(s)
 }

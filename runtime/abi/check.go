@@ -73,6 +73,8 @@ const (
 	Perhaps
 	// Held marks a buffer that the next transfer step takes over.
 	Held
+	// Atomically marks an access that does not race with others so marked.
+	Atomically
 )
 
 // Values of a number of bytes.

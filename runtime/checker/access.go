@@ -254,7 +254,7 @@ func (c *Checker) Buffer(u Use, d *abi.Descriptor, bytes int64) {
 			u.position = subscriptsOf(d, int64(before+at-s.lo))
 			fault.name(&u)
 		} else if c.arena.holds(s.lo) && !u.has(abi.MayWrite|abi.Perhaps) && c.Caller().Space == 0 {
-			fault = c.checkQueues(s, u.has(abi.Writes), u.Site, nil)
+			fault = c.checkQueues(s, u.Access&abi.Writes, u.Site, nil)
 		}
 		c.report(fault)
 		if before += s.size(); u.has(abi.Held) {

@@ -35,7 +35,7 @@ type Entry struct {
 	Lo, Hi          uintptr
 	Site            *abi.Site
 	Launch          int32
-	Writes, Changed int16
+	Access, Changed int16
 }
 
 // A Caller is where a thread is.
@@ -114,20 +114,27 @@ func (c *Checker) lock() {
 		}
 		c.drained = append(c.drained[:0], log.Entries[:log.Count.Swap(0)]...)
 		log.Lock.Store(0)
-		for i := range c.drained {
-			c.apply(&c.drained[i])
-		}
+		c.apply(c.drained)
 	}
 }
 
-func (c *Checker) apply(e *Entry) {
-	s := span{e.Lo, e.Hi}
-	if e.Changed != 0 {
-		c.globals.Epoch.Add(1)
-		c.outdateOthers(s, e.Site)
-	}
-	if l := c.launches[e.Launch]; l != nil {
-		l.touch(c, s, e.Writes != 0, e.Site)
+func (c *Checker) apply(entries []Entry) {
+	var l *launch
+	for _, e := range entries {
+		s := span{e.Lo, e.Hi}
+		if e.Changed != 0 {
+			c.globals.Epoch.Add(1)
+			c.outdateOthers(s, e.Site)
+		}
+		if e.Launch == 0 {
+			continue
+		}
+		if l == nil || l.id != e.Launch {
+			l = c.launches[e.Launch]
+		}
+		if l != nil {
+			l.touch(c, s, abi.Access(e.Access))
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ type block struct {
 	borrowed     bool        // the program owns the device memory
 	freed        bool        // the host bytes are gone
 	writers      [2][]writer // on the host and on the device, latest last
+	spare        []bitmap
 }
 
 // A writer is a statement that made the other copy stale, somewhere in a span of host bytes.
@@ -253,6 +254,7 @@ func (c *Checker) remove(e *event.Event, device span) {
 		c.reconcile(b.host)
 		c.noteLoss(loss{span: b.host, block: b, site: e.Site})
 	}
+	b.spare = nil
 	c.byHost[b.number].Delete(b.host.lo)
 	if c.byDevice.Floor(device.lo) == b {
 		c.byDevice.Delete(device.lo)

@@ -33,7 +33,7 @@ func (b *block) dialect() *dialect {
 
 func add(cure string) string { return "add " + fmt.Sprintf(cure, theVariable) }
 
-func verb(writes bool) string { return [...]string{"reads", "writes"}[index(writes)] }
+func verb(writes bool) string { return [...]string{"reads", "writes"}[plainly(writes)] }
 
 // faultOf starts a fault whose text goes on from "the host reads a(1)".
 func (c *Checker) faultOf(u *Use, kind, rest string) *Fault {
@@ -213,7 +213,7 @@ func (f *Fault) blame(h *hold) *Fault {
 	case queue != abi.NoQueue:
 		name, cure = fmt.Sprint("queue ", queue), fmt.Sprintf("add `!$acc wait(%d)`", queue)
 	}
-	f.text += " while " + name + " may still be " + [...]string{"reading", "writing"}[index(h.writes)] + " it"
+	f.text += " while " + name + " may still be " + [...]string{"reading", "writing"}[plainly(h.writes)] + " it"
 	return f.note(h.site, "the work on "+h.name+" started here").help(f.caller.Kernel, cure+" before this line")
 }
 

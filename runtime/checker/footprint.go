@@ -1,6 +1,8 @@
 package checker
 
 import (
+	"slices"
+
 	"ferry/runtime/abi"
 	"ferry/runtime/device/event"
 )
@@ -8,13 +10,18 @@ import (
 // A footprint is the bytes of one block's device copy that a queue's work reads and writes. States cannot
 // hold this, since they do not say whose a byte is, and two queues often work on parts of one array.
 type footprint struct {
-	bits  [2]bitmap // read and written
-	sites [2]*abi.Site
+	bits  [len(manners)]bitmap
+	sites [len(manners)]*abi.Site
 }
 
-func index(writes bool) int {
+// manners are the accesses that a footprint tells apart, writes first.
+var manners = [...]abi.Access{abi.Writes, abi.Writes | abi.Atomically, 0, abi.Atomically}
+
+func race(a, b abi.Access) bool { return (a|b)&abi.Writes != 0 && a&b&abi.Atomically == 0 }
+
+func plainly(writes bool) abi.Access {
 	if writes {
-		return 1
+		return abi.Writes
 	}
 	return 0
 }
@@ -32,60 +39,94 @@ func (w *work) footprintOn(b *block) *footprint {
 
 func (b *block) offsets(device span) span { return device.clip(b.device).plus(-b.device.lo) }
 
-func (f *footprint) mark(b *block, device span, writes bool, site *abi.Site) {
-	i := index(writes)
+// newBitmap uses one again if it can, since a program may wait for its queue after every kernel.
+func (b *block) newBitmap() (m bitmap) {
+	if len(b.spare) == 0 {
+		return make(bitmap, (b.device.size()+63)/64)
+	}
+	m, b.spare = b.spare[len(b.spare)-1], b.spare[:len(b.spare)-1]
+	clear(m)
+	return m
+}
+
+func (w *work) dropFootprints() {
+	for b, f := range w.touched {
+		for _, m := range f.bits {
+			if m != nil {
+				b.spare = append(b.spare, m)
+			}
+		}
+	}
+	w.touched = nil
+}
+
+func (f *footprint) mark(b *block, device span, access abi.Access, site *abi.Site) {
+	i := slices.Index(manners[:], access)
 	if f.bits[i] == nil {
-		f.bits[i] = make(bitmap, (b.device.size()+63)/64)
+		f.bits[i] = b.newBitmap()
 	}
 	f.bits[i].set(b.offsets(device))
 	f.sites[i] = site
 }
 
-// holdAt describes what the work does to a block.
-func (f *footprint) holdAt(w *work, b *block, s span, onlyRead bool) *hold {
-	writes := !onlyRead && f.sites[1] != nil
-	return &hold{span: s, writes: writes, site: f.sites[index(writes)], name: b.name, work: w}
+// conflict describes what the work does to some bytes of a block that an access races with, or returns nil.
+func (w *work) conflict(b *block, device span, access abi.Access) *hold {
+	f := w.touched[b]
+	if f == nil || b.isCasual() {
+		return nil
+	}
+	for i, manner := range manners {
+		if race(access, manner) && f.bits[i].any(b.offsets(device)) {
+			return &hold{writes: manner&abi.Writes != 0, site: f.sites[i], name: b.name, work: w}
+		}
+	}
+	return nil
 }
 
 // A bitmap has a bit for each byte. A nil one has none set.
 type bitmap []uint64
 
-// maskOf returns the bits of word i that are in s.
-func maskOf(s span, i uintptr) uint64 {
-	part := s.clip(spanAt(64*i, 64))
-	return ^uint64(0) >> (64 - part.size()) << (part.lo % 64)
+// words returns the words that have the bits of s, and those bits of the first and of the last.
+func (m bitmap) words(s span) (words []uint64, first, last uint64) {
+	words, first, last = m[s.lo/64:(s.hi+63)/64], ^uint64(0)<<(s.lo%64), ^uint64(0)>>(-s.hi%64)
+	if len(words) == 1 {
+		return words, first & last, first & last
+	}
+	return words, first, last
 }
 
 func (m bitmap) set(s span) {
-	for i := s.lo / 64; 64*i < s.hi; i++ {
-		if m[i] != ^uint64(0) {
-			m[i] |= maskOf(s, i)
-		}
+	if s.empty() {
+		return
+	}
+	words, first, last := m.words(s)
+	words[0] |= first
+	words[len(words)-1] |= last
+	for i := 1; i < len(words)-1; i++ {
+		words[i] = ^uint64(0)
 	}
 }
 
 func (m bitmap) any(s span) bool {
-	for i := s.lo / 64; m != nil && 64*i < s.hi; i++ {
-		if m[i] != 0 && m[i]&maskOf(s, i) != 0 {
-			return true
-		}
+	if m == nil || s.empty() {
+		return false
 	}
-	return false
+	words, first, last := m.words(s)
+	found := words[0]&first | words[len(words)-1]&last
+	for i := 1; i < len(words)-1 && found == 0; i++ {
+		found = words[i]
+	}
+	return found != 0
 }
 
 // checkQueues judges an access to device memory against the queued work that it is not ordered after.
-func (c *Checker) checkQueues(s span, writes bool, site *abi.Site, by *stream) *Fault {
+func (c *Checker) checkQueues(s span, access abi.Access, site *abi.Site, by *stream) *Fault {
 	for _, w := range c.works {
 		if w.touched == nil || by.follows(w) {
 			continue
 		}
-		b := c.blockAt(s.lo)
-		switch f := w.touched[b]; {
-		case f == nil || b.isCasual():
-		case f.bits[1].any(b.offsets(s)):
-			return c.racesOnDevice(site, writes, f.holdAt(w, b, s, false))
-		case writes && f.bits[0].any(b.offsets(s)):
-			return c.racesOnDevice(site, writes, f.holdAt(w, b, s, true))
+		if h := w.conflict(c.blockAt(s.lo), s, access); h != nil {
+			return c.racesOnDevice(site, access&abi.Writes != 0, h)
 		}
 	}
 	return nil
@@ -124,18 +165,18 @@ func (c *Checker) EnterKernel(thread int) int32 {
 	return l.id
 }
 
-func (l *launch) touch(c *Checker, s span, writes bool, site *abi.Site) {
+func (l *launch) touch(c *Checker, s span, access abi.Access) {
 	if l.last == nil || !l.last.device.holds(s.lo) {
 		if l.last = c.blockAt(s.lo); l.last == nil {
 			return
 		}
 	}
 	// Threads' logs come in any order, so the same fault is picked from among several.
-	if fault := c.checkQueues(s, writes, l.site, l.stream); fault != nil && (l.fault == nil || fault.text < l.fault.text) {
+	if fault := c.checkQueues(s, access, l.site, l.stream); fault != nil && (l.fault == nil || fault.text < l.fault.text) {
 		l.fault = fault
 	}
 	if l.stream != nil {
-		c.workOf(l.stream).footprintOn(l.last).mark(l.last, s, writes, l.site)
+		c.workOf(l.stream).footprintOn(l.last).mark(l.last, s, access, l.site)
 	}
 }
 

@@ -145,6 +145,7 @@ func (c *Checker) retire(done func(*work) bool) {
 		}
 		if w.isQueued() {
 			c.dropFromStreams(w)
+			w.dropFootprints()
 		}
 	}
 	for _, w := range c.works {
@@ -228,12 +229,12 @@ func (c *Checker) checkTransfer(e *event.Event, b *block, host, device span) {
 	if h != nil && (!h.casual || !b.isCasual()) {
 		c.report(c.copiesPending(e.Site, b, h))
 	}
-	c.report(c.checkQueues(device, !toHost, e.Site, by))
+	c.report(c.checkQueues(device, plainly(!toHost), e.Site, by))
 	if by == nil {
 		return
 	}
 	w := c.workOf(by)
-	w.footprintOn(b).mark(b, device, !toHost, e.Site)
+	w.footprintOn(b).mark(b, device, plainly(!toHost), e.Site)
 	// A copy to some other place may be from memory of the runtime's own.
 	if (toHost || !b.isCasual()) && (e.Kind == event.Copy || c.shadow.has(host, abi.Mapped)) {
 		c.hold(w, hold{span: host, writes: toHost, casual: b.isCasual(), site: e.Site, name: b.name})
@@ -249,8 +250,10 @@ func (c *Checker) checkFreeOnDevice(e *event.Event, b *block) {
 		c.report(c.freesPending(e.Site, "the device's copy of "+b.name, h))
 	}
 	for _, w := range c.works {
-		if f := w.touched[b]; f != nil && !by.follows(w) && !b.isCasual() {
-			c.report(c.freesPending(e.Site, "the device's copy of "+b.name, f.holdAt(w, b, span{}, false)))
+		if !by.follows(w) {
+			if h := w.conflict(b, b.device, abi.Writes); h != nil {
+				c.report(c.freesPending(e.Site, "the device's copy of "+b.name, h))
+			}
 		}
 		delete(w.touched, b)
 	}

@@ -119,7 +119,7 @@ static bool extend(struct ferry_check_log *log, const struct ferry_check_entry *
   for (int32_t i = log->count - 1; i >= 0 && i >= log->count - recent; i--) {
     struct ferry_check_entry *old = &log->entries[i];
     if (e->lo > old->hi || e->hi < old->lo) continue;
-    if (old->site != e->site || old->launch != e->launch || old->writes != e->writes || old->changed != e->changed) continue;
+    if (old->site != e->site || old->launch != e->launch || old->access != e->access || old->changed != e->changed) continue;
     if (e->lo < old->lo) old->lo = e->lo;
     if (e->hi > old->hi) old->hi = e->hi;
     return true;
@@ -146,7 +146,7 @@ static inline bool admit(void *site, int32_t access, uintptr_t at, uintptr_t byt
   if (has(found, ferry_on_device | ferry_being_written | (writes ? ferry_being_read : ferry_stale | ferry_undefined))) return false;
   bool changed = writes && has(found, unsettled);
   if (changed) settle(at, bytes);
-  if (changed || launch) append((struct ferry_check_entry){at, at + bytes, site, launch, writes, changed});
+  if (changed || launch) append((struct ferry_check_entry){at, at + bytes, site, launch, access & (ferry_writes | ferry_atomically), changed});
   return true;
 }
 

@@ -17,6 +17,7 @@ enum {
   ferry_needs_mapping = 16,
   ferry_perhaps = 32,
   ferry_held = 64,
+  ferry_atomically = 128,
 
   ferry_shadow_chunks = 1 << 16,
   ferry_log_entries = 512,
@@ -26,7 +27,7 @@ struct ferry_check_entry {
   uintptr_t lo, hi;
   void *site;
   int32_t launch;
-  int16_t writes, changed;
+  int16_t access, changed;
 };
 
 // One thread's accesses that Go has yet to hear of.
