@@ -47,7 +47,7 @@ type Options struct {
 
 	WrapMPI bool // as in asynchronous.Analysis
 
-	GPUArchs []string // if there are any, the file also gets GPU code
+	GPUArchs []gpulink.Arch // if there are any, the file also gets GPU code
 
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool

@@ -107,7 +107,7 @@ func (c *config) complete(home toolchain.Home, commandLine string) {
 	o.Sema.IntrinsicDir = home.ModuleDir()
 	o.Syntax.IncludeDirs = append(o.Syntax.IncludeDirs, home.IncludeDir())
 	if c.gpuForm != noGPUForm && len(o.GPUArchs) == 0 {
-		o.GPUArchs = []string{defaultArch}
+		o.GPUArchs = append(o.GPUArchs, defaultArch)
 	}
 	o.ListFiles = c.deps.wanted
 	c.link.Threads = c.usesThreads()

@@ -81,7 +81,7 @@ func TestMistakes(t *testing.T) {
 		"-ffixed-line-length-3":    "a length of 7 or more",
 		"-fcheck=bounds,speed":     "expected a list of all,",
 		"-x cobol":                 "-x cobol: expected f95,",
-		"--offload-arch=sm_52":     "from sm_70 on",
+		"--offload-arch=sm_52":     "one of sm_70, sm_72",
 		"-fsanitize=address":       "-fsanitize=address is not supported yet",
 		"-ffpe-trap=denormal":      "-ffpe-trap=denormal is not supported yet",
 		"-fconvert=big":            "expected native,",

@@ -26,12 +26,13 @@ const (
 )
 
 // defaultArch is what --emit=ptx is for unless --offload-arch says.
-const defaultArch = "sm_80"
+const defaultArch gpulink.Arch = 80
 
 func (c *config) addArchs(list string) error {
-	for arch := range strings.SplitSeq(list, ",") {
-		if _, err := gpulink.Capability(arch); err != nil {
-			return expected(err.Error())
+	for name := range strings.SplitSeq(list, ",") {
+		arch, known := gpulink.ParseArch(name)
+		if !known {
+			return expected("one of " + gpulink.ArchNames())
 		}
 		c.compile.GPUArchs = append(c.compile.GPUArchs, arch)
 	}
@@ -61,7 +62,7 @@ func (b *build) withGPULibrary(objects []*gpulink.Object) (*gpulink.Program, err
 	return gpulink.NewProgram(append(objects, library...)), err
 }
 
-func (b *build) makePTX(program *gpulink.Program, archs []string, partial bool) (ptx [][]byte, err error) {
+func (b *build) makePTX(program *gpulink.Program, archs []gpulink.Arch, partial bool) (ptx [][]byte, err error) {
 	module, err := program.Module(partial)
 	if err != nil {
 		return nil, err
@@ -74,8 +75,7 @@ func (b *build) makePTX(program *gpulink.Program, archs []string, partial bool) 
 	}
 	ptx = make([][]byte, len(archs))
 	for i, arch := range archs {
-		capability, _ := gpulink.Capability(arch) // which addArchs has checked
-		if ptx[i], err = b.runBackend(toolchain.PTXOptions(arch, capability, libdevice), module.Text); err != nil {
+		if ptx[i], err = b.runBackend(toolchain.PTXOptions(arch.String(), arch.PTXVersion(), libdevice), module.Text); err != nil {
 			return nil, err
 		}
 	}

@@ -279,7 +279,7 @@ func (n *node) addCall(at source.Span, symbol, name string) {
 // isOnDevice reports whether the GPU's library may have a routine that the compiler calls of its own accord.
 func isOnDevice(p *ir.Proc) bool {
 	switch p.LinkName {
-	case "omp_get_max_threads", "omp_get_cancellation", "ferry_io", "ferry_stop", "ferry_fail", "malloc", "free":
+	case "omp_get_max_threads", "omp_get_num_threads", "omp_get_cancellation", "ferry_io", "ferry_stop", "ferry_fail", "malloc", "free":
 		return true
 	}
 	return p.Is(ir.Pure) && intrinsicNames[p.LinkName] == "" || strings.HasPrefix(p.LinkName, "ferry_gpu_")

@@ -33,7 +33,7 @@ func dropTaskWaits(body []ir.Stmt) {
 	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
 		if call, ok := s.(*ir.CallStmt); ok {
 			name, isTask := strings.CutPrefix(call.Call.Iface().LinkName, taskPrefix)
-			if isTask && slices.Contains([]string{"wait", "await", "yield", "group_begin", "group_end"}, name) {
+			if isTask && slices.Contains([]string{"depend", "wait", "await", "yield", "group_begin", "group_end"}, name) {
 				return block()
 			}
 		}

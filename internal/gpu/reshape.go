@@ -16,6 +16,36 @@ func (r *region) spreadThreads() {
 	}
 }
 
+// keepChangedCells gives the region its own copy of each outer pointer or allocatable that it may
+// change. Every kernel starts from the host's parameters, and the change must reach the later ones.
+func (r *region) keepChangedCells() {
+	if !leadsToTeams(r.body.Body) {
+		return
+	}
+	for _, p := range r.params {
+		v := p.Var
+		if p.Ambient || !v.IsIndirect() || !changesCell(r.body.Body, v) {
+			continue
+		}
+		own := &ir.Var{Name: v.Name, At: v.At, Type: v.Type, Form: v.Form, Dims: v.Dims, Attrs: v.Attrs &^ (ir.IntentIn | ir.IntentOut | ir.Optional | ir.Shared)}
+		if v.Type.Category == ir.Character && v.Type.Len == ir.Unknown {
+			own.Attrs = own.Attrs&^ir.AssumedLen | ir.DeferredLen
+		}
+		var rename func(ir.Expr) ir.Expr
+		rename = func(e ir.Expr) ir.Expr {
+			if q, ok := e.(*ir.Query); ok && q.What == ir.IsPresent {
+				return e
+			}
+			if x, ok := e.(*ir.VarRef); ok && x.Var == v {
+				return ir.Ref(x.At, own)
+			}
+			return ir.MapOperands(e, rename)
+		}
+		ir.EachExpr(r.body.Body, func(e *ir.Expr) { *e = rename(*e) })
+		r.body.Body = append(stmts(declare(own), &ir.PointAt{Pointer: ref(own), Target: ref(v)}), r.body.Body...)
+	}
+}
+
 // sinkDeclarations moves each scalar that only one serial loop uses into it, where threads can have their own copies.
 func sinkDeclarations(body []ir.Stmt) {
 	slots, users := throughBlocks(body), map[*ir.Var][]*ir.Stmt{}

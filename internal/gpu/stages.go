@@ -23,8 +23,9 @@ type splitter struct {
 
 // schedule makes the region's steps.
 func (r *region) schedule(n *node) {
-	r.values = valuesOf(r)
 	r.spreadThreads()
+	r.keepChangedCells()
+	r.values = valuesOf(r)
 	sinkDeclarations(r.body.Body)
 	s := &splitter{region: r, invariant: map[*ir.Var]bool{}}
 	s.split(r.body)

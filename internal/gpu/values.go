@@ -51,7 +51,8 @@ func (v values) onHost(e ir.Expr) ir.Expr {
 func (v values) isInvariant(e ir.Expr, known map[*ir.Var]bool) bool {
 	return v.isFixed(e, func(x *ir.Var) bool {
 		p := v.paramFor(x)
-		return known[x] || p != nil && (p.Inline || !x.Is(ir.Target|ir.Volatile) && x.Storage != ir.Associated && x.Storage != ir.InArea && v.writeCounts[x] == 0)
+		hasOneName := !x.Is(ir.Target|ir.Volatile) && x.Storage != ir.InArea && len(v.around) == 0
+		return known[x] || p != nil && (p.Inline || hasOneName && v.writeCounts[x] == 0)
 	})
 }
 

@@ -1,7 +1,7 @@
 package gpulink
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,21 +10,36 @@ import (
 	"ferry/internal/llvm"
 )
 
-// oldestCapability is that of the first GPUs whose threads make progress each by itself.
-const oldestCapability = 70
+// An Arch is an NVIDIA architecture by its compute capability: 90 for sm_90.
+type Arch int
 
-// Capability returns the number in the name of an architecture: 90 for sm_90 or sm_90a.
-func Capability(arch string) (int, error) {
-	digits, named := strings.CutPrefix(arch, "sm_")
-	n, err := strconv.ParseUint(strings.TrimRight(digits, "af"), 10, 16)
-	if !named || err != nil || n < oldestCapability {
-		return 0, fmt.Errorf("an NVIDIA architecture from sm_%d on, such as sm_80 or sm_90", oldestCapability)
-	}
-	return int(n), nil
+// ptxVersions has the version of PTX, times ten, for each architecture: 8.0, or the first that has it.
+// The list starts with the first GPUs whose threads make progress each by itself.
+var ptxVersions = map[Arch]int{70: 80, 72: 80, 75: 80, 80: 80, 86: 80, 87: 80, 88: 90, 89: 80, 90: 80, 100: 86, 101: 86, 103: 88, 110: 90, 120: 87, 121: 88}
+
+// ParseArch reads a name such as sm_90. Ferry uses nothing that a suffix, as in sm_90a, would add.
+func ParseArch(name string) (Arch, bool) {
+	digits, named := strings.CutPrefix(name, "sm_")
+	n, _ := strconv.Atoi(strings.TrimRight(digits, "af")) // which gives 0 for anything else
+	return Arch(n), named && ptxVersions[Arch(n)] != 0
 }
 
+// ArchNames lists what ParseArch accepts.
+func ArchNames() string {
+	var names []string
+	for _, arch := range slices.Sorted(maps.Keys(ptxVersions)) {
+		names = append(names, arch.String())
+	}
+	return strings.Join(names, ", ")
+}
+
+func (a Arch) String() string { return "sm_" + strconv.Itoa(int(a)) }
+
+// PTXVersion returns the version of PTX to write, times ten.
+func (a Arch) PTXVersion() int { return ptxVersions[a] }
+
 // Archs returns the architectures that any of the objects was compiled for, and the extra ones.
-func (p *Program) Archs(extra []string) []string {
+func (p *Program) Archs(extra []Arch) []Arch {
 	archs := slices.Clone(extra)
 	for _, o := range p.objects {
 		if !o.Library {
@@ -36,14 +51,13 @@ func (p *Program) Archs(extra []string) []string {
 }
 
 // Image returns the host's LLVM module that holds the PTX for each architecture, and registers it as an abi.Image.
-func Image(archs []string, ptx [][]byte) []byte {
+func Image(archs []Arch, ptx [][]byte) []byte {
 	m := llvm.NewModule("gpu image")
 	codes := make([]llvm.Value, len(archs))
 	for i, arch := range archs {
 		text := m.Unique("ptx")
 		m.Line("$ = private constant # c#", text, llvm.Bytes(int64(len(ptx[i])+1)), llvm.Quote(string(ptx[i])+"\x00"))
-		capability, _ := Capability(arch) // which the command line has checked
-		codes[i] = llvm.Value{Type: "{i64, ptr}", Name: m.Format("{i64 #, #}", capability, text)}
+		codes[i] = llvm.Value{Type: "{i64, ptr}", Name: m.Format("{i64 #, #}", int64(arch), text)}
 	}
 	m.Line("@codes = private constant [# x {i64, ptr}] [#]", len(codes), llvm.Join(codes))
 	start, stop := llvm.Global("__start_"+gpuname.SymbolSection), llvm.Global("__stop_"+gpuname.SymbolSection)

@@ -20,7 +20,7 @@ import (
 // An Object is the GPU's side of one source file.
 type Object struct {
 	File  string
-	Archs []string
+	Archs []Arch
 	Nodes []*Node
 	Types []Type
 	Text  string

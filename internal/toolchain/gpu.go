@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -40,14 +41,12 @@ func FindLibdevice(cudaPath string) (string, error) {
 }
 
 // PTXOptions returns clang's options for turning LLVM text into PTX. libdevice may be empty.
-func PTXOptions(arch string, capability int, libdevice string) []string {
+func PTXOptions(arch string, version int, libdevice string) []string {
 	// Only operations that are marked so may fuse.
 	options := []string{"-S", "-O2", "--target=nvptx64-nvidia-cuda", "-march=" + arch, "-nogpulib", "-ffp-contract=off", "-Qunused-arguments", "-w"}
 	// A small array stays in registers only if the loops over it are unrolled in full.
 	options = append(options, "-mllvm", "-unroll-threshold=800")
-	if capability <= 90 { // a later one brings the version that it needs
-		options = append(options, "-Xclang", "-target-feature", "-Xclang", "+ptx80")
-	}
+	options = append(options, "-Xclang", "-target-feature", "-Xclang", "+ptx"+strconv.Itoa(version))
 	if libdevice != "" {
 		options = append(options, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libdevice)
 	}

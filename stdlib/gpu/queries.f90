@@ -88,6 +88,11 @@ integer function c_max_threads() bind(c, name="omp_get_max_threads")
   c_max_threads = ferry_gpu_own_limit()
 end function
 
+integer function c_num_threads() bind(c, name="omp_get_num_threads")
+  use ferry_gpu_queries
+  c_num_threads = ferry_gpu_own_threads()
+end function
+
 integer function c_cancellation() bind(c, name="omp_get_cancellation")
   c_cancellation = 0
 end function

@@ -18,8 +18,25 @@ program main
   if (any(a /= 11)) error stop 3
   call branch(a, 2)
   if (any(a /= 120)) error stop 4
+  call repoint(a)
+  if (any(a(::2) /= 6) .or. any(a(2::2) /= 120)) error stop 5
   print '(a)', 'ok'
 contains
+  ! Later kernels see what an earlier one has pointed at or allocated.
+  subroutine repoint(a)
+    real, intent(inout), target :: a(:)
+    real, pointer :: odd(:)
+    real, allocatable :: copy(:)
+    odd => null()
+    !$acc kernels
+    odd => a(::2)
+    odd = 5
+    copy = odd + 1
+    odd = copy
+    deallocate (copy)
+    !$acc end kernels
+  end subroutine
+
   ! The second condition is settled before its own kernel changes it.
   subroutine branch(a, way)
     real, intent(inout) :: a(:)
