@@ -106,6 +106,9 @@ func (c *config) complete(home toolchain.Home, commandLine string) {
 	o.Sema.ModuleDirs = slices.Concat(o.Syntax.IncludeDirs, []string{o.ModuleDir})
 	o.Sema.IntrinsicDir = home.ModuleDir()
 	o.Syntax.IncludeDirs = append(o.Syntax.IncludeDirs, home.IncludeDir())
+	if o.CheckOffload && c.gpuForm == noGPUForm { // a checked program runs on sim
+		o.GPUArchs = nil
+	}
 	if c.gpuForm != noGPUForm && len(o.GPUArchs) == 0 {
 		o.GPUArchs = append(o.GPUArchs, defaultArch)
 	}

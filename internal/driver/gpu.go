@@ -95,6 +95,9 @@ func (b *build) runBackend(options []string, text []byte) ([]byte, error) {
 // addGPUCode links a file again with the GPU code of its objects, if they have any. The first
 // link has gathered their sections, and so has settled which members of each library take part.
 func (b *build) addGPUCode(output, dir string, command func(more ...string) []string) error {
+	if b.compile.CheckOffload {
+		return nil
+	}
 	section, err := toolchain.Section(output, gpuname.Section)
 	if err != nil || section == nil {
 		return err

@@ -281,6 +281,8 @@ func (t *inStep) checkLanes(body []ir.Stmt) {
 		t.unsafe = t.unsafe || !t.changesOnlyCopies(s, nil) || t.asksIn(loop.Body) && isLoopAcrossTeams(s)
 		inner, whole := declaredIn(loop.Body), map[*ir.Var]effect{}
 		accessor(func(v *ir.Var, how effect) {
+			// A gang's iterations may take turns with its own arrays.
+			t.unsafe = t.unsafe || t.common[v] && how&writes != 0 && isLoopAcrossTeams(s)
 			if how&(element|atomically) == 0 && v.Rank() == 0 && !inner[v] && (t.common[v] || t.paramFor(v) != nil || v.IsStatic() || t.isPlaced(v)) {
 				whole[v] |= how
 			}

@@ -11,6 +11,7 @@ func (p place) share(s *ir.Loop) ir.Stmt {
 	teams, threads := alone(), alone()
 	if s.Levels&ir.AcrossTeams != 0 {
 		teams = p.knownTeams()
+		hideGangs(s)
 	}
 	if s.Levels&ir.AcrossThreads != 0 {
 		threads = p.knownThreads()
@@ -30,6 +31,17 @@ func (p place) share(s *ir.Loop) ir.Stmt {
 		return when(equal(threads.number, i32(0)), deal(s, teams, alone()))
 	}
 	return deal(s, teams, threads)
+}
+
+// hideGangs has a gang routine that one iteration calls run all of its loops in that iteration's gang.
+func hideGangs(s *ir.Loop) {
+	isGangRoutine := func(call *ir.Call) bool { return call.Iface().Is(ir.GangRoutine) }
+	if holds(s.Body, func(s ir.Stmt) bool { return calls(s, isGangRoutine) }) {
+		var code scope
+		override(&code, "team", i32(0))
+		override(&code, "teams", i32(1))
+		s.Body = append(code, block(s.Body...))
+	}
 }
 
 func deal(s *ir.Loop, teams, threads *crew) ir.Stmt {

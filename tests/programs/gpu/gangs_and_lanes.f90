@@ -71,6 +71,23 @@ program main
   !$acc end parallel
   if (hits /= 3 .or. sum(row) /= n*(n + 1)/2) error stop 4
 
+  ! A gang's iterations take turns with its array.
+  !$acc parallel num_gangs(2) private(pair)
+  !$acc loop gang
+  do i = 1, n
+    do k = 1, 2
+      pair(k) = k*i
+    end do
+    row(i) = pair(1 + mod(i, 2))
+  end do
+  !$acc loop gang
+  do i = 1, n
+    pair(1 + mod(i, 2)) = -i
+    b(i, 1) = pair(1 + mod(a(i, 1), 2))
+  end do
+  !$acc end parallel
+  if (any(row /= [((1 + mod(i, 2))*i, i = 1, n)]) .or. any(b(:, 1) /= -a(:, 1))) error stop 7
+
   call automatic(n, m)
   print '(a)', 'ok'
 contains
