@@ -16,7 +16,7 @@ const (
 	defines    // all of it is written
 	locates    // its address is kept
 	element    // the access is to an element
-	atomically //
+	atomically // by an Atomic
 )
 
 // An accessor is shown each access to a variable.

@@ -71,60 +71,6 @@ func (n *node) refuseIn(statement source.Span, f fault) ir.Stmt {
 	return ir.Fail(f.at, strings.ReplaceAll(f.text, "%", "%%"))
 }
 
-// refuseIO replaces each I/O statement that is not simple output to *.
-func (n *node) refuseIO(body []ir.Stmt) {
-	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
-		if io, ok := s.(*ir.IO); ok {
-			if what := refusedIO(io); what != "" {
-				f := unavailable(io.At, "%s", what)
-				f.help = "device code can only print, to *, with * or a constant format"
-				return n.refuse(f)
-			}
-		}
-		return s
-	})
-}
-
-// refusedIO names what a GPU cannot do in an I/O statement, or returns "".
-func refusedIO(io *ir.IO) string {
-	unit := io.Spec("unit")
-	switch {
-	case unit != nil && unit.Type().Category == ir.Character:
-		return "an internal " + strings.ToUpper(io.Verb)
-	case io.Verb != "write":
-		return "the " + strings.ToUpper(io.Verb) + " statement"
-	case unit != nil:
-		return "WRITE to a unit"
-	case io.Namelist != nil:
-		return "WRITE of a namelist"
-	case len(io.Defined) > 0:
-		return "defined output"
-	case io.Err != nil:
-		return "WRITE with ERR="
-	}
-	for _, spec := range io.Specs {
-		if !ir.IsConstant(spec.Value) && (ir.Root(spec.Value) == nil || ir.Root(spec.Value).Storage != ir.Constant) {
-			return "WRITE with a variable for " + strings.ToUpper(spec.Name) + "="
-		}
-	}
-	return wideItem(io.Items)
-}
-
-func wideItem(items []ir.Expr) (what string) {
-	for _, item := range items {
-		t := item.Type()
-		if do, ok := item.(*ir.ImpliedDo); ok {
-			what = wideItem(do.Items)
-		} else if t.IsWide() || t.Category == ir.Record && t.Record.Contains(func(f *ir.Var) bool { t = f.Type; return t.IsWide() }) {
-			what = "printing " + t.String()
-		}
-		if what != "" {
-			break
-		}
-	}
-	return what
-}
-
 // check records the calls of a lowered list, and puts a trap in the place of each statement that has a fault.
 func (n *node) check(list *[]ir.Stmt) {
 	end := len(*list)
@@ -226,6 +172,9 @@ func wideFault(at source.Span, format string, args ...any) fault {
 	return f
 }
 
+func isHugeInteger(t ir.Type) bool { return t.Category == ir.Integer && t.Kind > layout.Word }
+func isFloating(t ir.Type) bool    { return t.Category == ir.Real || t.Category == ir.Complex }
+
 func refusedOperation(at source.Span, e *ir.Operation) fault {
 	from, to := e.Args[0].Type(), e.Of
 	wide := to
@@ -233,7 +182,7 @@ func refusedOperation(at source.Span, e *ir.Operation) fault {
 		wide = e.Args[i].Type()
 	}
 	switch {
-	case e.Op == ir.Convert && !wide.IsWide() && max(from.Kind, to.Kind) > 8 && min(from.Category, to.Category) == ir.Integer && from.IsNumeric() && to.IsNumeric() && from.Category != to.Category:
+	case e.Op == ir.Convert && !wide.IsWide() && (isHugeInteger(from) && isFloating(to) || isFloating(from) && isHugeInteger(to)):
 		return unsupported(at, "converting %s to %s", from, to)
 	case !wide.IsWide(), e.Op == ir.Paren, e.Op == ir.Choose, e.Op == ir.Bitcast, e.Op == ir.MakeComplex:
 		return fault{}

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"maps"
 	"slices"
 
 	"ferry/internal/gpu/gpuname"
@@ -309,7 +308,6 @@ func (t *inStep) commonBytes() (total int64) {
 
 // list rewrites serial code for the threads of the block.
 func (t *inStep) list(p place, list []ir.Stmt) (out []ir.Stmt) {
-	maps.Copy(t.Shared, t.common)
 	var guard *ir.If // of the statement before, if that had one
 	add := func(s ir.Stmt) {
 		if !isBarrier(s) || len(out) == 0 || !isBarrier(out[len(out)-1]) {

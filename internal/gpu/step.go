@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"cmp"
+	"maps"
 
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
@@ -60,6 +61,7 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 	switch {
 	case team != nil && (!free || team.hasInnerLoops && !team.collapseLanes(teams.Body)):
 		s.setThreads(team.threads)
+		maps.Copy(s.Shared, team.common)
 		s.remark(teams, "the threads of a block share the loops of each team or gang")
 		body = func(p place) []ir.Stmt {
 			return append(s.introduce(p, teams.Body, s.size), team.list(p, teams.Body)...)
