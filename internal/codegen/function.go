@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
@@ -143,9 +144,13 @@ func (g *gen) receiveDummies(p *ir.Proc, returned passing) {
 			continue
 		}
 		free.integer--
-		address := g.Param(llvm.Ptr, g.dummyAttrs(dummy))
+		attrs := g.dummyAttrs(dummy)
+		if exposed && g.gpu {
+			attrs = strings.TrimPrefix(attrs, "noalias")
+		}
+		address := g.Param(llvm.Ptr, attrs)
 		g.incoming[dummy] = incoming{address: address}
-		if exposed {
+		if exposed && !g.gpu {
 			// Once the address has escaped, LLVM supposes that calls may touch the data, noalias or not.
 			g.Do(`call void asm sideeffect "", "r"(#)`, address)
 		}
@@ -165,7 +170,7 @@ func letsOthersRun(body []ir.Stmt) (found bool) {
 			found = true
 		case *ir.CallStmt:
 			callee := s.Call.Iface()
-			found = found || !callee.Is(ir.Pure|ir.Generated) && !strings.HasPrefix(callee.LinkName, "ferry_")
+			found = found || !callee.Is(ir.Pure|ir.Generated) && !strings.HasPrefix(callee.LinkName, "ferry_") || callee.LinkName == gpuname.Barrier
 		}
 		return !found
 	})

@@ -161,9 +161,9 @@ func (g *gen) reserveForBlock(v *ir.Var, bytes llvm.Value) llvm.Value {
 	}
 	slot := g.blockMemory(g.Unique(v.Name), layout.Word)
 	byFirstThread := func(emit func()) {
-		g.CallC("ferry_gpu_barrier", llvm.Void)
+		g.CallC(gpuname.Barrier, llvm.Void)
 		g.If(g.Compare("eq", g.threadIndex(), llvm.Int(llvm.I32, 0)), emit, nil)
-		g.CallC("ferry_gpu_barrier", llvm.Void)
+		g.CallC(gpuname.Barrier, llvm.Void)
 	}
 	byFirstThread(func() { g.Store(g.allocateOrFail(v.At, bytes), slot, 0) })
 	address := g.Load(llvm.Ptr, slot, 0)

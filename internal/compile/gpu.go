@@ -24,7 +24,7 @@ func (c *compilation) compileForGPU() {
 	opts.Lower.Optimize, opts.Lower.VectorBits = true, 0
 	code := &opts.Codegen
 	code.NoContract = code.NoContract || !code.Optimize
-	code.Optimize, code.Debug, code.Threads, code.VectorMath = true, false, false, nil
+	code.Optimize, code.Debug, code.VectorMath = true, false, nil
 	if c.result.GPU = gpu.Compile(c.device, c.unit, opts, c.log); c.result.GPU != nil {
 		c.result.GPU.Archs = c.opts.GPUArchs
 	}

@@ -3,6 +3,7 @@ package gpu
 import (
 	"strings"
 
+	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 )
 
@@ -242,7 +243,7 @@ func mayAsk(asking map[string]bool, call *ir.Call) bool {
 	if strings.HasPrefix(strings.TrimPrefix(callee.Name, "ferry_"), "omp_") {
 		return true
 	}
-	return !callee.Is(ir.Pure|ir.Library|ir.Generated) && callee.LinkName != barrierName || callee.Is(ir.GangRoutine)
+	return !callee.Is(ir.Pure|ir.Library|ir.Generated) && callee.LinkName != gpuname.Barrier || callee.Is(ir.GangRoutine)
 }
 
 // asksIn reports whether list calls anything that may ask who runs it, or share out work.

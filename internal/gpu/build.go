@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 	"ferry/internal/source"
 )
@@ -74,16 +75,14 @@ func isFirstThread() ir.Expr { return equal(threadIndex(), i32(0)) }
 
 // barrier waits for the threads of the block. As the call of an ordinary procedure it may change any variable.
 func barrier() ir.Stmt {
-	call := ir.RuntimeStmt(nowhere, barrierName)
+	call := ir.RuntimeStmt(nowhere, gpuname.Barrier)
 	call.Call.Iface().Attrs &^= ir.Library
 	return call
 }
 
-const barrierName = "ferry_gpu_barrier"
-
 func isBarrier(s ir.Stmt) bool {
 	call, ok := s.(*ir.CallStmt)
-	return ok && call.Call.Iface().LinkName == barrierName
+	return ok && call.Call.Iface().LinkName == gpuname.Barrier
 }
 
 // threadState names one of the variables that tell a procedure who runs it. Each thread has its own.

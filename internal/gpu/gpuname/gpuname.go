@@ -16,6 +16,8 @@ const (
 	SymbolSection = "ferry_gpu_symbols"
 	// Image is a variable of the host that holds the address of the abi.Image, or null.
 	Image = "ferry_gpu_image"
+	// Barrier is the routine that waits for the threads of a block.
+	Barrier = "ferry_gpu_barrier"
 	// ParentOf is a function from a type to the one that it extends, or to null.
 	ParentOf = "ferry.parent_of"
 
