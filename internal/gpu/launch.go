@@ -96,7 +96,7 @@ func (l *launcher) write() {
 		steps = append(steps, addressOf(ref(kernelRecord(s))), l.translated(s.blocks), l.translated(s.threads))
 	}
 	for _, b := range l.buffers {
-		buffers = append(buffers, ir.I64(0), l.translated(b.bytes), ir.I64(b.offset))
+		buffers = append(buffers, l.translated(b.bytes), ir.I64(b.offset))
 	}
 	image := &ir.Var{Name: gpuname.Image, LinkName: gpuname.Image, Type: ir.Int64, Storage: ir.Global, Attrs: ir.Synthetic}
 	record := l.words("launch", ref(image),

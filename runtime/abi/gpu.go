@@ -67,12 +67,11 @@ type Launch struct {
 // MaxParamBytes is the most that a kernel's parameters may take.
 const MaxParamBytes = 4096
 
-// A Buffer is device memory that lasts for the steps of one Launch, such as a firstprivate array.
+// A Buffer is device memory that lasts for the steps of one Launch, for a variable that they share.
 // It is aligned to 16, and no data clause sees it.
 type Buffer struct {
-	Host   uintptr // what it starts as a copy of, or 0
-	Bytes  int64   // may be 0
-	Offset int64   // of the word in Params that the runtime sets to its address
+	Bytes  int64 // may be 0
+	Offset int64 // of the word in Params that the runtime sets to its address
 }
 
 // A Step is one kernel, on a one-dimensional grid.

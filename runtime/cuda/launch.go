@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"ferry/runtime/abi"
-	"ferry/runtime/device/memory"
 )
 
 const (
@@ -46,15 +45,11 @@ func (q *queue) placeBuffers(buffers []abi.Buffer) {
 		total += room(b)
 	}
 	q.grow(&q.buffers, total)
-	var values []memory.Piece
 	address := q.buffers.address
 	for _, b := range buffers {
-		if q.params[b.Offset/wordBytes] = address; b.Host != 0 && b.Bytes > 0 {
-			values = append(values, memory.Piece{Host: memory.Pointer(b.Host), Device: address, Bytes: uintptr(b.Bytes)})
-		}
+		q.params[b.Offset/wordBytes] = address
 		address += room(b)
 	}
-	q.move(memory.ToDevice, values)
 }
 
 // gridSize returns the number of blocks to launch, given how many fill the GPU.
