@@ -27,7 +27,10 @@ func (w *writer) callStmt(e *ir.Call, result ir.Expr) {
 	}
 	call := w.passArguments(e)
 	if twin := w.twinFor(call); twin != nil {
-		call.Callee = ir.RefProc(w.at, twin)
+		// The caller's own interface says how to pass the arguments.
+		iface := *call.Iface()
+		iface.LinkName, iface.Body = twin.LinkName, nil
+		call.Callee = ir.RefProc(w.at, &iface)
 		finish(call)
 		return
 	}
