@@ -62,12 +62,15 @@ func (s *Scope) MayOverlap(a, b ir.Expr) bool {
 	return (p.mayLeadTo(q) || q.mayLeadTo(p)) && compatible(a.Type(), b.Type())
 }
 
-// SameElements reports whether a and b are the same storage in the same order,
-// so that each element of one may be stored after that of the other is read.
+// SameElements reports whether a and b are the same storage in the same order, or parallel planes such as
+// a(i, :) and a(j, :), so that each element of one may be stored after that of the other is read.
 func (s *Scope) SameElements(a, b ir.Expr) bool {
 	p, q := s.paths(a, b)
 	if !sameVariable(p.root(), q.root()) || ir.HasVectorSubscript(a) {
 		return false
+	}
+	if last := len(p.parts) - 1; last == len(q.parts)-1 && p.parts[last].kind == named {
+		q.parts[last].subs = inPlaneOf(p.parts[last], q.parts[last])
 	}
 	return slices.EqualFunc(p.parts, q.parts, func(x, y part) bool {
 		return x.kind == y.kind && x.name() == y.name() && !x.blurred && !y.blurred && sameSubscripts(x, y)

@@ -1,6 +1,10 @@
 package alias
 
-import "ferry/internal/ir"
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
 
 // A term is base + offset. A constant has no base. The zero term is unknown.
 type term struct {
@@ -149,6 +153,21 @@ func sameSubscripts(x, y part) bool {
 		}
 	}
 	return true
+}
+
+// inPlaneOf returns the subscripts of y, with those of x wherever both have a fixed scalar. Two
+// sections that differ only there are the same or have nothing in common.
+func inPlaneOf(x, y part) []ir.Subscript {
+	if x.varies || y.varies || len(x.subs) != len(y.subs) {
+		return y.subs
+	}
+	subs := slices.Clone(y.subs)
+	for d, sub := range x.subs {
+		if sub.Index != nil && subs[d].Index != nil && subs[d].Index.Rank() == 0 {
+			subs[d] = sub
+		}
+	}
+	return subs
 }
 
 func subscriptAt(p part, d int) ir.Subscript {
