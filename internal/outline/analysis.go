@@ -9,6 +9,7 @@ import (
 type analysis struct {
 	optimize bool
 	wrapped  map[*ir.Outline]bool // those made for loop nests
+	guarded  map[*ir.Outline]bool // those of them whose selected records have been named
 	scope    alias.Scope
 	// escaped holds the variables whose address the procedure takes, and
 	// borrowed the compiler's own cells that it points at other storage.
@@ -23,7 +24,7 @@ type analysis struct {
 func newAnalysis(optimize bool) *analysis {
 	return &analysis{
 		optimize: optimize, escaped: map[*ir.Var]bool{}, borrowed: map[*ir.Var]bool{},
-		rebound: map[*ir.Var]int{}, forksAround: map[*ir.Var]int{},
+		guarded: map[*ir.Outline]bool{}, rebound: map[*ir.Var]int{}, forksAround: map[*ir.Var]int{},
 	}
 }
 

@@ -13,23 +13,37 @@ func (a *analysis) nameComponents(s *ir.Outline, u *usage) ir.Stmt {
 	if !a.keepsAllCells(u) {
 		return outermost
 	}
-	names := map[accessKey]*ir.Var{}
+	var sure []ir.Expr
+	if a.wrapped[s] && !a.guarded[s] {
+		sure = slices.DeleteFunc(sureRecords(s.Body[0]), func(record ir.Expr) bool { return !u.staysPut(record) })
+	}
+	names := map[accessKey][]*ir.Var{}
 	named := func(array ir.Expr) ir.Expr {
-		if !a.canName(s, u, array) {
+		isSure := func(record ir.Expr) bool { return ir.SameExpr(record, ir.Parent(array)) }
+		if !isDescribedPart(array) || !a.canName(s, u, array) && !slices.ContainsFunc(sure, isSure) {
 			return array
 		}
 		key := accessKey{ir.Root(array), fieldNames(array)}
-		if names[key] == nil {
+		i := slices.IndexFunc(names[key], func(name *ir.Var) bool { return ir.SameExpr(a.scope.Selector(name), array) })
+		if i < 0 {
 			field := ir.Named(array)
 			name := &ir.Var{Name: field.Name, At: array.Span(), Type: field.Type, Storage: ir.Associated, Form: ir.Deferred, Dims: make([]ir.Dim, field.Rank())}
 			if field.IsPacked() {
 				name.Attrs = ir.Contiguous
 			}
-			names[key] = name
+			i, names[key] = len(names[key]), append(names[key], name)
 			a.scope.Bind(name, array)
 			outermost = &ir.Associate{Where: s.Where, Var: name, Selector: array, Body: []ir.Stmt{outermost}}
 		}
-		return ir.Ref(array.Span(), names[key])
+		return ir.Ref(array.Span(), names[key][i])
+	}
+	if len(sure) > 0 {
+		a.guarded[s] = true
+		// The guard takes the limits before they use the names.
+		guard := unlessEmpty(s.Body[0])
+		ir.EachExpr(s.Body, func(e *ir.Expr) { *e = replaceArrays(*e, named) })
+		guard.Then = []ir.Stmt{outermost}
+		return guard
 	}
 	ir.EachExpr(s.Body, func(e *ir.Expr) { *e = replaceArrays(*e, named) })
 	return outermost
@@ -72,11 +86,7 @@ func (a *analysis) keepsAllCells(u *usage) bool {
 
 // canName accepts an array whose cell can be read before the Outline starts, even if the body would not have read it.
 func (a *analysis) canName(s *ir.Outline, u *usage, array ir.Expr) bool {
-	part, ok := array.(*ir.Component)
-	if !ok || part.Field.Form != ir.Deferred || part.Of.Class || part.Of.Category == ir.Character {
-		return false
-	}
-	for e := part.Base; e.Rank() == 0 && ir.Named(e) != nil && !ir.IsCell(e); e = ir.Parent(e) {
+	for e := ir.Parent(array); e.Rank() == 0 && ir.Named(e) != nil && !ir.IsCell(e); e = ir.Parent(e) {
 		if ref, ok := e.(*ir.VarRef); ok {
 			v := ref.Var
 			return !u.declared[v] && !v.Is(ir.Optional|ir.Volatile|ir.Asynchronous) && (a.wrapped[s] || !isPerThread(v))

@@ -96,11 +96,14 @@ func (w *wrapper) stmt(slot *ir.Stmt) profile {
 	w.outline = outline
 	switch s := s.(type) {
 	case *ir.Do, *ir.While, *ir.Loop:
+		innermost := !p.long
 		p.long = p.long || !isTiny(s)
 		// Inside an Outline, no array from outside it is known to be distinct any more.
 		gains := p.described < number || p.array < outline
 		if gains && p.long && !p.blocked && p.reach == (stretch{number, w.count}) {
 			w.chosen = append(w.chosen[:earlier], slot)
+			// No Outline farther out could name the arrays of a selected record.
+			p.blocked = innermost && len(sureRecords(s)) > 0
 		}
 	case *ir.Outline:
 		if !p.blocked && !p.perThread {
