@@ -33,7 +33,7 @@ func (n *nest) width() int64 {
 			}
 			return true
 		})
-		waits = waits || n.carries(r) && hasSlowMath(r.Body, deepestCall)
+		waits = waits || n.carries(r) && (hasSlowMath(r.Body, deepestCall) || !n.gathers(r))
 	}
 	switch {
 	case along > across:
@@ -57,6 +57,24 @@ func (n *nest) followsIndex(e ir.Expr) bool {
 	default:
 		return false
 	}
+}
+
+// gathers reports whether a run has a call, or an element whose lanes are neither all in one place nor side by side.
+func (n *nest) gathers(r *run) (found bool) {
+	eachExpr(r.Body, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.Call:
+			found = true
+		case *ir.Index:
+			for d, sub := range e.Subs {
+				adjacent := d == 0 && ir.Parent(e.Base) == nil && n.followsIndex(sub.Index)
+				found = found || !adjacent && !n.dependsOnlyOnCounters(sub.Index)
+			}
+		default:
+		}
+		return !found
+	})
+	return found
 }
 
 // carries reports whether one trip of a serial loop needs a result of the last, so that LLVM cannot vectorize it.
