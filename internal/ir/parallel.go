@@ -39,6 +39,7 @@ type (
 		Levels     Level
 		Schedule   Schedule
 		Chunk      Expr // may be nil
+		TeamChunk  Expr // how teams share a loop that threads share too; may be nil
 		Ordered    bool // Body may hold an Exclusive of kind InOrder
 		// Last, if not nil, is a logical variable that is set to true for whoever runs the last iteration.
 		Last Expr
@@ -156,7 +157,7 @@ type Capture struct {
 
 func (s *Loop) parts(v Visitor) {
 	v.ranges(s.Ranges)
-	v.exprs(&s.Chunk, &s.Last)
+	v.exprs(&s.Chunk, &s.TeamChunk, &s.Last)
 	v.lists(&s.Body)
 }
 

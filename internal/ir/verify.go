@@ -223,6 +223,7 @@ func (v *verifier) checkStmt(s Stmt) {
 	case *Loop:
 		v.ranges(s.Ranges)
 		v.optional(s.Chunk, Integer)
+		v.optional(s.TeamChunk, Integer)
 		v.optional(s.Last, Logical)
 	default:
 		v.checkData(s)

@@ -19,7 +19,7 @@ type accRegion struct {
 
 func (p *pass) accCompute(d *ir.Directive, ctx context) []ir.Stmt {
 	ctx = ctx.seeing(d)
-	ctx.onDevice, ctx.threads, ctx.league = true, oneThread, nil
+	ctx.onDevice, ctx.threads, ctx.league, ctx.shared, ctx.inOrder = true, oneThread, nil, nil, runsInOrder(d)
 	r := &accRegion{Directive: d, ctx: ctx, data: p.accOperation(d, ir.Offload), reduced: named(d, directive.ACCReduction)}
 	switch leafOf(d) {
 	case directive.LeafACCKernels:
@@ -142,10 +142,10 @@ func (p *pass) accGangs(r *accRegion) []ir.Stmt {
 		p.log.Remark(r.At, "one gang runs this region: several would race on '%s'", culprit.Name)
 		teams.Count, teams.Spread = nil, false
 		for _, loop := range r.gangLoops {
-			p.levels[loop] = plan{level: ir.AcrossLanes, independent: true}
+			p.levels[loop] = plan{level: ir.AcrossLanes}
 		}
 	}
-	r.ctx.league = gangs
+	r.ctx.league, r.ctx.oneLoop = gangs, r.isOneLoop()
 	body := p.list(r.Body, r.ctx)
 	teams.Body = append(copies.setup, gangs.wrap(r.Directive, body)...)
 	r.data.Body = stmts(teams)

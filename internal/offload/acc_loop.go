@@ -111,10 +111,11 @@ func (p *pass) accLoop(d *ir.Directive, ctx context) []ir.Stmt {
 		p.log.Remark(d.At, "the loop runs in the vector lanes of one gang")
 	}
 	if !how.ownTeams {
-		return p.shareLoop(d, sharing{levels: how.level, independent: how.independent}, ctx)
+		inLanes := how.level == ir.AcrossLanes && !d.Has(directive.ACCGang)
+		return p.shareLoop(d, sharing{levels: how.level, independent: how.independent && !ctx.inOrder, inLanes: inLanes, anyOrder: ctx.oneLoop}, ctx)
 	}
 	ctx.league = &league{shared: p.usageOf(stmts(d))}
-	body := p.shareLoop(d, sharing{levels: how.level, independent: true}, ctx)
+	body := p.shareLoop(d, sharing{levels: how.level, independent: true, anyOrder: true}, ctx)
 	return stmts(&ir.Teams{Where: d.Where, Spread: true, Body: ctx.league.wrap(d, body)})
 }
 

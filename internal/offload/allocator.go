@@ -116,6 +116,30 @@ func (ps *privates) placeCopies(d *ir.Directive) {
 	}
 }
 
+// placeReductions has body run with the copies of some reduction items in the memory that the allocate clauses of d ask for.
+func placeReductions(d *ir.Directive, items []ir.Reduction, body []ir.Stmt) []ir.Stmt {
+	var moves []ir.Stmt
+	for _, r := range items {
+		if c := allocateClause(d, ir.Root(r.Shared)); c != nil {
+			moves = append(moves, relocate(c, r.Private)...)
+		}
+	}
+	if moves == nil || body == nil {
+		return append(moves, body...)
+	}
+	return stmts(block(d.At, append(moves, block(d.At, body...))...))
+}
+
+// allocateClause returns the allocate clause of d that names a variable, or nil.
+func allocateClause(d *ir.Directive, v *ir.Var) *ir.Clause {
+	for c, item := range d.Items(directive.OMPAllocate) {
+		if ir.Root(item) == v {
+			return c
+		}
+	}
+	return nil
+}
+
 // startAllocators makes those of a target's uses_allocators clauses, whose arguments are pairs of a variable and its traits.
 func startAllocators(d *ir.Directive) {
 	var list []ir.Stmt

@@ -2,6 +2,7 @@ package offload
 
 import (
 	"slices"
+	"strings"
 
 	"ferry/internal/directive"
 	"ferry/internal/ir"
@@ -36,6 +37,28 @@ func evaluate(es ...ir.Expr) (list []ir.Stmt) {
 func isImpureCall(e ir.Expr) bool {
 	call, ok := e.(*ir.Call)
 	return ok && !call.Iface().Is(ir.Pure)
+}
+
+func callsIn(list []ir.Stmt) (calls []*ir.Call) {
+	ir.EachExpr(list, func(e *ir.Expr) {
+		ir.InspectExpr(*e, func(x ir.Expr) bool {
+			if call, ok := x.(*ir.Call); ok {
+				calls = append(calls, call)
+			}
+			return true
+		})
+	})
+	return calls
+}
+
+// suppliedPrefixes start the names of the procedures of the runtime and the intrinsic modules.
+var suppliedPrefixes = []string{"omp_", "acc_", "ieee_", "ferry_"}
+
+// mayBeUsers reports whether a procedure may be the program's own.
+func mayBeUsers(p *ir.Proc) bool {
+	return !p.Is(ir.Library|ir.Generated) && !slices.ContainsFunc(suppliedPrefixes, func(prefix string) bool {
+		return strings.HasPrefix(p.Name, prefix) || strings.HasPrefix(strings.TrimLeft(p.LinkName, "_"), prefix)
+	})
 }
 
 // save appends statements that keep the present value of a scalar, and returns that value.

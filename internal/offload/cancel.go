@@ -3,6 +3,7 @@ package offload
 import (
 	"slices"
 
+	"ferry/internal/diag"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 	"ferry/internal/source"
@@ -62,6 +63,7 @@ func (c *cancellation) ifSeen(at source.Span, between []ir.Stmt, body ...ir.Stmt
 // cancellableRegion lowers the body of a parallel construct. When cancellation is on, each of its barriers is two, with the
 // flag read in between. A thread that leaves early waits twice too, which pairs with the next barrier of the others.
 func (p *pass) cancellableRegion(d *ir.Directive, ctx context) (list []ir.Stmt) {
+	p.warnOfCalledBarriers(d)
 	leave := &ir.Label{Where: d.Where, Name: "cancelled"}
 	region := newCancellation(d.At, ctx, &list)
 	region.leave = func() []ir.Stmt { return stmts(jump(d.At, leave)) }
@@ -69,6 +71,35 @@ func (p *pass) cancellableRegion(d *ir.Directive, ctx context) (list []ir.Stmt) 
 	ctx.region = region
 	waits := when(d.At, region.enabled, slices.Concat(ctx.wait(d.At), ctx.wait(d.At))...)
 	return slices.Concat(list, stmts(block(d.At, p.list(d.Body, ctx)...), leave), waits, stmts(region.done))
+}
+
+// warnOfCalledBarriers names the first callee of a cancellable region that may wait for a thread that has left.
+func (p *pass) warnOfCalledBarriers(d *ir.Directive) {
+	for _, call := range callsIn(d.Body) {
+		if mayWait(call, map[*ir.Proc]bool{}) {
+			p.log.Warning(diag.WOpenMP, call.At, "if '%s' has a barrier or shares work, it waits for ever once the region is cancelled", call.Iface().Name).
+				Note(d.At, "the region starts here").Help("move those directives into the region, or cancel only after the last such call")
+			return
+		}
+	}
+}
+
+// mayWait reports whether a call can lead to a barrier of the caller's team. Callees may have been lowered.
+func mayWait(call *ir.Call, seen map[*ir.Proc]bool) bool {
+	callee, direct := call.Callee.(*ir.ProcRef)
+	switch {
+	case !mayBeUsers(call.Iface()) || call.Iface().Is(ir.Pure) || direct && seen[callee.Proc]:
+		return false
+	case !direct || callee.Proc.Body == nil:
+		return true
+	}
+	seen[callee.Proc] = true
+	body := callee.Proc.Body
+	for range ir.All[*ir.Barrier](body) {
+		return true
+	}
+	return containsDirective(body, append(leaves{directive.LeafOMPBarrier}, worksharing...)...) ||
+		slices.ContainsFunc(callsIn(body), func(inner *ir.Call) bool { return mayWait(inner, seen) })
 }
 
 // wait is a barrier that ignores cancellation.

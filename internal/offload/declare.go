@@ -1,11 +1,13 @@
 package offload
 
 import (
+	"cmp"
 	"slices"
 
 	"ferry/internal/diag"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
+	"ferry/internal/source"
 	"ferry/runtime/abi"
 )
 
@@ -67,20 +69,25 @@ func (p *pass) deviceDeclaration(d *ir.Directive, ctx context) ir.Stmt {
 }
 
 // calledOnDevice returns the device routines of a file, and the procedures that those or its compute regions call.
-func calledOnDevice(unit *ir.Unit, opts Options) map[*ir.Proc]bool {
+func calledOnDevice(unit *ir.Unit, defined map[string]*ir.Proc, opts Options, log *diag.Log) map[*ir.Proc]bool {
 	called := map[*ir.Proc]bool{}
 	var follow func(list []ir.Stmt)
-	reach := func(p *ir.Proc) {
-		if !called[p] {
-			called[p] = true
-			follow(p.Body)
+	reach := func(p *ir.Proc, at source.Span) {
+		if p = cmp.Or(defined[p.LinkName], p); called[p] {
+			return
+		}
+		called[p] = true
+		follow(p.Body)
+		if defined[p.LinkName] == nil && mayBeUsers(p) && !p.Is(ir.DeviceRoutine|ir.BindC) && !opts.GPU {
+			log.Warning(diag.WGeneral, at, "'%s' is not declared as a device routine, so it uses the host's copies of module variables", p.Name).
+				Help("give it, and its interface, an !$acc routine or !$omp declare target directive")
 		}
 	}
 	follow = func(list []ir.Stmt) {
 		ir.EachExpr(list, func(e *ir.Expr) {
 			ir.InspectExpr(*e, func(x ir.Expr) bool {
 				if ref, ok := x.(*ir.ProcRef); ok {
-					reach(ref.Proc)
+					reach(ref.Proc, ref.At)
 				}
 				return true
 			})
@@ -91,7 +98,7 @@ func calledOnDevice(unit *ir.Unit, opts Options) map[*ir.Proc]bool {
 			offloadConcurrentLoops(p.Body)
 		}
 		if p.Is(ir.DeviceRoutine) {
-			reach(p)
+			reach(p, p.At)
 		}
 		for d := range ir.All[*ir.Directive](p.Body) {
 			if hasLeaf(d, accCompute...) || hasLeaf(d, directive.LeafOMPTarget) {

@@ -173,7 +173,7 @@ func (t *loopTest) arrayObstacle() string {
 		}
 	}
 	for _, c := range t.clauses {
-		if t.used.calls && scope.CalleeMayTouch(c.Args[0]) || ir.Root(c.Args[0]).Is(ir.Target) {
+		if t.calleeMayRead(&scope, c.Args[0]) || ir.Root(c.Args[0]).Is(ir.Target) {
 			return fmt.Sprintf("'%s' may be reached by another name", ir.Spelling(c.Args[0]))
 		}
 	}
@@ -183,7 +183,7 @@ func (t *loopTest) arrayObstacle() string {
 			if w.how&writes == 0 {
 				continue
 			}
-			if t.used.calls && scope.CalleeMayTouch(w.designator) {
+			if t.calleeMayRead(&scope, w.designator) {
 				return fmt.Sprintf("a procedure that it calls may read '%s'", u.v.Name)
 			}
 			if other := subscripts.conflict(&scope, w); other != nil {
@@ -192,6 +192,44 @@ func (t *loopTest) arrayObstacle() string {
 		}
 	}
 	return ""
+}
+
+// calleeMayRead reports whether a procedure that the loop calls can reach e other than through its arguments.
+func (t *loopTest) calleeMayRead(scope *alias.Scope, e ir.Expr) bool {
+	if !t.used.calls || !scope.CalleeMayTouch(e) {
+		return false
+	}
+	seen := map[*ir.Proc]bool{}
+	var reaches func(*ir.Call) bool
+	reaches = func(call *ir.Call) bool {
+		callee, direct := call.Callee.(*ir.ProcRef)
+		if !direct || callee.Proc.Is(ir.Library) {
+			return !direct
+		}
+		proc := t.defined[callee.Proc.LinkName]
+		if proc == nil || seen[proc] {
+			return proc == nil
+		}
+		seen[proc] = true
+		return takesFromOutside(proc, e) || slices.ContainsFunc(callsIn(proc.Body), reaches)
+	}
+	return slices.ContainsFunc(callsIn(bodyOf(t.loop)), reaches)
+}
+
+// takesFromOutside reports whether a procedure names the variable of e, or anything that could lead to it.
+func takesFromOutside(proc *ir.Proc, e ir.Expr) (found bool) {
+	root := ir.Root(e)
+	if root.Storage == ir.Associated || root.Storage == ir.InArea {
+		return true
+	}
+	ir.EachExpr(proc.Body, func(x *ir.Expr) {
+		found = found || ir.Contains(*x, func(x ir.Expr) bool {
+			_, bare := x.(*ir.Deref)
+			v := ir.Named(x)
+			return bare || v != nil && (v.Name == root.Name || v.Is(ir.IsPointer|ir.Target))
+		})
+	})
+	return found
 }
 
 func dependence(written, other string) string {

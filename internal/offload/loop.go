@@ -155,6 +155,34 @@ func (n *nest) extend(loop ir.Stmt, r *renaming) bool {
 	return true
 }
 
+// reorder makes innermost the loop that runs along memory, and reports whether it did. The nest stays as it
+// is if its innermost index is anywhere a first subscript, or if the other loop is known to be short.
+func (n *nest) reorder() bool {
+	sorted, last := ir.Loop{Ranges: slices.Clone(n.Ranges), Body: n.Body}, len(n.Ranges)-1
+	sorted.OrderForMemory()
+	inner := sorted.Ranges[last]
+	trips, known := ir.IntValue(ir.TripCount(inner.From, inner.To, inner.Step))
+	if inner.Var == n.Ranges[last].Var || known && trips < fewTrips || n.leads(n.Ranges[last].Var) || !n.leads(inner.Var) {
+		return false
+	}
+	n.Ranges = sorted.Ranges
+	return true
+}
+
+// fewTrips is too short a loop to fill the vector lanes.
+const fewTrips = 8
+
+// leads reports whether an index is in the first of several subscripts somewhere.
+func (n *nest) leads(index *ir.Var) (found bool) {
+	ir.EachExpr(n.Body, func(e *ir.Expr) {
+		found = found || ir.Contains(*e, func(x ir.Expr) bool {
+			element, ok := x.(*ir.Index)
+			return ok && len(element.Subs) > 1 && ir.Uses(element.Subs[0].Index, index)
+		})
+	})
+	return found
+}
+
 // ordinal returns the number of the running iteration, counted from 0.
 func (n *nest) ordinal() ir.Expr {
 	var result ir.Expr = ir.I64(0)
@@ -177,6 +205,8 @@ func finalValue(r ir.Range) ir.Expr {
 type sharing struct {
 	levels      ir.Level
 	independent bool
+	inLanes     bool           // the program says that even one member's iterations may run at once
+	anyOrder    bool           // nothing depends on who runs which iteration
 	configure   func(*ir.Loop) // may be nil
 }
 
@@ -211,6 +241,10 @@ func (p *pass) shareLoop(d *ir.Directive, how sharing, ctx context) []ir.Stmt {
 		break
 	}
 	across, items := p.loopReductions(d, how.levels, ctx)
+	if how.anyOrder && n.Independent && !hasInscan(d) && !d.Has(lastClauses...) && n.reorder() {
+		p.log.Remark(d.At, "the collapsed loops are reordered, so that '%s' runs along memory", n.Ranges[len(n.Ranges)-1].Var.Name)
+	}
+	n.Independent = n.Independent && (how.inLanes || !p.reusesOwnStorage(n, ctx))
 	if how.configure != nil {
 		how.configure(n.Loop)
 	}

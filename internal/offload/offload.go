@@ -20,10 +20,12 @@ type Options struct {
 
 // Run replaces every directive of unit, which is at the array level and free of errors.
 func Run(unit *ir.Unit, opts Options, log *diag.Log) {
+	defined := definitions(unit)
+	inferPurity(unit, defined)
 	resident := residentVars(unit.Vars)
-	called := calledOnDevice(unit, opts)
+	called := calledOnDevice(unit, defined, opts, log)
 	for _, proc := range unit.Procs {
-		p := &pass{opts: opts, log: log, proc: proc, resident: resident, runsOnDevice: called[proc]}
+		p := &pass{opts: opts, log: log, proc: proc, defined: defined, resident: resident, runsOnDevice: called[proc]}
 		p.run()
 		resident = p.resident
 	}
@@ -37,6 +39,8 @@ type pass struct {
 	opts Options
 	log  *diag.Log
 	proc *ir.Proc
+
+	defined map[string]*ir.Proc // see definitions
 
 	runsOnDevice bool // it is a device routine, or a compute region of this file leads to it
 
@@ -65,6 +69,8 @@ type context struct {
 
 	visible    map[*ir.Var]naming // the variables in visible OpenACC data clauses
 	accDefault string
+	inOrder    bool // see runsInOrder
+	oneLoop    bool // the parallel construct is one loop, so no other needs the same iterations in the same gangs
 }
 
 // binding says which threads a worksharing construct or a barrier concerns.

@@ -22,7 +22,7 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 	if leafOf(d) == directive.LeafOMPSections {
 		sectionsAsLoop(d)
 	}
-	how := sharing{levels: ompLevels(d, ctx)}
+	how := sharing{levels: ompLevels(d, ctx), inLanes: hasLeaf(d, directive.LeafOMPSimd)}
 	if finishesIndices(d) {
 		p.keepFinalIndices(d, how.levels, ctx)
 	}
@@ -31,6 +31,8 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 	}
 	how.independent = (hasLeaf(d, directive.LeafOMPSimd, directive.LeafOMPLoop) || d.Has(directive.OMPOrder) || hidesOrder(d, ctx)) &&
 		!containsDirective(d.Body, directive.LeafOMPCancel) && !d.Has(directive.OMPSafelen, directive.OMPLinear, directive.OMPIf, directive.OMPOrdered)
+	how.anyOrder = ctx.unsized && !d.Has(directive.OMPSchedule, directive.OMPDistSchedule) && hasLeaf(d, directive.LeafOMPDistribute, directive.LeafOMPLoop) &&
+		strings.Contains(d.Def.Name, "teams")
 	ctx.loopLevel, ctx.work = 0, nil
 	body, cancellable, complete := evaluate(d.Arg(directive.OMPIf)), isCancellable(d) && leafOf(d) != directive.LeafOMPDistribute && !isChunk(d), func(*ir.Loop) {}
 	if cancellable {
@@ -141,6 +143,10 @@ func schedule(d *ir.Directive, loop *ir.Loop) {
 	kind := directive.OMPDistSchedule
 	switch {
 	case loop.Levels&ir.AcrossThreads != 0:
+		if loop.Levels&ir.AcrossTeams != 0 && !isQuiet(loop.Body, map[*ir.Proc]bool{}) {
+			// Otherwise nothing can tell, and one block for each team is faster.
+			loop.TeamChunk = argAs(ir.Int64, d, kind)
+		}
 		kind, loop.Ordered = directive.OMPSchedule, d.Has(directive.OMPOrdered) && doacrossDepth(d) == 0
 	case loop.Levels&ir.AcrossTeams == 0:
 		return

@@ -160,7 +160,7 @@ func threadLevel(ctx context) ir.Level {
 func (p *pass) ompRegion(d *ir.Directive, ctx context) []ir.Stmt {
 	copies, items := p.privatize(d), p.reductions(d)
 	isParallel := leafOf(d) == directive.LeafOMPParallel
-	if isParallel && containsDirective(d.Body, tasking...) {
+	if isParallel {
 		ctx.shared = p.sharedIn(d, copies, items)
 	}
 	var body []ir.Stmt

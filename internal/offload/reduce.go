@@ -1,6 +1,7 @@
 package offload
 
 import (
+	"math"
 	"slices"
 
 	"ferry/internal/directive"
@@ -47,7 +48,7 @@ func reduceAround(d *ir.Directive, across ir.Level, items []ir.Reduction, body [
 	if len(items) > 0 && slices.ContainsFunc(d.Clauses, func(c *ir.Clause) bool { return c.Kind == directive.OMPReduction && c.Modified("task") }) {
 		body = admitTasks(d, items, body)
 	}
-	return reduce(d, across, items, body)
+	return reduce(d, across, items, placeReductions(d, items, body))
 }
 
 func reductionOf(c *ir.Clause, shared ir.Expr, private *ir.Var) ir.Reduction {
@@ -116,6 +117,16 @@ func regroup(list []ir.Stmt, items []ir.Reduction) {
 	if len(items) == 0 {
 		return
 	}
+	ir.Replace(list, func(s ir.Stmt) ir.Stmt {
+		if test, ok := s.(*ir.If); ok {
+			for _, r := range items {
+				if r.Combiner == nil && r.Op != 0 && r.Private.Type.Kind <= ir.Int64.Kind && keptExtreme(test, r.Private) == r.Op {
+					return asStep(test.Then[0].(*ir.Assign), r.Op)
+				}
+			}
+		}
+		return s
+	})
 	for a := range ir.All[*ir.Assign](list) {
 		root := ir.Root(a.To)
 		if !slices.ContainsFunc(items, func(r ir.Reduction) bool { return r.Private == root && r.Combiner == nil }) {
@@ -125,6 +136,24 @@ func regroup(list []ir.Stmt, items []ir.Reduction) {
 			a.From = step
 		}
 	}
+}
+
+// asStep returns the step that does what an IF around the assignment did. That passed over a NaN, which a regrouped step must not see.
+func asStep(kept *ir.Assign, op ir.Op) ir.Stmt {
+	x := kept.From
+	if t := x.Type(); t.Category == ir.Real {
+		// LLVM would fold an infinity into the step, in a form that it cannot vectorize.
+		beats, limit := ir.Less, math.MaxFloat64
+		if t.Kind == ir.Real32.Kind {
+			limit = math.MaxFloat32
+		}
+		if op == ir.Max {
+			beats, limit = ir.Greater, -limit
+		}
+		worst := ir.Float(t, limit)
+		x = ir.Pick(ir.Binary(beats, x, worst), x, worst)
+	}
+	return ir.Set(kept.At, kept.To, ir.Binary(op, kept.To, x))
 }
 
 // markPath sets Regroup on the operations that lead from e to its operand self.
@@ -192,13 +221,17 @@ func mayBeAbsent(arg ir.Expr) bool {
 func impliedReduction(u *use) ir.Op {
 	var found ir.Op
 	steps := 0
+	guarded := map[ir.Stmt]ir.Op{}
 	for _, a := range u.accesses {
-		step, ok := a.in.(*ir.Assign)
-		if !ok || wholeVar(step.To) != u.v || a.how&atomically != 0 {
-			return 0
+		op := guarded[a.in]
+		if test, ok := a.in.(*ir.If); ok {
+			if op = keptExtreme(test, u.v); op != 0 {
+				guarded[test.Then[0]] = op
+			}
+		} else if step, ok := a.in.(*ir.Assign); ok && op == 0 && wholeVar(step.To) == u.v {
+			op = stepOperator(step.From, u.v)
 		}
-		op := stepOperator(step.From, u.v)
-		if op == 0 || found != 0 && op != found {
+		if op == 0 || found != 0 && op != found || a.how&atomically != 0 {
 			return 0
 		}
 		found = op
@@ -210,6 +243,27 @@ func impliedReduction(u *use) ir.Op {
 		return 0
 	}
 	return found
+}
+
+// keptExtreme returns Max for "if (x > v) v = x", Min for its opposite, and otherwise 0.
+func keptExtreme(s *ir.If, v *ir.Var) ir.Op {
+	test, compares := s.Cond.(*ir.Operation)
+	if !compares || len(s.Then) != 1 || len(s.Else) != 0 {
+		return 0
+	}
+	step, assigns := s.Then[0].(*ir.Assign)
+	greater := test.Op == ir.Greater || test.Op == ir.GreaterEqual
+	if !assigns || wholeVar(step.To) != v || !v.Type.IsNumeric() || !greater && test.Op != ir.Less && test.Op != ir.LessEqual {
+		return 0
+	}
+	self := slices.IndexFunc(test.Args, func(e ir.Expr) bool { return wholeVar(e) == v })
+	switch {
+	case self < 0 || !ir.SameExpr(test.Args[1-self], step.From) || ir.Contains(step.From, isImpureCall):
+		return 0
+	case greater == (self == 1):
+		return ir.Max
+	}
+	return ir.Min
 }
 
 // stepOperator returns the one kind of operator on the way from e down to v, or 0.

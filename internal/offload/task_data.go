@@ -15,6 +15,7 @@ type environment struct {
 	record       *ir.RecordType
 	outer, inner *ir.VarRef // its address, as the creator and the task know it
 	pack, unpack []ir.Stmt
+	moves        []ir.Stmt // of copies to their allocators' memory
 	names        []*ir.Associate
 }
 
@@ -52,7 +53,7 @@ func (e *environment) takeFirstprivates(d *ir.Directive) {
 		c.Args = slices.DeleteFunc(c.Args, func(item ir.Expr) bool {
 			taken := c.Kind == directive.OMPFirstprivate || ir.IsCell(item) || item.Type().HasAllocatables()
 			if taken && r.replacement(item) == nil {
-				r.add(item, e.copy(item))
+				r.add(item, e.copy(item, allocateClause(d, ir.Root(item))))
 			}
 			return taken
 		})
@@ -60,8 +61,8 @@ func (e *environment) takeFirstprivates(d *ir.Directive) {
 	r.apply(stmts(d))
 }
 
-// copy returns the variable that stands for the whole variable item in the task.
-func (e *environment) copy(item ir.Expr) *ir.Var {
+// copy returns the variable that stands for the whole variable item in the task. Its allocate clause may be nil.
+func (e *environment) copy(item ir.Expr, placement *ir.Clause) *ir.Var {
 	original, name := ir.Root(item), ir.Spelling(item)
 	if original.Is(ir.IsPointer) {
 		return e.copyValue(item, cellLike(name, item, ir.IsPointer), cellCopy(item))
@@ -69,10 +70,16 @@ func (e *environment) copy(item ir.Expr) *ir.Var {
 	if item.Rank() == 0 && item.Type().IsValue() && !original.IsIndirect() {
 		v := ir.Temp(name, item.Type())
 		v.Attrs |= original.Attrs & (ir.Target | ir.Volatile)
-		return e.copyValue(item, ir.Temp(name, item.Type()), v)
+		e.copyValue(item, ir.Temp(name, item.Type()), v)
+		e.place(v, placement)
+		return v
 	}
 	outer, inner := e.add(cellLike(name, item, ir.Allocatable))
-	e.pack = append(e.pack, when(e.at, existence(item), &ir.Allocate{Where: ir.At(e.at), Object: outer, Source: item})...)
+	allocation := when(e.at, existence(item), &ir.Allocate{Where: ir.At(e.at), Object: outer, Source: item})
+	if placement != nil && original.IsIndirect() {
+		alignAllocations(placement, allocation, func(ir.Expr) bool { return true })
+	}
+	e.pack = append(e.pack, allocation...)
 	owner := cellLike(name, item, ir.Allocatable|original.Attrs&ir.Target)
 	if original.IsIndirect() {
 		owner = cellCopy(item)
@@ -83,7 +90,17 @@ func (e *environment) copy(item ir.Expr) *ir.Var {
 	}
 	association := associate(ir.Ref(e.at, owner), original.Attrs&ir.Target)
 	e.names = append(e.names, association)
+	e.place(owner, placement)
 	return association.Var
+}
+
+// place moves a copy to its allocator's memory when the task starts. The creator chooses the allocator.
+func (e *environment) place(v *ir.Var, placement *ir.Clause) {
+	if placement != nil {
+		chosen := *placement
+		chosen.Value = e.pass(allocatorOf(placement))
+		e.moves = append(e.moves, relocate(&chosen, v)...)
+	}
 }
 
 // copyValue passes a scalar or a pointer's association to v by way of a component.
@@ -104,5 +121,5 @@ func (e *environment) open(body []ir.Stmt) []ir.Stmt {
 		association.Body, body = body, stmts(association)
 	}
 	find := stmts(declare(e.at, e.inner.Var), ir.Set(e.at, e.inner, taskCall(e.at, "data", ir.Pointer)))
-	return slices.Concat(find, e.unpack, stmts(block(e.at, body...)))
+	return slices.Concat(find, e.unpack, stmts(block(e.at, append(e.moves, body...)...)))
 }

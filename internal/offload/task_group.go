@@ -67,6 +67,7 @@ func participate(d *ir.Directive, items []ir.Reduction, accumulators []ir.Expr, 
 		return body
 	}
 	var declarations, rebinds, inside []ir.Stmt
+	places := placeReductions(d, items, nil)
 	for i := range items {
 		view := twin(items[i].Private)
 		items[i].Shared = ir.Ref(d.At, view)
@@ -76,7 +77,7 @@ func participate(d *ir.Directive, items []ir.Reduction, accumulators []ir.Expr, 
 			publish(&inside, ir.Ref(d.At, items[i].Private), accumulators[i])
 		}
 	}
-	work := stmts(block(d.At, append(inside, block(d.At, body...))...), taskStmt(d.At, "lock"))
+	work := stmts(block(d.At, slices.Concat(places, inside, stmts(block(d.At, body...)))...), taskStmt(d.At, "lock"))
 	return append(declarations, block(d.At, slices.Concat(rebinds, reduce(d, ir.AcrossLanes, items, work), stmts(taskStmt(d.At, "unlock")))...))
 }
 

@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"cmp"
 	"slices"
 
 	"ferry/internal/ast"
@@ -83,7 +82,7 @@ func (c *checker) doConcurrent(s *ast.DoConcurrent) {
 	if !ok {
 		return
 	}
-	orderForMemory(loop)
+	loop.OrderForMemory()
 	loop.Independent = storesAreDistinct(loop, local.reductions)
 	if len(local.reductions) > 0 {
 		c.emit(&ir.Reduce{Where: loop.Where, Across: ir.AcrossLanes, Items: local.reductions, Body: []ir.Stmt{loop}})
@@ -192,28 +191,6 @@ func eachExprIn(list []ir.Stmt, visit func(ir.Expr)) {
 			return true
 		})
 	})
-}
-
-// orderForMemory puts innermost the index that the body uses in the earliest subscripts.
-func orderForMemory(loop *ir.Loop) {
-	if len(loop.Ranges) < 2 {
-		return
-	}
-	positions, uses := map[*ir.Var]int{}, map[*ir.Var]int{}
-	eachExprIn(loop.Body, func(e ir.Expr) {
-		if index, ok := e.(*ir.Index); ok && len(index.Subs) > 1 {
-			for d, sub := range index.Subs {
-				eachVariable(sub.Index, func(v *ir.Var) { positions[v], uses[v] = positions[v]+d, uses[v]+1 })
-			}
-		}
-	})
-	mean := func(r ir.Range) float64 {
-		if uses[r.Var] == 0 {
-			return float64(len(loop.Ranges))
-		}
-		return float64(positions[r.Var]) / float64(uses[r.Var])
-	}
-	slices.SortStableFunc(loop.Ranges, func(a, b ir.Range) int { return cmp.Compare(mean(b), mean(a)) })
 }
 
 // storesAreDistinct reports whether the body stores to outer arrays only at places that depend on the iteration. The

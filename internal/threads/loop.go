@@ -1,6 +1,9 @@
 package threads
 
-import "ferry/internal/ir"
+import (
+	"ferry/internal/ir"
+	"ferry/internal/threads/state"
+)
 
 // An interval is the iterations numbered from start up to but without end, counted from 0 through a whole nest.
 type interval struct{ start, end ir.Expr }
@@ -21,17 +24,23 @@ func (p place) loop(s *ir.Loop) ir.Stmt {
 	}
 	c := codeFor(s)
 	n := newNest(c, s)
-	chunk := chunkOf(c, s)
+	chunk := chunkOf(c, s.Chunk)
 	run := n.run
 	teamChunk := chunk
 	if s.Levels&ir.AcrossThreads != 0 {
-		teamChunk = nil
+		teamChunk = chunkOf(c, s.TeamChunk)
 	}
 	if acrossThreads {
 		run = func(c *code, part interval) { p.shareAmongThreads(c, n, chunk, part) }
 	}
 	if acrossTeams {
-		shareStatically(c, p.knownTeams(c), teamChunk, n.all(), run)
+		teams := p.knownTeams(c)
+		if traitsOf(s.Body).callsGangs {
+			// The gangs are all in the dimension of this loop, which leaves one for each loop of the callee.
+			c.override(nil, state.Team(c.at), i32(0))
+			c.override(nil, state.Teams(c.at), i32(1))
+		}
+		shareStatically(c, teams, teamChunk, n.all(), run)
 	} else {
 		run(c, n.all())
 	}
@@ -54,11 +63,11 @@ func unshared(s *ir.Loop) ir.Stmt {
 	return c.block()
 }
 
-func chunkOf(c *code, s *ir.Loop) ir.Expr {
-	if s.Chunk == nil {
+func chunkOf(c *code, size ir.Expr) ir.Expr {
+	if size == nil {
 		return nil
 	}
-	return c.pin("chunk", ir.Binary(ir.Max, wide(s.Chunk), ir.I64(1)))
+	return c.pin("chunk", ir.Binary(ir.Max, wide(size), ir.I64(1)))
 }
 
 func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval) {

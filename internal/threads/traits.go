@@ -10,6 +10,8 @@ import (
 type traits struct {
 	// opaque says that it calls something that may ask who runs it, or share out work.
 	opaque bool
+	// callsGangs says that it calls a gang routine.
+	callsGangs bool
 	// spawns says that it calls something that may make tasks.
 	spawns bool
 	// dispatches says that it asks libomp for iterations, which takes a team that libomp knows.
@@ -26,6 +28,7 @@ func traitsOf(body []ir.Stmt) (t traits) {
 			switch e := e.(type) {
 			case *ir.Call:
 				t.needsSpace = true
+				t.callsGangs = t.callsGangs || e.Iface().Is(ir.GangRoutine)
 				t.opaque = t.opaque || isOpaque(e)
 				t.spawns = t.spawns || !e.Iface().Is(ir.Pure|ir.Library) && !isModelRoutine(e.Iface())
 			case *ir.VarRef:

@@ -30,10 +30,31 @@ program allocators
   !$omp end parallel
   !$omp end target
   if (.not. aligned) error stop 4
+  call copies()
   call local(4)
   call omp_destroy_allocator(paged)
   print '(a)', 'ok'
 contains
+  subroutine copies()
+    integer :: i, total, sums(3), k
+    total = 0
+    sums = 0
+    !$omp parallel do reduction(+: total, sums) allocate(paged: total, sums)
+    do i = 1, 10
+      if (mod(loc(total), 4096_8) /= 0 .or. mod(loc(sums), 4096_8) /= 0) error stop 6
+      total = total + i
+      sums = sums + 1
+    end do
+    k = 3
+    !$omp taskgroup task_reduction(+: total)
+    !$omp task firstprivate(k, sums, b) in_reduction(+: total) allocate(paged: k, sums, b, total)
+    if (any(mod([loc(k), loc(sums), loc(b), loc(total)], 4096_8) /= 0)) error stop 7
+    total = total + k + sum(sums) + sum(b)
+    !$omp end task
+    !$omp end taskgroup
+    if (total /= 55 + 3 + 30 + 35) error stop 8
+  end subroutine
+
   subroutine local(n)
     integer, intent(in) :: n
     type :: started
