@@ -107,7 +107,7 @@ demo: setup
 test:
 	@scripts/setup mpich:mpirun.mpich libmpich-dev:/usr/include/x86_64-linux-gnu/mpich/mpif.h \
 	  cmake:cmake ninja-build:ninja meson:meson autoconf:autoconf automake:automake libtool:libtoolize gdb:gdb
-	@scripts/setup-cuda >/dev/null
+	@scripts/setup-cuda >/dev/null || echo "Going on without the tests that run GPU code." >&2
 	@$(MAKE) all
 	FERRY=$(abspath $(FERRY)) "$$(scripts/setup --print-go)" test -timeout 30m ./...
 

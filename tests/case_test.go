@@ -56,7 +56,7 @@ func (p *program) devices() []string {
 	if len(devices) == 0 {
 		devices = p.defaultDevices()
 	}
-	if p.cpuOnly || len(p.words("ranks")) > 0 || slices.Contains(p.words("expect"), "compile-error") {
+	if p.cpuOnly || len(p.words("ranks")) > 0 || slices.Contains(p.words("expect"), "compile-error") || !testsGPUCode() {
 		return slices.DeleteFunc(devices, func(device string) bool { return device == "cuda" })
 	}
 	return devices

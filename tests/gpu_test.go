@@ -36,8 +36,16 @@ func output(args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
+var findToolkit = sync.OnceValues(func() (string, error) { return output("../scripts/setup-cuda", "--find") })
+
+// testsGPUCode is false where NVIDIA's tools cannot be had. That is never allowed in CI, which needs every test to run.
+func testsGPUCode() bool {
+	_, err := findToolkit()
+	return err == nil || os.Getenv("CI") != ""
+}
+
 var prepareGPUTools = sync.OnceValues(func() (tools gpuTools, err error) {
-	if tools.toolkit, err = output("../scripts/setup-cuda", "--find"); err != nil {
+	if tools.toolkit, err = findToolkit(); err != nil {
 		return tools, err
 	}
 	if tools.driver, err = filepath.Abs("../build/fakecuda"); err != nil {

@@ -21,7 +21,7 @@ import (
 
 // TestScripts runs the scripts of commands. In them, $FERRY is the compiler, which is also
 // on the PATH, $CLANG is the clang that it uses, $CHECKOUT is the repository, and $SETUP is scripts/setup.
-// $CUDA_PATH has libdevice, and $STANDIN is the folder of the stand-in for NVIDIA's driver.
+// $CUDA_PATH has libdevice, and $STANDIN is the folder of the stand-in for NVIDIA's driver, if [gpu] holds.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	ferry := compiler(t)
@@ -33,10 +33,14 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	gpu := needGPUTools(t)
+	var gpu gpuTools
+	if testsGPUCode() {
+		gpu = needGPUTools(t)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "scripts",
 		RequireExplicitExec: true,
+		Condition:           func(name string) (bool, error) { return name == "gpu" && testsGPUCode(), nil },
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", filepath.Dir(ferry)+":"+env.Getenv("PATH"))
 			env.Setenv("FERRY", ferry)

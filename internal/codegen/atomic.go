@@ -13,7 +13,10 @@ func (g *gen) atomic(s *ir.Atomic) {
 	t := s.Target.Type()
 	target, bits := g.address(s.Target), llvm.IntType(layout.Size(t))
 	ordering := "monotonic"
-	if s.Sequential {
+	if s.Sequential && g.gpu {
+		g.fence()
+		defer g.fence()
+	} else if s.Sequential {
 		ordering = "seq_cst"
 	}
 	last := g.Format("#, align #", ordering, layout.Align(t))
@@ -41,6 +44,15 @@ func (g *gen) atomic(s *ir.Atomic) {
 			g.Do("$ = extractvalue #, 0", old.Next, pair)
 			return g.Extract(llvm.I1, pair, 1)
 		}, old)
+	}
+}
+
+// fence orders all of a thread's accesses. For a GPU, LLVM 19 has neither the fence instruction nor any atomic order.
+func (g *gen) fence() {
+	if g.gpu {
+		g.Intrinsic("nvvm.membar.gl", llvm.Void)
+	} else {
+		g.Do("fence seq_cst")
 	}
 }
 

@@ -50,7 +50,7 @@ func (g *gen) stmt(s ir.Stmt) {
 	case *ir.Atomic:
 		g.atomic(s)
 	case *ir.Fence:
-		g.Do("fence #seq_cst", g.atomicScope())
+		g.fence()
 	case *ir.Outline:
 		g.outline(s)
 	default:
