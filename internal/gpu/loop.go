@@ -18,7 +18,7 @@ func (p place) share(s *ir.Loop) ir.Stmt {
 	}
 	if s.Levels&ir.AcrossTeams != 0 && p.concurrent {
 		perBlock := p.step.threads
-		if p.step.flat && len(s.Ranges) > 1 && s.Last == nil && s.Chunk == nil && !holds(s.Body, isLoop) {
+		if p.step.flat && len(s.Ranges) > 1 && s.Last == nil && s.Chunk == nil && s.TeamChunk == nil && !holds(s.Body, isLoop) {
 			p.step.want(p.step.runCount(s.Ranges), perBlock)
 			return dealRuns(s, teams)
 		}
@@ -50,16 +50,36 @@ func deal(s *ir.Loop, teams, threads *crew) ir.Stmt {
 	}
 	var code scope
 	n := newNest(&code, s.Ranges)
-	me := code.let("me", ir.Plus(ir.Times(i64(teams.number), i64(threads.size)), i64(threads.number)))
-	size := code.let("all", ir.Times(i64(teams.size), i64(threads.size)))
 	iteration := func(k ir.Expr) []ir.Stmt { return append(n.enter(k, s.Last), block(s.Body...)) }
-	if s.Chunk == nil || s.Schedule != ir.Static {
-		return code.end(counted(me, n.total, size, iteration))
+	chunk := s.Chunk
+	if s.Schedule != ir.Static {
+		chunk = nil
 	}
-	chunk := code.let("chunk", ir.Binary(ir.Max, ir.Binary(ir.Min, i64(s.Chunk), n.total), ir.I64(1)))
-	return code.end(counted(ir.Times(me, chunk), n.total, ir.Times(size, chunk), func(start ir.Expr) []ir.Stmt {
-		return stmts(counted(start, ir.Binary(ir.Min, ir.Plus(start, chunk), n.total), ir.I64(1), iteration))
-	}))
+	if s.TeamChunk == nil {
+		me := code.let("me", ir.Plus(ir.Times(i64(teams.number), i64(threads.size)), i64(threads.number)))
+		all := &crew{number: me, size: code.let("all", ir.Times(i64(teams.size), i64(threads.size)))}
+		return code.end(dealChunks(&code, all, chunk, ir.I64(0), n.total, eachOf(iteration), iteration))
+	}
+	return code.end(dealChunks(&code, teams, s.TeamChunk, ir.I64(0), n.total, func(start, end ir.Expr) ir.Stmt {
+		var team scope
+		return team.end(dealChunks(&team, threads, chunk, start, end, eachOf(iteration), iteration))
+	}, nil))
+}
+
+func eachOf(iteration func(ir.Expr) []ir.Stmt) func(start, end ir.Expr) ir.Stmt {
+	return func(start, end ir.Expr) ir.Stmt { return counted(start, end, ir.I64(1), iteration) }
+}
+
+// dealChunks gives a crew's members the chunks of an interval in turn, or its single iterations if there is no chunk.
+func dealChunks(code *scope, among *crew, chunk, start, end ir.Expr, run func(start, end ir.Expr) ir.Stmt, one func(ir.Expr) []ir.Stmt) ir.Stmt {
+	me, size := i64(among.number), i64(among.size)
+	if chunk == nil {
+		return counted(ir.Plus(start, me), end, size, one)
+	}
+	chunk = code.let("chunk", ir.Binary(ir.Max, ir.Binary(ir.Min, i64(chunk), ir.Minus(end, start)), ir.I64(1)))
+	return counted(ir.Plus(start, ir.Times(me, chunk)), end, ir.Times(size, chunk), func(first ir.Expr) []ir.Stmt {
+		return stmts(run(first, ir.Binary(ir.Min, ir.Plus(first, chunk), end)))
+	})
 }
 
 func isLoop(s ir.Stmt) bool { return is[*ir.Do](s) || is[*ir.Loop](s) || is[*ir.While](s) }

@@ -1,5 +1,4 @@
 ! flags: -fopenacc
-! devices: host sim
 ! A gang runs its iterations in order, so they may share what is the gang's own.
 module columns
   implicit none

@@ -1,5 +1,4 @@
 ! flags: -fopenmp
-! devices: host sim
 ! Teams take their chunks in turn, even if their threads share the loop too.
 program team_chunks
   use omp_lib
