@@ -113,7 +113,7 @@ func (c *compilation) emit() {
 }
 
 func (c *compilation) offloadOptions() offload.Options {
-	return offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy}
+	return offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy, CheckedAtLink: len(c.opts.GPUArchs) > 0}
 }
 
 func (c *compilation) lowerOptions() lower.Options {

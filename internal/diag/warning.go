@@ -8,6 +8,7 @@ const (
 	WGeneral Warning = iota
 	WAlignCommons
 	WArgumentMismatch
+	WDeviceRoutine
 	WCpp
 	WDeprecatedDeclarations
 	WDivByZero
@@ -72,6 +73,7 @@ var warnings = [...]struct {
 }{
 	WGeneral:                 {"", byDefault},
 	WAlignCommons:            {"align-commons", byDefault},
+	WDeviceRoutine:           {"device-routine", byDefault},
 	WArgumentMismatch:        {"argument-mismatch", byDefault},
 	WCpp:                     {"cpp", byDefault},
 	WDeprecatedDeclarations:  {"deprecated-declarations", byDefault},

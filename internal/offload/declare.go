@@ -78,8 +78,8 @@ func calledOnDevice(unit *ir.Unit, defined map[string]*ir.Proc, opts Options, lo
 		}
 		called[p] = true
 		follow(p.Body)
-		if defined[p.LinkName] == nil && mayBeUsers(p) && !p.Is(ir.DeviceRoutine|ir.BindC) && !opts.GPU {
-			log.Warning(diag.WGeneral, at, "'%s' is not declared as a device routine, so it uses the host's copies of module variables", p.Name).
+		if defined[p.LinkName] == nil && mayBeUsers(p) && !p.Is(ir.DeviceRoutine|ir.BindC) && !opts.CheckedAtLink {
+			log.Warning(diag.WDeviceRoutine, at, "'%s' is not declared as a device routine, so it gets the host's copy of any module variable that it uses", p.Name).
 				Help("give it, and its interface, an !$acc routine or !$omp declare target directive")
 		}
 	}

@@ -16,6 +16,8 @@ type Options struct {
 	StdPar   bool // -stdpar: DO CONCURRENT runs on the device
 	DeepCopy bool // -facc-deep-copy: OpenACC clauses follow allocatable components
 	GPU      bool // the unit is a GPU's copy, whose teams have threads to spare
+	// CheckedAtLink says that the link will see what procedures in other files do on a device.
+	CheckedAtLink bool
 }
 
 // Run replaces every directive of unit, which is at the array level and free of errors.
