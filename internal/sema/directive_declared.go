@@ -2,12 +2,14 @@ package sema
 
 import (
 	"slices"
+	"strconv"
 
 	"ferry/internal/ast"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
 	"ferry/internal/source"
+	"ferry/runtime/abi"
 )
 
 // declaredName is what a module exports its declared reductions, mappers and requirements under.
@@ -319,18 +321,22 @@ func (c *checker) requiresDirective(d *ast.Directive) {
 	}
 	for _, clause := range d.Clauses {
 		c.addDeclared(&ir.Declared{At: d.Span(), Kind: directive.LeafOMPRequires, Name: requirementOf(clause)})
-		if clause.Kind == directive.OMPUnifiedSharedMemory || clause.Kind == directive.OMPReverseOffload {
-			c.requireHostMemory(d.Span())
+		switch clause.Kind {
+		case directive.OMPUnifiedSharedMemory:
+			c.requireOfDevices(d.Span(), abi.UnifiedSharedMemory)
+		case directive.OMPReverseOffload:
+			c.requireOfDevices(d.Span(), abi.ReverseOffload)
+		default:
 		}
 	}
 }
 
-// requireHostMemory tells the runtime, before the program starts, to offer no device that has a memory of its own.
-func (c *checker) requireHostMemory(at source.Span) {
-	const name = "ferry.requires"
+// requireOfDevices tells the runtime, before the program starts, to offer only devices that meet a requirement.
+func (c *checker) requireOfDevices(at source.Span, need abi.Requirements) {
+	name := "ferry.requires." + strconv.Itoa(int(need))
 	unit := c.result.Unit
 	if !slices.ContainsFunc(unit.Procs, func(p *ir.Proc) bool { return p.Name == name }) {
-		body := []ir.Stmt{ir.RuntimeStmt(at, "ferry_omp_require_host_memory")}
+		body := []ir.Stmt{ir.RuntimeStmt(at, "ferry_omp_require", ir.Int(ir.Int32, int64(need)))}
 		unit.Procs = append(unit.Procs, &ir.Proc{Name: name, LinkName: name, At: at, Attrs: ir.Startup, Body: body})
 	}
 }

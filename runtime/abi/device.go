@@ -207,3 +207,12 @@ type Component struct {
 	Type            *Type // the declared type if derived, else nil
 	Name            *byte
 }
+
+// Requirements are the clauses of OpenMP's requires that not every device meets. A constructor gives each to ferry_omp_require.
+type Requirements int32
+
+// The requirements.
+const (
+	UnifiedSharedMemory Requirements = 1 << iota
+	ReverseOffload
+)

@@ -45,6 +45,8 @@ type Limits struct {
 // A Device is one GPU. It is safe for concurrent use.
 type Device struct {
 	Name string
+	// ReadsHostMemory says that kernels can use any address of the host.
+	ReadsHostMemory bool
 
 	driver          *driver
 	host            Host
@@ -113,7 +115,7 @@ func (d *Device) inspect(ordinal int) error {
 		return err
 	}
 	var name [256]byte
-	var major, minor, multiprocessors int32
+	var major, minor, multiprocessors, pageable int32
 	handle := uintptr(d.handle)
 	err := cmp.Or(
 		d.driver.try(cuDeviceGetName, uintptr(unsafe.Pointer(&name)), uintptr(len(name)-1), handle),
@@ -121,7 +123,9 @@ func (d *Device) inspect(ordinal int) error {
 		d.driver.try(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&major)), attributeMajor, handle),
 		d.driver.try(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&minor)), attributeMinor, handle),
 		d.driver.try(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&multiprocessors)), attributeMultiprocessors, handle),
+		d.driver.try(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&pageable)), attributePageableAccess, handle),
 	)
+	d.ReadsHostMemory = pageable != 0
 	d.Name, d.capability, d.multiprocessors = abi.CString(&name[0]), int64(10*major+minor), int64(multiprocessors)
 	return err
 }

@@ -117,6 +117,7 @@ const (
 	attributeMultiprocessors = 16
 	attributeMajor           = 75
 	attributeMinor           = 76
+	attributePageableAccess  = 88
 	limitStack               = 0
 	limitHeap                = 2
 	jitErrorLog              = 5

@@ -9,8 +9,10 @@ package device
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"ferry/runtime/abi"
+	"ferry/runtime/cuda"
 	"ferry/runtime/device/mapping"
 	"ferry/runtime/device/sim"
 )
@@ -21,7 +23,8 @@ type Runtime struct {
 	tables    []*mapping.Table // by device number
 	postponed []postponed      // by the number of a GPU
 
-	needsHostMemory bool
+	hidesDevices bool // from OpenMP
+	sharesMemory bool // the GPUs use the host's data in place
 }
 
 // New makes the devices that the environment asks for.
@@ -40,9 +43,14 @@ func New(getenv func(string) string, callMapper mapping.MapperCall, gpus GPUs) (
 	return r, nil
 }
 
-// RequireHostMemory offers OpenMP no device that has a memory of its own, as a requires directive may ask.
-// It comes before any other use of r.
-func (r *Runtime) RequireHostMemory() { r.needsHostMemory, r.ompDevice = true, 0 }
+// Require acts on a program's requires directives, before any other use of r. GPUs that can read the host's
+// memory meet unified_shared_memory by using it in place. Any other device is not offered to OpenMP.
+func (r *Runtime) Require(needs abi.Requirements) {
+	allShare := r.gpus != nil && !slices.ContainsFunc(r.gpus, func(gpu *cuda.Device) bool { return !gpu.ReadsHostMemory })
+	if r.sharesMemory = needs == abi.UnifiedSharedMemory && allShare; !r.sharesMemory {
+		r.hidesDevices, r.ompDevice = true, 0
+	}
+}
 
 // A Thread is the calling thread's choice of device. The library keeps it in C.
 type Thread struct {
@@ -66,7 +74,7 @@ func (r *Runtime) pick(th *Thread, device int32) (int, error) {
 		return r.accDevice(th), nil
 	case r.offload == offloadDisabled:
 		return host, nil
-	case r.offload == offloadMandatory && r.needsHostMemory:
+	case r.offload == offloadMandatory && r.hidesDevices:
 		return host, errors.New("OMP_TARGET_OFFLOAD is mandatory, but no device meets the program's requires directive")
 	case device != abi.DefaultOMPDevice:
 	case r.offload == offloadMandatory && r.devices == 0:
@@ -81,7 +89,7 @@ func (r *Runtime) pick(th *Thread, device int32) (int, error) {
 
 // NumOMPDevices is omp_get_num_devices, which is also the host's device number.
 func (r *Runtime) NumOMPDevices() int {
-	if r.offload == offloadDisabled || r.needsHostMemory {
+	if r.offload == offloadDisabled || r.hidesDevices {
 		return 0
 	}
 	return r.devices
@@ -98,9 +106,9 @@ func (r *Runtime) ompNumber(device int32) (int, error) {
 	}
 }
 
-// table returns nil for the host.
+// table returns nil for the host, and for a device that uses the host's memory.
 func (r *Runtime) table(number int) *mapping.Table {
-	if number == host {
+	if number == host || r.sharesMemory {
 		return nil
 	}
 	r.catchUp(number)
@@ -120,13 +128,18 @@ func (r *Runtime) EnterRegion(th *Thread, site *abi.Site, device int32, items []
 		stayOnHost(items)
 		return abi.Region{Space: th.Space, Device: abi.InitialDevice}, err
 	}
-	handle, err := r.table(number).EnterRegion(site, items)
-	return abi.Region{Space: int32(number + 1), Device: int32(number), Handle: handle}, err
+	region := abi.Region{Space: int32(number + 1), Device: int32(number)}
+	if r.sharesMemory {
+		stayOnHost(items)
+	} else {
+		region.Handle, err = r.table(number).EnterRegion(site, items)
+	}
+	return region, err
 }
 
 // ExitRegion ends what EnterRegion started.
 func (r *Runtime) ExitRegion(region *abi.Region) {
-	if region.Device != abi.InitialDevice {
+	if region.Device != abi.InitialDevice && !r.sharesMemory {
 		r.tables[region.Device].ExitRegion(region.Handle)
 	}
 }
@@ -137,7 +150,7 @@ type Action func(*mapping.Table, *abi.Site, []abi.Item) error
 // Do carries out a stand-alone data directive.
 func (r *Runtime) Do(action Action, th *Thread, site *abi.Site, device int32, items []abi.Item) error {
 	number, err := r.pick(th, device)
-	if number == host {
+	if number == host || r.sharesMemory {
 		stayOnHost(items)
 		return err
 	}
@@ -161,7 +174,7 @@ func (r *Runtime) Declare(v *mapping.Variable, copies *[abi.MaxSpaces]uintptr) (
 
 // Stats returns the counters of a device, which are zero for the host.
 func (r *Runtime) Stats(device int) mapping.Stats {
-	if device < 0 || device >= len(r.tables) {
+	if device < 0 || device >= len(r.tables) || r.sharesMemory {
 		return mapping.Stats{}
 	}
 	return r.table(device).Stats()

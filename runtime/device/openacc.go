@@ -225,7 +225,7 @@ func (r *Runtime) CopyBetween(th *Thread, to, from, bytes uintptr, toNumber, fro
 func (r *Runtime) presentOn(th *Thread, number int, data, bytes uintptr) (Place, error) {
 	deviceType, err := r.check(th, number, abi.ACCCurrent)
 	switch {
-	case err != nil || deviceType == abi.ACCHost:
+	case err != nil || deviceType == abi.ACCHost || r.sharesMemory:
 		return Place{Address: data}, err
 	case number < 0:
 		return Place{}, fmt.Errorf("there is no device %d", number)

@@ -31,8 +31,8 @@ var (
 
 var startDevices = sync.OnceValues(func() (*device.Runtime, error) {
 	r, err := newDevices(os.Getenv)
-	if err == nil && C.ferry_needs_host_memory != 0 {
-		r.RequireHostMemory()
+	if err == nil && C.ferry_requirements != 0 {
+		r.Require(abi.Requirements(C.ferry_requirements))
 	}
 	return r, err
 })

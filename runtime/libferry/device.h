@@ -51,7 +51,7 @@ struct ferry_declaration {
   size_t bytes;
 };
 
-extern int32_t ferry_separate_memory, ferry_needs_host_memory;
+extern int32_t ferry_separate_memory, ferry_requirements;
 extern __thread int32_t ferry_space, ferry_team, ferry_teams, ferry_outer_levels;
 extern struct ferry_declaration *ferry_declarations;
 

@@ -124,9 +124,9 @@ int32_t ferry_omp_target_memcpy_rect_async(uintptr_t to, uintptr_t from, size_t 
                                       from_dimensions, to_device, from_device);
 }
 
-int32_t ferry_needs_host_memory;
+int32_t ferry_requirements;
 
-void ferry_omp_require_host_memory(void) { ferry_needs_host_memory = 1; }
+void ferry_omp_require(int32_t requirement) { ferry_requirements |= requirement; }
 
 void ferry_omp_error(void *site, int32_t is_warning, char *text, int64_t length) {
   FERRY_KEEP_FP;

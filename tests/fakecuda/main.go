@@ -8,6 +8,7 @@
 //	FAKECUDA_DEVICES     the number of GPUs (1)
 //	FAKECUDA_CAPABILITY  their compute capability (90)
 //	FAKECUDA_MEGABYTES   the memory of each (2048)
+//	FAKECUDA_PAGEABLE    1 if kernels can use the host's memory (0)
 //	FAKECUDA_TRACE       a folder for each module's PTX, and for a list of launches, copies and allocations
 package main
 
@@ -24,6 +25,7 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"unsafe"
 
 	"ferry/tests/fakecuda/driver"
 	"ferry/tests/fakecuda/machine"
@@ -49,11 +51,17 @@ var theDriver = sync.OnceValue(func() *driver.Driver {
 	if first == 0 {
 		log.Fatal("cannot reserve addresses for device memory")
 	}
+	memory := machine.NewMemory(uint64(first), addressBytes)
+	if setting("FAKECUDA_PAGEABLE", 0) != 0 {
+		memory.Pageable = func(address, bytes uint64) []byte {
+			return unsafe.Slice((*byte)(unsafe.Add(nil, uintptr(address))), bytes)
+		}
+	}
 	return &driver.Driver{Config: driver.Config{
 		Devices:    setting("FAKECUDA_DEVICES", 1),
 		Capability: setting("FAKECUDA_CAPABILITY", 90),
 		Capacity:   uint64(setting("FAKECUDA_MEGABYTES", 2048)) << 20,
-		Memory:     machine.NewMemory(uint64(first), addressBytes),
+		Memory:     memory,
 		Complaints: os.Stderr,
 		TraceDir:   os.Getenv("FAKECUDA_TRACE"),
 	}}

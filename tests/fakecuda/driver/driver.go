@@ -120,6 +120,7 @@ func (d *Driver) CheckDevice(device int) Result {
 func (d *Driver) Attribute(attribute int) (int, Result) {
 	value, known := map[int]int{
 		1: machine.MaxBlockThreads, 16: machine.Multiprocessors, 75: d.Capability / 10, 76: d.Capability % 10,
+		88: map[bool]int{true: 1}[d.Memory.Pageable != nil],
 	}[attribute]
 	if !known {
 		return 0, d.refuse(InvalidValue, "the stand-in does not know attribute %d", attribute)

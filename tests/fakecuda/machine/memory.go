@@ -47,6 +47,8 @@ type Allocation struct {
 type Memory struct {
 	first, next, end uint64
 	allocations      []*Allocation // by address
+	// Pageable, if not nil, lets kernels reach any bytes of the host.
+	Pageable func(address, bytes uint64) []byte
 }
 
 // NewMemory hands out device addresses from a range that the host must not be able to read.
@@ -119,6 +121,8 @@ func (d *Device) Reach(address, bytes uint64) (*Allocation, error) {
 		return nil, fmt.Errorf("%#x is in no allocation; it is out of bounds or was freed", address)
 	case a == nil && address < 1<<16:
 		return nil, fmt.Errorf("%#x is a null address", address)
+	case a == nil && d.Memory.Pageable != nil:
+		return &Allocation{Address: address, Data: d.Memory.Pageable(address, bytes)}, nil
 	case a == nil:
 		return nil, fmt.Errorf("%#x is a host address, or no address at all", address)
 	case a.Device != nil && a.Device != d:
