@@ -205,6 +205,7 @@ func (p *pass) ompImplicitAttribute(d *ir.Directive, data *ir.Data, u *use, used
 		p.log.Error(u.first, "'%s' needs a map or data-sharing clause, because of defaultmap(none)", v.Name).Note(d.At, "the construct starts here")
 		return
 	case isScalar(v) && (behavior == "firstprivate" || u.counter || !v.Is(ir.Target)), v.Type.Category == ir.Procedure:
+		privatizeScratch(d, u)
 		p.keepPrivate(d, u, used)
 		return
 	case behavior == "firstprivate" && v.Form != ir.AssumedSize:
@@ -214,6 +215,27 @@ func (p *pass) ompImplicitAttribute(d *ir.Directive, data *ir.Data, u *use, used
 		flags = mapBoth
 	}
 	data.Items = append(data.Items, p.implicitItem(d, u, used, flags|ompMap))
+}
+
+// privatizeScratch gives each thread its own copy of a scalar that every iteration of a target's only loop sets
+// before reading. By the letter the threads share it and race, but programs get away with that on a GPU.
+func privatizeScratch(target *ir.Directive, u *use) {
+	d := target
+	for len(d.Body) == 1 && d.Def.Association != directive.Loop {
+		inner, nested := d.Body[0].(*ir.Directive)
+		if !nested || !hasLeaf(inner, directive.LeafOMPTeams, directive.LeafOMPParallel) && inner.Def.Association != directive.Loop {
+			return
+		}
+		for _, c := range inner.Clauses {
+			if slices.ContainsFunc(c.Args, func(arg ir.Expr) bool { return ir.Uses(arg, u.v) }) {
+				return
+			}
+		}
+		d = inner
+	}
+	if d.Def.Association == directive.Loop && u.does(defines) && u.v.Type.IsValue() && !fates(d.Body, u.v)[u.v].exposed {
+		addClause(d, directive.OMPPrivate, ir.Ref(d.At, u.v))
+	}
 }
 
 // completeRecord adds what a region needs of a record of which the clauses name only members: the descriptors
