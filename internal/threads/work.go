@@ -19,15 +19,6 @@ const (
 	unknownTrips = 500
 )
 
-// isCheapMath reports whether a function is an instruction or two.
-func isCheapMath(name string) bool {
-	switch name {
-	case "fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "abs", "ctpop", "ctlz", "cttz", "fshl":
-		return true
-	}
-	return false
-}
-
 // isWorthThreads returns a test, to be made before a region starts, of whether it has enough work to share.
 func isWorthThreads(body []ir.Stmt) ir.Expr {
 	e := estimator{forecast: newForecast()}
@@ -149,7 +140,7 @@ func costOfOperation(op *ir.Operation) int64 {
 	case ir.Math:
 		if op.Name == "sqrt" {
 			return costOfDivision
-		} else if !isCheapMath(op.Name) {
+		} else if ir.IsTranscendental(op.Name) {
 			return costOfMath
 		}
 	default:
