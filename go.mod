@@ -5,7 +5,6 @@ go 1.26.8
 require (
 	github.com/google/go-cmp v0.7.0
 	github.com/rogpeppe/go-internal v1.14.1
-	golang.org/x/sync v0.19.0
 	golang.org/x/sys v0.38.0
 	pgregory.net/rapid v1.2.0
 )
