@@ -6,10 +6,12 @@
 # make package makes a .deb and a tarball in build
 # make gpu-kit builds the GPU tests and benchmarks into build/gpu-kit, to run on another machine
 # make lint    runs the linters
-# make bench   times the benchmarks; PEERS="gfortran flang-22" adds other compilers
+# make bench   times running and compiling the benchmarks; CHART=FILE also draws the speed-ups, and
+#              PEERS='gfortran "flang-22 -fopenmp-version=52"' adds other compilers, with any options
 
 OUT ?= .
 PREFIX ?= /usr/local
+BENCH ?= $(addprefix bench/,acc omp scan serial io)
 BIN := $(OUT)/bin
 LIB := $(OUT)/lib/ferry
 OBJ := $(OUT)/build
@@ -124,7 +126,8 @@ lint:
 	@GO=$(GO) scripts/lint
 
 bench: all
-	$(GO) run ./bench -fc $(FERRY) $(addprefix -peer ,$(PEERS)) bench
+	@for peer in $(PEERS); do set -- "$$@" -peer "$$peer"; done; \
+	  $(GO) run ./bench -fc $(FERRY) -chart "$(CHART)" "$$@" $(BENCH)
 
 clean:
 	rm -rf $(FERRY) $(LIB) $(OBJ)

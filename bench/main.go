@@ -1,10 +1,13 @@
-// Bench times the benchmark programs with Ferry and other compilers, and prints the speed-ups.
+// Bench times running and compiling the benchmark programs with Ferry and other compilers, and prints
+// the speed-ups as Markdown tables.
 //
-//	go run ./bench -peer gfortran -peer flang-22 bench/acc bench/omp
+//	go run ./bench -peer gfortran -peer "flang-22 -fopenmp-version=52" bench/acc bench/omp
 //
-// Ferry builds with -O3 -march=native. Each peer builds with that, and again with -ffast-math, and keeps
-// its better time among the builds that pass the program's own check on every run. Runs alternate, and
+// For run time, Ferry builds with -O3 -march=native. Each peer builds with that, and again with -ffast-math, and
+// keeps its better time among the builds that pass the program's own check on every run. Runs alternate, and
 // each build's best time counts. The speed-up is the fastest peer's time over Ferry's.
+//
+// For compile time, each command's best wall time counts, and a peer is compared on the programs that it compiles.
 package main
 
 import (
@@ -16,11 +19,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
+
+// request is what the command line asks for, besides the method.
+type request struct {
+	paths       []string
+	only, chart string
+	goal        float64
+}
 
 func main() {
 	var m method
+	var r request
 	ferry := flag.String("fc", "bin/ferry", "Ferry, with any extra options")
 	var peers []string
 	flag.Func("peer", "another compiler, with any extra options; repeatable", func(command string) error {
@@ -30,12 +40,15 @@ func main() {
 	flag.StringVar(&m.device, "device", "host", "Ferry's device")
 	flag.IntVar(&m.runs, "runs", 3, "runs of each build")
 	flag.StringVar(&m.scale, "scale", "1", "factor on the size of each problem")
-	goal := flag.Float64("goal", 0, "fail if the geometric mean of the speed-ups is lower")
+	flag.StringVar(&r.only, "only", "", "time only this: run or compile")
+	flag.StringVar(&r.chart, "chart", "", "draw the speed-ups in run time in this SVG file")
+	flag.Float64Var(&r.goal, "goal", 0, "fail if the geometric mean of the speed-ups in run time is lower")
 	flag.Parse()
+	r.paths = flag.Args()
 
 	err := m.addCompilers(append([]string{*ferry}, peers...))
 	if err == nil {
-		err = m.report(flag.Args(), *goal)
+		err = m.report(r)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -43,56 +56,90 @@ func main() {
 	}
 }
 
-func (m *method) report(paths []string, goal float64) error {
-	sources, err := findPrograms(paths)
+func (m *method) report(r request) error {
+	switch {
+	case !slices.Contains([]string{"", "run", "compile"}, r.only):
+		return errors.New("-only takes run or compile")
+	case r.chart != "" && (len(m.compilers) == 1 || r.only == "compile"):
+		return errors.New("a chart needs the run times of a peer")
+	}
+	sources, err := findPrograms(r.paths)
 	if err != nil {
 		return err
 	}
-	m.printHeading()
-	var speedups []float64
+	if r.only != "compile" {
+		err = m.reportRunTime(sources, r)
+	}
+	if r.only != "run" {
+		err = errors.Join(err, m.reportCompileTime(sources))
+	}
+	return err
+}
+
+// speedup is how many times faster than its fastest peer Ferry runs a program.
+type speedup struct {
+	folder, program string
+	factor          float64
+}
+
+func (m *method) reportRunTime(sources []string, r request) error {
+	programs := startTable("Run time, in seconds", append(m.names(), "Speed-up")...)
+	var speedups []speedup
 	failures := 0
 	for _, source := range sources {
 		times, err := m.measure(source)
 		if err != nil {
 			return err
 		}
-		name := filepath.Base(filepath.Dir(source)) + "/" + strings.TrimSuffix(filepath.Base(source), ".f90")
-		row := fmt.Sprintf("%-30s%s", name, formatTimes(times))
+		s := speedup{folder: filepath.Base(filepath.Dir(source)), program: stem(source)}
+		var cells []string
+		for _, t := range times {
+			cells = append(cells, seconds(t))
+		}
 		switch {
 		case times[0] == failed, len(times) > 1 && slices.Min(times[1:]) == failed:
 			failures++
 		case len(times) > 1:
-			speedup := slices.Min(times[1:]) / max(times[0], 1e-6)
-			speedups = append(speedups, speedup)
-			row += fmt.Sprintf("%8.2fx", speedup)
+			s.factor = slices.Min(times[1:]) / max(times[0], 1e-6)
+			speedups, cells = append(speedups, s), append(cells, ratio(s.factor))
 		}
-		fmt.Println(row)
+		programs.row("`"+s.folder+"/"+s.program+"`", cells...)
 	}
-	return conclude(speedups, failures, goal)
+	printMeans(speedups)
+	err := conclude(factors(speedups), failures, r.goal)
+	if r.chart != "" {
+		err = errors.Join(err, os.WriteFile(r.chart, chart(speedups), 0o666))
+	}
+	return err
 }
 
-func (m *method) printHeading() {
-	heading := fmt.Sprintf("%-30s%9s", "seconds", "ferry")
-	for i, command := range m.compilers[1:] {
-		fmt.Printf("peer%d = %s\n", i+1, strings.Join(command, " "))
-		heading += fmt.Sprintf("%9s", fmt.Sprint("peer", i+1))
+func printMeans(speedups []speedup) {
+	if len(speedups) == 0 {
+		return
 	}
-	if len(m.compilers) > 1 {
-		heading += " speed-up"
+	means := startTable("Folder", "Geometric mean", "Worst")
+	for _, group := range byFolder(speedups) {
+		means.row("`"+group[0].folder+"`", ratio(geometricMean(factors(group))), ratio(slices.Min(factors(group))))
 	}
-	fmt.Println(heading)
+	fmt.Println()
 }
 
-func formatTimes(times []float64) string {
-	var b strings.Builder
-	for _, t := range times {
-		if t == failed {
-			fmt.Fprintf(&b, "%9s", "fails")
-		} else {
-			fmt.Fprintf(&b, "%9.3f", t)
+// byFolder splits a list in which the programs of each folder are adjacent.
+func byFolder(speedups []speedup) (groups [][]speedup) {
+	for i, s := range speedups {
+		if i == 0 || s.folder != speedups[i-1].folder {
+			groups = append(groups, nil)
 		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], s)
 	}
-	return b.String()
+	return groups
+}
+
+func factors(speedups []speedup) (values []float64) {
+	for _, s := range speedups {
+		values = append(values, s.factor)
+	}
+	return values
 }
 
 func conclude(speedups []float64, failures int, goal float64) error {

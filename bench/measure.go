@@ -39,7 +39,7 @@ func (m *method) addCompilers(commands []string) error {
 		if words[0], err = filepath.Abs(path); err != nil {
 			return err
 		}
-		m.compilers = append(m.compilers, append(words, "-O3", "-march=native"))
+		m.compilers = append(m.compilers, words)
 	}
 	return nil
 }
@@ -76,14 +76,20 @@ func (m *method) measure(source string) ([]float64, error) {
 	return times, nil
 }
 
-// compile returns the builds that compile, with the flags on the program's first line.
-func (m *method) compile(source, dir string) ([]*build, error) {
+// flagsOf returns the options on a program's first line.
+func flagsOf(source string) ([]string, error) {
 	text, err := os.ReadFile(source)
+	firstLine, _, _ := strings.Cut(string(text), "\n")
+	_, flags, _ := strings.Cut(firstLine, "! flags:")
+	return strings.Fields(flags), err
+}
+
+// compile returns the builds that compile.
+func (m *method) compile(source, dir string) ([]*build, error) {
+	flags, err := flagsOf(source)
 	if err != nil {
 		return nil, err
 	}
-	firstLine, _, _ := strings.Cut(string(text), "\n")
-	_, flags, _ := strings.Cut(firstLine, "! flags:")
 	var builds []*build
 	for i, compiler := range m.compilers {
 		variants := [][]string{nil}
@@ -92,7 +98,7 @@ func (m *method) compile(source, dir string) ([]*build, error) {
 		}
 		for _, variant := range variants {
 			executable := filepath.Join(dir, "p"+strconv.Itoa(len(builds)))
-			if _, err := m.output(dir, slices.Concat(compiler, variant, strings.Fields(flags), []string{source, "-o", executable})...); err == nil {
+			if _, err := m.output(dir, slices.Concat(compiler, variant, flags, []string{"-O3", "-march=native", source, "-o", executable})...); err == nil {
 				builds = append(builds, &build{compiler: i, executable: executable})
 			}
 		}
