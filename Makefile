@@ -19,6 +19,9 @@ FERRY := $(BIN)/ferry
 
 GO ?= $(shell scripts/setup --print-go)
 GO := $(GO)
+ifeq ($(origin CC),default)
+CC := gcc
+endif
 SONAME := -Wl,-soname,libferry.so
 STDLIB_FLAGS := --stdlib -O2 -fPIC -fwrapv -fopenmp -ffunction-sections
 
@@ -42,7 +45,7 @@ endef
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 
-all: llvm $(FERRY) $(LIB)/libferry.so $(LIB)/libferry.a $(LIB)/libferry_support.a $(LIB)/libferry.gpu $(HEADERS)
+all: llvm $(FERRY) $(LIB)/ferry-llvm $(LIB)/libferry.so $(LIB)/libferry.a $(LIB)/libferry_support.a $(LIB)/libferry.gpu $(HEADERS)
 
 llvm:
 	@scripts/setup --check
@@ -54,6 +57,10 @@ ifneq ($(OUT),.)
 .PHONY: bin/ferry
 bin/ferry: $(FERRY)
 endif
+
+$(LIB)/ferry-llvm: internal/toolchain/server/server.c | llvm $(LIB)/modules/
+	@$(CC) -O2 -Wall -Wextra $< -ldl -o $@.new
+	@mv $@.new $@ && echo "built $@"
 
 # Without its debug information, the runtime stays out of the way in gdb.
 $(LIB)/libferry.so: FORCE | llvm $(LIB)/modules/ $(OBJ)/go/

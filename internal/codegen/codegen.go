@@ -53,7 +53,7 @@ type unit struct {
 	frames    map[*ir.Proc]*frame
 	internals map[*ir.Proc][]*ir.Proc
 	variants  map[string]string
-	kept      []llvm.Value // functions that LLVM must keep as they are
+	kept      []llvm.Value // what LLVM must keep as it is
 
 	gpuSymbols image // of abi.Symbol
 	ambient    map[*ir.Var]string
@@ -111,15 +111,10 @@ func (u *unit) defineAreas() {
 func (u *unit) finish() {
 	u.defineAreas()
 	u.listGPUSymbols()
-	var startups []llvm.Value
 	for _, p := range u.internals[nil] {
 		if p.Is(ir.Startup) {
-			entry := "{i32 65535, " + llvm.Global(p.LinkName).String() + ", ptr null}"
-			startups = append(startups, llvm.Value{Type: "{i32, ptr, ptr}", Name: entry})
+			u.runAtStart(llvm.Global(p.LinkName))
 		}
-	}
-	if len(startups) > 0 {
-		u.Line("@llvm.global_ctors = appending global [# x {i32, ptr, ptr}] [#]", len(startups), llvm.Join(startups))
 	}
 	if len(u.kept) > 0 {
 		u.Line(`@llvm.compiler.used = appending global [# x ptr] [#], section "llvm.metadata"`, len(u.kept), llvm.Join(u.kept))
@@ -132,6 +127,13 @@ func (u *unit) finish() {
 		flags += ", " + u.finishDebugInfo()
 	}
 	u.Line("!llvm.module.flags = !{#}", flags)
+}
+
+// runAtStart names the section itself, since LLVM's C interface would put llvm.global_ctors in one that nothing reads.
+func (u *unit) runAtStart(function llvm.Value) {
+	entry := u.Unique("startup")
+	u.Line(`$ = internal global #, section ".init_array", align 8`, entry, function)
+	u.kept = append(u.kept, entry)
 }
 
 // exported is the linkage of a definition that other files can name.

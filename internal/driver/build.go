@@ -23,7 +23,8 @@ type build struct {
 	home toolchain.Home
 	llvm *toolchain.LLVM // nil if nothing needs it
 
-	cores   chan struct{} // holds a token for each running clang
+	pool    *toolchain.Pool // nil if no code is made
+	cores   chan struct{}   // holds a token for each source in progress
 	running sync.WaitGroup
 }
 
@@ -35,6 +36,10 @@ func (b *build) run() (err error) {
 	}
 	defer b.supplyMPI()()
 	b.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+	if b.goal <= goalAssembly {
+		b.pool = b.llvm.NewPool(b.home, b.code(), cap(b.cores), b.showCommand)
+		defer b.pool.Close()
+	}
 	if b.goal == goalLink {
 		return b.compileAndLink()
 	}
@@ -123,18 +128,13 @@ func (b *build) finishLater(work func() error) {
 
 // startFortran compiles a source to LLVM text, and returns the rest of the work.
 func (b *build) startFortran(in input, deliver func([]byte) error) func() error {
-	backend, err := b.llvm.StartBackend(b.clangArgs())
-	if err != nil {
-		return func() error { return err }
-	}
-	b.showCommand(backend.Command())
+	b.pool.Prepare()
 	text, err := b.runFrontEnd(in)
 	return func() error {
 		if err != nil {
-			backend.Abandon()
 			return err
 		}
-		code, warnings, err := backend.Finish(text)
+		code, warnings, err := b.pool.Compile(text)
 		if err != nil {
 			return fmt.Errorf("%s: %w", in.text, err)
 		}
@@ -167,9 +167,8 @@ func (b *build) runFrontEnd(in input) ([]byte, error) {
 	return result.Text, err
 }
 
-// clangArgs returns the options that LLVM text and C have in common.
-func (b *build) clangArgs() []string {
-	action, relocation := "-c", "-fPIE"
+func (b *build) code() toolchain.Code {
+	action := "-c"
 	switch b.goal {
 	case goalAssembly:
 		action = "-S"
@@ -179,10 +178,7 @@ func (b *build) clangArgs() []string {
 		action = "-fsyntax-only"
 	case goalLink, goalObject:
 	}
-	if b.compile.PIC {
-		relocation = "-fPIC"
-	}
-	return slices.Concat([]string{action, b.level, relocation, "-Qunused-arguments"}, b.target.ClangArgs(), b.clangFlags)
+	return toolchain.Code{Action: action, Level: b.level, PIC: b.compile.PIC, Target: b.target, Flags: b.clangFlags}
 }
 
 // runClang compiles a source that is not Fortran.
@@ -190,7 +186,7 @@ func (b *build) runClang(in input, deliver func([]byte) error) error {
 	if b.goal == goalEmit {
 		return fmt.Errorf("--emit needs Fortran, which %s is not", in.text)
 	}
-	args := slices.Concat(b.clangArgs(), b.cArgs(in), []string{"-x", in.language.name, in.text, "-o", "-"})
+	args := slices.Concat(b.code().ClangArgs(), b.cArgs(in), []string{"-x", in.language.name, in.text, "-o", "-"})
 	b.showCommand(append([]string{b.llvm.Clang}, args...))
 	code, warnings, err := b.llvm.Run(args...)
 	if err != nil {

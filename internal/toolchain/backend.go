@@ -13,8 +13,13 @@ import (
 // ErrRejected marks a failure of clang that is Ferry's fault.
 var ErrRejected = errors.New("clang rejected the code that Ferry generated")
 
-// Backend is a clang that waits for LLVM text. Clang takes about as long to load as
-// Ferry takes to compile a typical file, so it is started first and the two overlap.
+// tuning holds options for LLVM itself.
+var tuning = []string{
+	// Left alone, the vectorizer bets that an unknown stride is one byte, and runs scalar code when it loses.
+	"-enable-mem-access-versioning=false",
+}
+
+// Backend is a clang that waits for LLVM text.
 type Backend struct {
 	llvm     *LLVM
 	cmd      *exec.Cmd
@@ -25,9 +30,11 @@ type Backend struct {
 
 // StartBackend starts clang with options that include -c or -S. Finish or Abandon must follow.
 func (l *LLVM) StartBackend(options []string) (*Backend, error) {
-	// Left alone, the vectorizer bets that an unknown stride is one byte, and runs scalar code when it loses.
-	tuning := []string{"-mllvm", "-enable-mem-access-versioning=false"}
-	args := slices.Concat(options, tuning, []string{"-Wno-override-module", "-Wno-pass-failed", "-x", "ir", "-", "-o", "-"})
+	args := slices.Clone(options)
+	for _, option := range tuning {
+		args = append(args, "-mllvm", option)
+	}
+	args = append(args, "-Wno-override-module", "-Wno-pass-failed", "-x", "ir", "-", "-o", "-")
 	b := &Backend{llvm: l, cmd: command(l.Clang, args...)}
 	b.cmd.Stdout, b.cmd.Stderr = &b.output, &b.messages
 	var err error

@@ -65,6 +65,11 @@ func (t Target) archBits() int {
 	return 128
 }
 
+// isPlain reports whether the processor's name says all. LLVM text ignores -mtune.
+func (t Target) isPlain() bool { return len(t.Features) == 0 && !t.prefersNarrow() }
+
+func (t Target) prefersNarrow() bool { return t.PreferredBits == 128 || t.PreferredBits == 256 }
+
 // ClangArgs returns the options that select the processor. They apply to each function in
 // LLVM text that names none. A width above the processor's preference has no option, so the text must state it.
 func (t Target) ClangArgs() []string {
@@ -75,7 +80,7 @@ func (t Target) ClangArgs() []string {
 	if t.Tune != "" {
 		args = append(args, "-mtune="+t.Tune)
 	}
-	if t.PreferredBits == 128 || t.PreferredBits == 256 {
+	if t.prefersNarrow() {
 		args = append(args, "-Xclang", "-target-feature", "-Xclang", "+prefer-"+strconv.Itoa(t.PreferredBits)+"-bit")
 	}
 	return append(args, t.Features...)
