@@ -120,6 +120,9 @@ func (p *pass) accImplicitAttribute(r *accRegion, u *use, used *usage) {
 		flags = abi.MapPresent | p.accDepth()
 	}
 	item := p.implicitItem(r.Directive, u, used, flags)
+	if isScalar(v) && !r.reduced[v] && r.Has(directive.ACCAsync) {
+		item.Flags |= abi.MapPrompt
+	}
 	if direct && v.Form == ir.AssumedSize {
 		item.Object, item.Flags = clause.item, abi.MapNoCreate|abi.MapImplicit
 	}

@@ -6,6 +6,7 @@ import (
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 	"ferry/internal/source"
+	"ferry/runtime/abi"
 )
 
 // taskCall calls the runtime's part of tasking. Any task may run meanwhile, so this is no Library call.
@@ -28,7 +29,7 @@ func asFlag(cond ir.Expr, byDefault bool) ir.Expr {
 }
 
 // ompTask hands a task to libomp, which runs it at once unless the team has other threads.
-func (p *pass) ompTask(d *ir.Directive, ctx context) []ir.Stmt {
+func (p *pass) ompTask(d *ir.Directive, ctx context, beforeStart ...ir.Stmt) []ir.Stmt {
 	if p.opts.GPU && !d.Has(directive.OMPDetach, directive.OMPInReduction) && !containsDirective(d.Body, directive.LeafOMPTarget) {
 		return p.immediateTask(d, ctx)
 	}
@@ -51,7 +52,7 @@ func (p *pass) ompTask(d *ir.Directive, ctx context) []ir.Stmt {
 	if event != nil {
 		list = append(list, ir.Set(d.At, event, taskCall(d.At, "event", event.Type(), env.outer)))
 	}
-	return slices.Concat(list, env.pack, dependences, stmts(taskStmt(d.At, "start", env.outer, deferred)))
+	return slices.Concat(list, env.pack, dependences, beforeStart, stmts(taskStmt(d.At, "start", env.outer, deferred)))
 }
 
 func (p *pass) taskBody(d *ir.Directive, accumulators []ir.Expr, ctx context) []ir.Stmt {
@@ -124,6 +125,7 @@ func (p *pass) targetTask(d *ir.Directive, ctx context) []ir.Stmt {
 	for _, item := range d.Items(directive.OMPInReduction) {
 		addClause(d, directive.OMPMap, item).Modifiers = []string{"always", "tofrom"}
 	}
+	offer := offerToQueue(d)
 	task := wrapper("task", d, stmts(d), directive.OMPDepend, directive.OMPInReduction)
 	addClause(task, directive.OMPDefault).Keyword = "shared"
 	addClause(task, directive.OMPIf, ir.Truth(d.Has(directive.OMPNowait)))
@@ -141,7 +143,28 @@ func (p *pass) targetTask(d *ir.Directive, ctx context) []ir.Stmt {
 			addClause(task, directive.OMPFirstprivate, ir.Ref(d.At, v))
 		}
 	}
-	return p.ompTask(task, ctx)
+	return p.ompTask(task, ctx, offer...)
+}
+
+// offerToQueue tells the runtime that the next task is only work for a device, if that can be known before it runs.
+func offerToQueue(d *ir.Directive) []ir.Stmt {
+	if !d.Has(directive.OMPNowait) || d.Has(directive.OMPInReduction) || d.Clause(directive.OMPDevice).Modified("ancestor") {
+		return nil
+	}
+	kind := abi.UsesData
+	if d.Def.Has(directive.LeafOMPTargetEnterData) {
+		kind = abi.EntersData
+	} else if d.Def.Has(directive.LeafOMPTargetExitData) {
+		kind = abi.ExitsData
+	}
+	device, cond := orElse(argAs(ir.Int32, d, directive.OMPDevice), i32(int64(abi.DefaultOMPDevice))), ir.Expr(ir.Truth(true))
+	for _, value := range d.Items(directive.OMPIf) {
+		cond = both(cond, ir.As(ir.Bool, value))
+	}
+	if ir.Contains(device, isImpureCall) || ir.Contains(cond, isImpureCall) {
+		return nil
+	}
+	return when(d.At, cond, ir.RuntimeStmt(d.At, "ferry_task_target", i32(int64(kind)), device))
 }
 
 // ompTaskwait waits for the children of the running task, or for those that its dependences name.

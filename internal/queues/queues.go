@@ -29,8 +29,6 @@ func Run(p *ir.Proc) {
 			m.directive(s)
 		case *ir.CallStmt:
 			m.routine(s.Call)
-		case *ir.Assign, *ir.If, *ir.While, *ir.IO:
-			ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) { ir.InspectExpr(*e, m.test) }})
 		}
 		if m.before == nil {
 			return s
@@ -57,11 +55,6 @@ type marker struct {
 }
 
 func constant(queue int32) ir.Expr { return ir.Int(ir.Int32, int64(queue)) }
-
-func isImpureCall(e ir.Expr) bool {
-	call, ok := e.(*ir.Call)
-	return ok && !call.Iface().Is(ir.Pure)
-}
 
 // once replaces an argument by a variable that holds its value, which it returns.
 func (m *marker) once(arg *ir.Expr) ir.Expr {
@@ -168,20 +161,4 @@ func (m *marker) routine(call *ir.Call) {
 	} else if async != nil {
 		m.onQueue(queue)
 	}
-}
-
-// test makes a wait of each function that asks about queues, since its answer is always that they are done.
-func (m *marker) test(e ir.Expr) bool {
-	call, ok := e.(*ir.Call)
-	if !ok {
-		return true
-	}
-	if name := routineName(call); strings.HasPrefix(name, "async_test") || strings.HasPrefix(name, "wait_any") {
-		awaited := constant(abi.AllQueues)
-		if arg := argument(call, "wait_arg"); arg != nil && (*arg).Rank() == 0 && !ir.Contains(*arg, isImpureCall) {
-			awaited = ir.As(ir.Int32, *arg)
-		}
-		m.before = append(m.before, m.wait(awaited, constant(abi.NoQueue)))
-	}
-	return true
 }

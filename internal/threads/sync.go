@@ -16,6 +16,9 @@ func (p place) inCompany() ir.Expr {
 
 func (p place) barrier(s *ir.Barrier) ir.Stmt {
 	c := codeFor(s)
+	if p.threads == nil {
+		c.add(ir.RuntimeStmt(c.at, "ferry_task_barrier"))
+	}
 	if !p.threads.isAlone() {
 		c.when(p.inCompany(), func(c *code) { c.add(p.call(c.at, "barrier")) })
 	}

@@ -110,6 +110,9 @@ const (
 	// a pointer or allocatable: a declared variable, or a member whose target
 	// another item names. A created copy starts with the host's value.
 	MapDescriptor
+	// MapPrompt has a queue's copy to the host done before the directive returns. It marks a scalar that
+	// a kernels construct copies implicitly, which programs treat as private and let go out of scope.
+	MapPrompt
 	// MapMapper marks an item that maps nothing but makes a mapper visible to
 	// the other items. Type is the mapped type and Origin is a function
 	//

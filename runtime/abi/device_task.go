@@ -6,15 +6,36 @@ package abi
 //	void *ferry_task_create(int32 final, int32 priority, int32 detachable, int64 bytes);
 //	int64 ferry_task_event(void *data);
 //	void  ferry_task_depend(int64 dependence);
+//	void  ferry_task_target(TargetTask, int32 device);
 //	void  ferry_task_start(void *data, int32 deferred);
 //	void *ferry_task_data(void);
+//	void  ferry_task_barrier(void);  // before a barrier that may be in no parallel region
 //
 // ferry_task_create makes a task of the latest body, and returns zeroed space for its data, which
 // ferry_task_data gives the task as it starts. The dependences that have been listed belong to the
-// next ferry_task_start or ferry_task_await.
+// next ferry_task_start or ferry_task_await. ferry_task_target says that the next task to start is only
+// a directive for that device, so that a GPU's queue can stand for it.
 
-// A DependenceKind is the type of a dependence. A dependence, and so a depend
-// object, is an address times DependenceKinds plus its kind.
+// A TargetTask is the directive of a target task.
+type TargetTask int32
+
+// The directives.
+const (
+	UsesData TargetTask = iota + 1 // target, or target update
+	EntersData
+	ExitsData
+)
+
+// A Dependence is an address times DependenceKinds plus its kind. So is a depend object.
+type Dependence int64
+
+// Kind returns the type of d.
+func (d Dependence) Kind() DependenceKind { return DependenceKind(d % DependenceKinds) }
+
+// Object returns what all dependences on one address have in common.
+func (d Dependence) Object() Dependence { return d / DependenceKinds }
+
+// A DependenceKind is the type of a dependence.
 type DependenceKind int64
 
 // The kinds of dependence.

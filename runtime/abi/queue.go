@@ -18,4 +18,7 @@ const (
 	NoQueue int32 = -2
 	// AllQueues may be awaited.
 	AllQueues int32 = math.MinInt32
+	// FirstTaskQueue starts the TaskQueues numbers that the runtime gives to target tasks.
+	FirstTaskQueue = AllQueues + 32 - TaskQueues
+	TaskQueues     = 8
 )

@@ -36,10 +36,12 @@ type Host interface {
 	Fail(site *abi.Site, err error)
 }
 
-// Limits are the sizes of what kernels may use beyond their data. Zero stands for the default.
+// Limits are the sizes of what a GPU may use beyond the program's data. Zero stands for the default.
 type Limits struct {
 	StackBytes uintptr // for each thread
 	HeapBytes  uintptr
+	// StagingBytes is the page-locked memory that queued copies may fill before the host waits for them.
+	StagingBytes uintptr
 }
 
 // A Device is one GPU. It is safe for concurrent use.
@@ -47,6 +49,8 @@ type Device struct {
 	Name string
 	// ReadsHostMemory says that kernels can use any address of the host.
 	ReadsHostMemory bool
+	// Timed, if set before the GPU is used, has its work timed for TakeTimings.
+	Timed bool
 
 	driver          *driver
 	host            Host
@@ -58,6 +62,7 @@ type Device struct {
 	multiprocessors int64
 
 	start               sync.Once
+	started             atomic.Bool
 	context             uintptr
 	ofThreads, numbered [maxStreams]queue
 
@@ -66,6 +71,13 @@ type Device struct {
 	kernels    map[*abi.Kernel]*kernel
 	copier     uintptr
 	limitIsSet [limitHeap + 1]bool
+
+	books       sync.Mutex // guards the next five, and fences; it is taken within a queue's turn
+	plainEvents []uintptr  // idle
+	filled      []filled
+	deliveries  deliveries
+	tasks       tasks
+	clock       clock
 
 	busy         atomic.Int32 // queues that may have work in progress
 	latestKernel atomic.Pointer[abi.Site]
@@ -100,7 +112,7 @@ func Open(host Host, limits Limits) ([]*Device, error) {
 			modules: map[*abi.Image]uintptr{}, kernels: map[*abi.Kernel]*kernel{},
 		}
 		for j := range d.ofThreads {
-			d.ofThreads[j].synchronous = true
+			d.ofThreads[j].Device, d.numbered[j].Device, d.ofThreads[j].synchronous = d, d, true
 		}
 		devices, err = append(devices, d), d.inspect(i)
 	}
@@ -135,3 +147,17 @@ func (d *Device) Activate() { d.current().release() }
 
 // Fail ends the program with an error.
 func (d *Device) Fail(site *abi.Site, err error) { d.host.Fail(site, err) }
+
+// Holds reports whether an address is in the GPU's memory, whoever allocated it.
+func (d *Device) Holds(address uintptr) bool {
+	if !d.started.Load() {
+		return false
+	}
+	q := d.current()
+	defer q.release()
+	var kind, ordinal int32
+	attributes := [...]int32{pointerMemoryType, pointerDeviceOrdinal}
+	values := [...]*int32{&kind, &ordinal}
+	q.must(cuPointerGetAttributes, uintptr(len(attributes)), uintptr(unsafe.Pointer(&attributes)), uintptr(unsafe.Pointer(&values)), address)
+	return kind == memoryTypeDevice && int(ordinal) == d.space-1
+}

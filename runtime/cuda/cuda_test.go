@@ -36,8 +36,35 @@ func TestLayOut(t *testing.T) {
 			}
 		}
 		_, room := smallPrefix(pieces)
-		if used := alignUp(end, wordBytes) - start + uintptr(len(runs))*3*wordBytes; len(named) != len(staged) || end != next || used > room {
+		if used := alignUp(end, wordBytes) - start + uintptr(len(runs)+len(pieces)+1)*orderBytes; len(named) != len(staged) || end != next || used > room {
 			t.Fatalf("the runs have %d bytes for %d, and take %d of %d", len(staged), len(named), used, room)
+		}
+	})
+}
+
+func TestDeliveriesKeepTheLatestToEachByte(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var ds deliveries
+		var latest [64]*fence
+		for range rapid.IntRange(1, 20).Draw(t, "deliveries") {
+			lo, bytes, done := rapid.UintptrRange(1, 40).Draw(t, "lo"), rapid.UintptrRange(1, 20).Draw(t, "bytes"), new(fence)
+			p := memory.Piece{Host: memory.Pointer(lo), Bytes: bytes}
+			if ds.add(p, done); rapid.Bool().Draw(t, "done") {
+				ds.remove(p, done)
+				done = nil
+			}
+			for i := range bytes {
+				latest[lo+i] = done
+			}
+		}
+		var got [64]*fence
+		ds.each(memory.Piece{Bytes: 64}, func(d delivery) {
+			for a := d.lo; a < d.hi; a++ {
+				got[a] = d.done
+			}
+		})
+		if got != latest {
+			t.Fatalf("got %v, want %v", got, latest)
 		}
 	})
 }

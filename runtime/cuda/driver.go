@@ -4,6 +4,7 @@ package cuda
 #cgo LDFLAGS: -ldl
 #include <dlfcn.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/auxv.h>
 
 typedef uintptr_t word;
@@ -14,6 +15,13 @@ static int call(void *function, words a) {
   return ((int (*)(word, word, word, word, word, word, word, word, word, word, word))function)(
       a.at[0], a.at[1], a.at[2], a.at[3], a.at[4], a.at[5], a.at[6], a.at[7], a.at[8], a.at[9], a.at[10]);
 }
+
+// A stream calls this on a thread of the driver's. The list is of copyOrders, and ends with one of no bytes.
+static void copy_on_host(void *list) {
+  for (const word *order = list; order[2]; order += 3) memcpy((void *)order[0], (void *)order[1], order[2]);
+}
+
+static word host_copier(void) { return (word)copy_on_host; }
 
 // The driver needs the C library that the dynamic loader gives.
 static void *open_driver(const char **failure) {
@@ -66,6 +74,13 @@ const (
 	cuStreamWaitEvent
 	cuEventCreate
 	cuEventRecord
+	cuLaunchHostFunc
+	cuMemcpyDtoDAsync
+	cuPointerGetAttributes
+	cuStreamQuery
+	cuEventQuery
+	cuEventSynchronize
+	cuEventElapsedTime
 	numEntries
 )
 
@@ -99,6 +114,13 @@ var symbols = [numEntries]string{
 	cuStreamWaitEvent:         "cuStreamWaitEvent",
 	cuEventCreate:             "cuEventCreate",
 	cuEventRecord:             "cuEventRecord",
+	cuLaunchHostFunc:          "cuLaunchHostFunc",
+	cuMemcpyDtoDAsync:         "cuMemcpyDtoDAsync_v2",
+	cuPointerGetAttributes:    "cuPointerGetAttributes",
+	cuStreamQuery:             "cuStreamQuery",
+	cuEventQuery:              "cuEventQuery",
+	cuEventSynchronize:        "cuEventSynchronize",
+	cuEventElapsedTime:        "cuEventElapsedTime", // its second version needs CUDA 12.8
 }
 
 func (e entry) String() string { return strings.TrimSuffix(symbols[e], "_v2") }
@@ -113,6 +135,7 @@ const (
 	errorStubLibrary result = 34
 	errorNoDevice    result = 100
 	errorNotFound    result = 500
+	errorNotReady    result = 600
 
 	attributeMultiprocessors = 16
 	attributeMajor           = 75
@@ -124,13 +147,20 @@ const (
 	jitErrorLogBytes         = 6
 	hostAllocDeviceMap       = 2
 	eventDisableTiming       = 2
+	pointerMemoryType        = 2
+	pointerDeviceOrdinal     = 9
+	memoryTypeDevice         = 2
 )
 
 // isKernelFault reports whether a result tells of a kernel's failure, which any later call may return.
-func (r result) isKernelFault() bool { return r == 700 || r == 702 || r == 710 || r >= 714 && r <= 719 }
+func (r result) isKernelFault() bool {
+	return r == 226 || r == 700 || r == 702 || r == 710 || r >= 714 && r <= 719
+}
 
 // A driver is the loaded library.
 type driver [numEntries]unsafe.Pointer
+
+func hostCopier() uintptr { return uintptr(C.host_copier()) }
 
 func terminated(text string) []byte { return append([]byte(text), 0) }
 

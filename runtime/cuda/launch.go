@@ -32,6 +32,7 @@ func (d *Device) Launch(l *abi.Launch) {
 	for i := range steps {
 		q.runStep(l.Image, &steps[i])
 	}
+	q.stopTiming()
 	if q.launches++; q.synchronous {
 		q.wait()
 	}
@@ -81,8 +82,9 @@ func (q *queue) runStep(image *abi.Image, step *abi.Step) {
 		}
 		q.params[0] = q.scratch.address
 	}
+	q.startTiming()
 	q.launch(function, blocks, step.Threads, &q.params[0])
-	q.latestKernel.Store(q.site)
+	q.latestKernel.Store(q.caller.Site)
 }
 
 // launch starts a kernel that has one parameter.

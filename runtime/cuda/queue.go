@@ -20,15 +20,21 @@ type queue struct {
 	turn    sync.Mutex
 	created atomic.Bool
 	*Device
-	site *abi.Site // of the directive whose turn it is
+	caller Caller // whose turn it is
+	fences []*fence
 
 	synchronous      bool
-	stream, event    uintptr
-	working          bool // it has had work since it was last waited for
-	launches         int  // constructs among that work
+	stream           uintptr
+	lent             bool   // the program has the stream, and may put work on it unseen
+	working          bool   // it has had work since it was last waited for
+	launches         int    // constructs among that work
+	lastFence        *fence // nil if there has been work since
+	lastFollowed     *fence
+	timedFrom        uintptr // an event
 	staging          pinned
 	staged           uintptr // the bytes of staging in use
 	scratch, buffers extent
+	outgrown         []uintptr
 	params           [abi.MaxParamBytes / 8]uintptr
 	param            *uintptr // the list of parameters that the driver reads
 }
@@ -43,23 +49,36 @@ func (d *Device) queueFor(c Caller, number int32) *queue {
 // current starts a turn on the queue of the directive in progress.
 func (d *Device) current() *queue {
 	c := d.host.Caller()
-	return d.queueFor(c, c.Queue).begin(d, c.Site)
+	q := d.queueFor(c, c.Queue).begin(c)
+	if q.synchronous && c.Thread != 0 {
+		q.followTasks()
+	}
+	return q
 }
 
 // begin gives the calling thread the queue and the GPU's context until release.
-func (q *queue) begin(d *Device, site *abi.Site) *queue {
+func (q *queue) begin(c Caller) *queue {
 	runtime.LockOSThread()
 	q.turn.Lock()
-	q.Device, q.site = d, site
-	d.start.Do(func() { q.must(cuDevicePrimaryCtxRetain, uintptr(unsafe.Pointer(&d.context)), uintptr(d.handle)) })
-	q.must(cuCtxSetCurrent, d.context)
+	q.caller = c
+	q.start.Do(q.startDevice)
+	q.must(cuCtxSetCurrent, q.context)
 	if !q.created.Load() {
-		if q != &d.ofThreads[0] {
+		if q != &q.ofThreads[0] {
 			q.must(cuStreamCreate, uintptr(unsafe.Pointer(&q.stream)), 0)
 		}
 		q.created.Store(true)
 	}
 	return q
+}
+
+func (q *queue) startDevice() {
+	q.must(cuDevicePrimaryCtxRetain, uintptr(unsafe.Pointer(&q.context)), uintptr(q.handle))
+	if q.Timed {
+		q.must(cuCtxSetCurrent, q.context)
+		q.setClock()
+	}
+	q.started.Store(true)
 }
 
 func (q *queue) release() {
@@ -81,14 +100,14 @@ func (q *queue) check(e entry, r result) {
 	q.stopIfEnded()
 	culprit, site := "the kernel", q.latestKernel.Load()
 	if site == nil {
-		culprit, site = "earlier work on the GPU", q.site
+		culprit, site = "earlier work on the GPU", q.caller.Site
 	} else if q.launches != 1 || q.busy.Load() > 1 {
 		culprit = "this kernel, or one that was queued before it,"
 	}
 	q.host.Fail(site, fmt.Errorf("%s failed: %s", culprit, q.driver.describe(r)))
 }
 
-func (q *queue) fail(err error) { q.host.Fail(q.site, err) }
+func (q *queue) fail(err error) { q.host.Fail(q.caller.Site, err) }
 
 // enqueue adds work to the stream.
 //
@@ -100,12 +119,21 @@ func (q *queue) enqueue(e entry, args ...uintptr) {
 		q.busy.Add(1)
 		q.reports.Unlock()
 	}
+	q.lastFence = nil
 	q.must(e, args...)
 }
 
 // wait returns when the stream's work is done, a CUDA library's included.
 func (q *queue) wait() {
 	q.must(cuStreamSynchronize, q.stream)
+	q.rest()
+}
+
+// rest notes that the stream has no work left.
+func (q *queue) rest() {
+	q.books.Lock()
+	q.pass(q, len(q.fences))
+	q.books.Unlock()
 	if q.working {
 		q.working, q.launches, q.staged = false, 0, 0
 		q.busy.Add(-1)
@@ -117,7 +145,7 @@ func (q *queue) wait() {
 func (d *Device) each(c Caller, number int32, visit func(*queue)) {
 	for i := range d.numbered {
 		if q := &d.numbered[i]; q.created.Load() && (number == abi.AllQueues || q == d.queueFor(c, number)) {
-			visit(q.begin(d, c.Site))
+			visit(q.begin(c))
 			q.release()
 		}
 	}
@@ -130,22 +158,37 @@ func (d *Device) Wait(awaited, waiter int32) {
 		d.each(c, awaited, (*queue).wait)
 		return
 	}
-	var events []uintptr
+	var fences []*fence
 	d.each(c, awaited, func(q *queue) {
-		if q == d.queueFor(c, waiter) {
-			return
+		if q != d.queueFor(c, waiter) {
+			fences = append(fences, q.fence())
 		}
-		if q.event == 0 {
-			q.must(cuEventCreate, uintptr(unsafe.Pointer(&q.event)), eventDisableTiming)
-		}
-		q.must(cuEventRecord, q.event, q.stream)
-		events = append(events, q.event)
 	})
-	for _, event := range events {
-		q := d.queueFor(c, waiter).begin(d, c.Site)
-		q.enqueue(cuStreamWaitEvent, q.stream, event, 0)
-		q.release()
+	if len(fences) > 0 {
+		d.putAfter(waiter, fences)
 	}
+}
+
+func (d *Device) putAfter(number int32, fences []*fence) {
+	c := d.host.Caller()
+	q := d.queueFor(c, number).begin(c)
+	defer q.release()
+	d.books.Lock()
+	defer d.books.Unlock()
+	q.follow(fences...)
+}
+
+// Test reports whether a queue, or abi.AllQueues, has no work left. It does not wait.
+func (d *Device) Test(number int32) bool {
+	done := true
+	d.each(d.host.Caller(), number, func(q *queue) {
+		if q.isDone(cuStreamQuery, q.stream) {
+			q.rest()
+		} else {
+			done = false
+		}
+	})
+	return done
 }
 
 // Finish waits for the work that the program has queued and not waited for.
@@ -158,7 +201,8 @@ func (d *Device) Finish() {
 // Stream returns the CUstream of a queue.
 func (d *Device) Stream(number int32) uintptr {
 	c := d.host.Caller()
-	q := d.queueFor(c, number).begin(d, c.Site)
+	q := d.queueFor(c, number).begin(c)
 	defer q.release()
+	q.lent = true
 	return q.stream
 }

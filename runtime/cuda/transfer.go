@@ -11,20 +11,24 @@ import (
 
 // A call to the driver costs microseconds, whatever it copies. So small pieces go by
 // way of page-locked memory, and one kernel carries them to or from their places.
+// A copy to or from pageable memory may make the host wait, so on a queue large ones go that way too.
 const (
-	stagingBytes = 2 << 20
-	largeBytes   = 64 << 10 // a piece of this size is worth a call of its own
-	fewRuns      = 2        // so many calls cost no more than the kernel
-	copyThreads  = 128
-	wordBytes    = 8
+	largeBytes  = 64 << 10 // a piece of this size is worth a call of its own
+	fewRuns     = 2        // so many calls cost no more than the kernel
+	copyThreads = 128
+	wordBytes   = 8
 	// pieceOverhead is the most staging memory that a piece takes beyond its bytes.
-	pieceOverhead = wordBytes + unsafe.Sizeof(copyOrder{})
+	pieceOverhead = wordBytes + 2*orderBytes
+	batchOverhead = wordBytes + orderBytes
+	orderBytes    = unsafe.Sizeof(copyOrder{})
+	// partBytes is as much of a large piece as is staged at once. It keeps the parts aligned.
+	partBytes = stagingBytes - 256
 )
 
 //go:embed copy.ptx
 var copyPTX string
 
-// A copyOrder is the work of one block of the kernel in copy.ptx.
+// A copyOrder is the work of one block of the kernel in copy.ptx, or a step of the host's copier.
 type copyOrder struct{ to, from, bytes uintptr }
 
 // A run is adjacent or overlapping pieces, with their offset in staging memory.
@@ -33,27 +37,63 @@ type run struct {
 	offset uintptr
 }
 
-// move copies pieces in order. It is done with the host's memory when it returns.
-func (q *queue) move(direction memory.Direction, pieces []memory.Piece) {
-	hostInUse := false
+// transfer copies pieces in order.
+func (d *Device) transfer(direction memory.Direction, pieces []memory.Piece) {
+	q := d.current()
+	defer q.release()
+	awaited := q.followDeliveries(pieces)
+	if q.synchronous && awaited != nil {
+		q.wait()
+		awaited = nil
+	}
+	q.startTiming()
+	if direction == memory.ToHost || awaited == nil {
+		q.move(direction, pieces, direction == memory.ToHost && !q.synchronous)
+	} else {
+		for rest := pieces; len(rest) > 0; {
+			n := slices.Index(awaited, !awaited[0])
+			if n < 0 {
+				n = len(rest)
+			}
+			q.move(direction, rest[:n], awaited[0])
+			rest, awaited = rest[n:], awaited[n:]
+		}
+	}
+	switch q.stopTiming(); {
+	case q.synchronous && q.working:
+		q.wait()
+	case !q.synchronous && direction == memory.ToHost:
+		q.expect(slices.Clone(pieces))
+	}
+}
+
+// move starts to copy pieces. With inTurn it is the stream that reads or writes the program's memory, when it gets there.
+func (q *queue) move(direction memory.Direction, pieces []memory.Piece, inTurn bool) {
 	for len(pieces) > 0 {
 		n, room := smallPrefix(pieces)
 		if n > 0 {
-			q.moveStaged(direction, pieces[:n], room)
+			q.moveStaged(direction, pieces[:n], room, inTurn)
 		} else {
-			q.copy(direction, uintptr(pieces[0].Host), extent{pieces[0].Device, pieces[0].Bytes})
-			n, hostInUse = 1, true
+			q.moveLarge(direction, pieces[0], inTurn)
 		}
-		pieces = pieces[n:]
+		pieces = pieces[max(n, 1):]
 	}
-	if hostInUse {
-		q.wait()
+}
+
+func (q *queue) moveLarge(direction memory.Direction, p memory.Piece, inTurn bool) {
+	if q.synchronous {
+		q.copy(direction, uintptr(p.Host), extent{p.Device, p.Bytes})
+		return
+	}
+	for done := uintptr(0); done < p.Bytes; done += partBytes {
+		part := memory.Piece{Host: unsafe.Add(p.Host, done), Device: p.Device + done, Bytes: min(p.Bytes-done, partBytes)}
+		q.moveStaged(direction, []memory.Piece{part}, part.Bytes+pieceOverhead+batchOverhead, inTurn)
 	}
 }
 
 // smallPrefix returns how many of the first pieces are small and can be staged together, and in how much room.
 func smallPrefix(pieces []memory.Piece) (n int, room uintptr) {
-	for room = wordBytes; n < len(pieces); n++ {
+	for room = batchOverhead; n < len(pieces); n++ {
 		bytes := pieces[n].Bytes
 		if bytes >= largeBytes || room+bytes+pieceOverhead > stagingBytes {
 			break
@@ -92,29 +132,41 @@ func layOut(pieces []memory.Piece, start uintptr) (runs []run, offsets []uintptr
 	return runs, offsets, end
 }
 
-func (q *queue) moveStaged(direction memory.Direction, pieces []memory.Piece, room uintptr) {
-	if q.staging.host == 0 {
-		q.staging = q.pin(stagingBytes)
-	}
-	if q.staged+room > stagingBytes {
-		q.wait()
-	}
+func (q *queue) moveStaged(direction memory.Direction, pieces []memory.Piece, room uintptr, inTurn bool) {
+	q.makeRoom(room)
 	runs, offsets, end := layOut(pieces, q.staged)
-	both := func(i int) (host, staged []byte) {
-		return unsafe.Slice((*byte)(pieces[i].Host), pieces[i].Bytes), memory.Bytes(q.staging.host+offsets[i], pieces[i].Bytes)
+	list := alignUp(end, wordBytes)
+	orders := unsafe.Slice((*copyOrder)(memory.Pointer(q.staging.host+list)), len(pieces)+1)[:0]
+	for i, p := range pieces {
+		switch staged := q.staging.host + offsets[i]; {
+		case p.Bytes == 0:
+		case direction == memory.ToDevice:
+			orders = append(orders, copyOrder{staged, uintptr(p.Host), p.Bytes})
+		default:
+			orders = append(orders, copyOrder{uintptr(p.Host), staged, p.Bytes})
+		}
 	}
+	orders = append(orders, copyOrder{})
 	if direction == memory.ToDevice {
-		for i := range pieces {
-			host, staged := both(i)
-			copy(staged, host)
-		}
+		q.copyOnHost(orders, inTurn)
 	}
-	q.moveRuns(direction, runs, alignUp(end, wordBytes))
+	q.moveRuns(direction, runs, list+uintptr(len(orders))*orderBytes)
 	if direction == memory.ToHost {
-		q.wait()
-		for i := range pieces {
-			copy(both(i))
+		if !inTurn {
+			q.wait()
 		}
+		q.copyOnHost(orders, inTurn)
+	}
+}
+
+// copyOnHost copies between staging memory and the program's, now or in the stream's order.
+func (q *queue) copyOnHost(orders []copyOrder, inTurn bool) {
+	if inTurn {
+		q.enqueue(cuLaunchHostFunc, q.stream, hostCopier(), uintptr(unsafe.Pointer(&orders[0])))
+		return
+	}
+	for _, o := range orders {
+		copy(memory.Bytes(o.to, o.bytes), memory.Bytes(o.from, o.bytes))
 	}
 }
 
@@ -135,7 +187,7 @@ func (q *queue) moveRuns(direction memory.Direction, runs []run, offset uintptr)
 		list := q.staging.device + offset
 		q.launch(q.copyKernel(), int64(len(orders)), copyThreads, &list)
 	}
-	q.staged = offset + uintptr(len(orders))*unsafe.Sizeof(copyOrder{})
+	q.staged = offset + uintptr(len(orders))*orderBytes
 }
 
 func (q *queue) copyKernel() uintptr {

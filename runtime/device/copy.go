@@ -68,6 +68,12 @@ func copyRuns(to, from Place, runs []run) {
 		}
 		return
 	}
+	if to.Table == from.Table && to.Table.Queued() != nil {
+		for _, r := range runs {
+			to.Table.Queued().CopyWithin(to.Address+r.to, from.Address+r.from, r.bytes)
+		}
+		return
+	}
 	pieces := make([]memory.Piece, len(runs))
 	for i, r := range runs {
 		switch {
@@ -82,6 +88,9 @@ func copyRuns(to, from Place, runs []run) {
 	}
 	if from.Table != nil {
 		from.Table.Move(memory.ToHost, pieces)
+	}
+	if from.Table != nil && to.Table != nil {
+		from.Table.Settle()
 	}
 	if to.Table != nil {
 		for i, r := range runs {

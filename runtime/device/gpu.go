@@ -24,8 +24,9 @@ type GPUs struct {
 func (c *config) openGPUs(env *environment, gpus GPUs, askedBy string) {
 	var err error
 	c.gpus, err = gpus.Open(cuda.Limits{
-		StackBytes: uintptr(env.number("FERRY_CUDA_STACK_KB", 0, 1, 512)) << 10,
-		HeapBytes:  uintptr(env.number("FERRY_CUDA_HEAP_MB", 0, 1, 1<<20)) << 20,
+		StackBytes:   uintptr(env.number("FERRY_CUDA_STACK_KB", 0, 1, 512)) << 10,
+		HeapBytes:    uintptr(env.number("FERRY_CUDA_HEAP_MB", 0, 1, 1<<20)) << 20,
+		StagingBytes: uintptr(env.number("FERRY_CUDA_STAGING_MB", 0, 1, 1<<20)) << 20,
 	})
 	c.kind, c.devices = abi.ACCNvidia, len(c.gpus)
 	switch {
@@ -67,6 +68,58 @@ func (r *Runtime) Wait(th *Thread, awaited, waiter int32) {
 	if len(r.gpus) > 1 {
 		r.activate(current)
 	}
+}
+
+// Test reports whether a queue, or abi.AllQueues, has no work left on one GPU. For a negative number that is the current device.
+func (r *Runtime) Test(th *Thread, number int, queue int32) bool {
+	if number < 0 {
+		number = r.accDevice(th)
+	}
+	if !r.isGPU(number) || number >= len(r.gpus) {
+		return true
+	}
+	done := r.gpus[number].Test(queue)
+	if current := r.accDevice(th); current != number {
+		r.activate(current)
+	}
+	return done
+}
+
+// BeginTask returns the GPU and the queue for the work of a target task. If it
+// is not for a GPU, its dependences are met on return, and the queue is abi.NoQueue.
+func (r *Runtime) BeginTask(th *Thread, device int32, kind abi.TargetTask, dependences []abi.Dependence) (number int, queue int32) {
+	number, _ = r.pick(th, device) // The directive itself reports a wrong number.
+	queue = abi.NoQueue
+	for i, gpu := range r.gpus {
+		if i == number {
+			queue = gpu.BeginTask(kind, dependences)
+		} else {
+			gpu.AwaitDependences(dependences)
+		}
+	}
+	return number, queue
+}
+
+// EndTask follows the work of a task that BeginTask gave a queue.
+func (r *Runtime) EndTask(number int, kind abi.TargetTask, dependences []abi.Dependence) {
+	r.gpus[number].EndTask(kind, dependences)
+}
+
+// AwaitTasks waits for all the target tasks that have queues.
+func (r *Runtime) AwaitTasks() {
+	for _, gpu := range r.gpus {
+		gpu.AwaitTasks()
+	}
+}
+
+// Locate returns an address with the GPU whose memory it is in, if there is one.
+func (r *Runtime) Locate(address uintptr) Place {
+	for number, gpu := range r.gpus {
+		if gpu.Holds(address) {
+			return Place{r.tables[number], address}
+		}
+	}
+	return Place{Address: address}
 }
 
 // Stream is acc_get_cuda_stream. It is 0 unless the current device is a GPU.

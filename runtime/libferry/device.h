@@ -8,6 +8,7 @@
 enum {
   ferry_default_acc_device = INT32_MIN,
   ferry_default_omp_device = INT32_MIN + 1,
+  ferry_initial_device = -1,
   ferry_map_to = 1,
   ferry_acc_current = -1,
   ferry_acc_none = 0,

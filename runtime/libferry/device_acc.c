@@ -1,8 +1,8 @@
 // The routines of the openacc module, under their Fortran names, and the
 // entry points of the set, init and shutdown directives.
 //
-// Queued work runs at once, so every queue is always empty. A routine whose last
-// argument names a queue is therefore an alias of the one without it.
+// The compiler puts calls of queue.c around a routine that waits or names a queue.
+// So one whose last argument names a queue is an alias of the one without it.
 #include <stdbool.h>
 
 #include "_cgo_export.h"
@@ -11,7 +11,7 @@
 
 #define THREAD ferry_this_thread(ferry_default_acc_device)
 
-enum { async_noval = -1, async_sync = -2, async_default = -3 };
+enum { async_noval = -1, async_default = -3 };
 
 // Choosing a device.
 
@@ -85,11 +85,6 @@ void ferry_acc_set_default_async(int32_t queue) {
 void acc_set_default_async_(int32_t *queue) { ferry_acc_set_default_async(*queue); }
 int32_t acc_get_default_async_(void) { return default_queue; }
 
-int32_t acc_async_test_all_(void) { return true; }
-ALIAS(acc_async_test_, acc_async_test_all_);
-ALIAS(acc_async_test_device_, acc_async_test_all_);
-ALIAS(acc_async_test_all_device_, acc_async_test_all_);
-
 void acc_wait_all_(void) {}
 ALIAS(acc_wait_, acc_wait_all_);
 ALIAS(acc_wait_device_, acc_wait_all_);
@@ -100,13 +95,6 @@ ALIAS(acc_wait_all_async_, acc_wait_all_);
 ALIAS(acc_wait_all_device_async_, acc_wait_all_);
 ALIAS(acc_async_wait_, acc_wait_all_);
 ALIAS(acc_async_wait_all_, acc_wait_all_);
-
-int32_t acc_wait_any_(int32_t *count, int32_t *queues) {
-  for (int32_t i = 0; i < *count; i++)
-    if (queues[i] != async_sync) return i + 1;
-  return -1;
-}
-ALIAS(acc_wait_any_device_, acc_wait_any_);
 
 // Data. Each routine has a form for a whole variable and two for a length in bytes.
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "device.h"
+#include "gpu.h"
 
 // Where code runs. A task runs where its creator did, whichever thread takes it.
 struct place {
@@ -64,7 +65,9 @@ static __thread struct {
   void *arguments, *data;
   size_t bytes;
   struct dependence *dependences;
-  int32_t count, room;
+  int32_t room;
+  struct ferry_target_task target; // with the same dependences
+  struct task *queued;             // the one whose work is to go to a queue
 } next;
 
 void ferry_task_body(void (*code)(int32_t *, int32_t *, void *), void *arguments, int64_t bytes) {
@@ -77,6 +80,7 @@ static int32_t run(int32_t thread, struct task *task) {
   struct place before = current_place();
   move_to(task->place);
   next.data = task->data;
+  if (task == next.queued) next.queued = NULL;
   task->code(&thread, &thread, task->arguments);
   move_to(before);
   return 0;
@@ -98,43 +102,65 @@ void *ferry_task_event(void *data) { return __kmpc_task_allow_completion_event(H
 void ferry_task_depend(int64_t word) {
   // libomp's flags for each abi.DependenceKind.
   static const uint8_t flags[8] = {0, 0x1, 0x3, 0x4, 0x8, 0x80};
-  if (next.count == next.room) {
+  int32_t i = next.target.count++;
+  if (i == next.room) {
     next.room = 2 * next.room + 8;
     next.dependences = ferry_resize(next.dependences, next.room * sizeof *next.dependences);
+    next.target.dependences = ferry_resize(next.target.dependences, next.room * sizeof word);
   }
-  next.dependences[next.count++] = (struct dependence){word >> 3, 0, flags[word & 7]};
+  next.dependences[i] = (struct dependence){word >> 3, 0, flags[word & 7]};
+  next.target.dependences[i] = word;
 }
 
+void ferry_task_target(int32_t kind, int32_t device) { next.target.kind = kind, next.target.device = device; }
+
 // libomp is done with the list before it runs any task that could start another.
-static int32_t take_dependences(void) {
-  int32_t count = next.count;
-  next.count = 0;
-  return count;
+static struct ferry_target_task take_dependences(void) {
+  struct ferry_target_task taken = next.target;
+  next.target.kind = next.target.count = 0;
+  return taken;
 }
 
 void ferry_task_await(void) {
-  int32_t count = take_dependences();
-  if (count > 0) __kmpc_omp_wait_deps(HERE, count, next.dependences, 0, NULL);
+  struct ferry_target_task listed = take_dependences();
+  if (listed.count == 0) return;
+  ferry_gpu_begin_task(&listed);
+  __kmpc_omp_wait_deps(HERE, listed.count, next.dependences, 0, NULL);
+}
+
+static void hand_over(struct task *task, int32_t dependences) {
+  if (dependences > 0)
+    __kmpc_omp_task_with_deps(HERE, task, dependences, next.dependences, 0, NULL);
+  else
+    __kmpc_omp_task(HERE, task);
 }
 
 void ferry_task_start(void *data, int32_t deferred) {
   struct task *task = task_of(data);
-  int32_t thread = __kmpc_global_thread_num(&location);
   if (!deferred) {
+    int32_t thread = __kmpc_global_thread_num(&location);
     ferry_task_await();
     __kmpc_omp_task_begin_if0(&location, thread, task);
     run(thread, task);
     __kmpc_omp_task_complete_if0(&location, thread, task);
-  } else if (next.count > 0) {
-    __kmpc_omp_task_with_deps(&location, thread, task, take_dependences(), next.dependences, 0, NULL);
-  } else {
-    __kmpc_omp_task(&location, thread, task);
+    return;
   }
+  struct ferry_target_task listed = take_dependences();
+  if (!ferry_gpu_begin_task(&listed)) return hand_over(task, listed.count);
+  next.queued = task;
+  hand_over(task, listed.count);
+  ferry_gpu_end_task(&listed);
+  // libomp has kept the task until a detached one completes. It will then use no queue.
+  if (next.queued) ferry_gpu_await_tasks();
+  next.queued = NULL;
 }
 
 void ferry_task_wait(void) {
   if (__kmpc_omp_taskwait) __kmpc_omp_taskwait(HERE);
+  ferry_gpu_await_tasks();
 }
+
+void ferry_task_barrier(void) { ferry_gpu_await_tasks(); }
 
 void ferry_task_yield(void) {
   if (__kmpc_omp_taskyield) __kmpc_omp_taskyield(HERE, 0);
@@ -146,6 +172,7 @@ void ferry_task_group_begin(void) {
 
 void ferry_task_group_end(void) {
   if (__kmpc_end_taskgroup) __kmpc_end_taskgroup(HERE);
+  ferry_gpu_await_tasks();
 }
 
 // The items of the task reductions in progress, and the private copies of them, latest first.

@@ -33,6 +33,58 @@ void ferry_gpu_wait(void *site, int32_t awaited, int32_t waiter) {
   ferry_go_gpu_wait(ferry_this_thread(ferry_default_acc_device), site, awaited, waiter);
 }
 
+bool ferry_gpu_test(int32_t number, int32_t queue) {
+  if (!ferry_gpu_spaces) return true;
+  FERRY_KEEP_FP;
+  return ferry_go_gpu_test(ferry_this_thread(ferry_default_acc_device), number, queue);
+}
+
+// libomp runs a task at once in no parallel region. There the main thread's target tasks go to queues instead.
+static __thread __attribute__((tls_model("initial-exec"))) bool has_tasks;
+
+int32_t ferry_count_levels(void);
+
+// Returns whether the thread's work now goes to a queue. If not, the task's dependences have been met.
+bool ferry_gpu_begin_task(struct ferry_target_task *task) {
+  bool may_queue = task->kind && ferry_has_gpu_code && ferry_separate_memory && ferry_gpu_caller().thread == 0;
+  if ((!may_queue && !(has_tasks && task->count)) || ferry_count_levels()) return false;
+  if (!may_queue) task->device = ferry_initial_device;
+  FERRY_KEEP_FP;
+  ferry_queue = ferry_go_gpu_begin_task(ferry_this_thread(task->device), task);
+  return ferry_queue != ferry_no_queue;
+}
+
+void ferry_gpu_end_task(struct ferry_target_task *task) {
+  FERRY_KEEP_FP;
+  ferry_go_gpu_end_task(task);
+  ferry_queue = ferry_no_queue, has_tasks = true;
+}
+
+void ferry_gpu_await_tasks(void) {
+  if (!has_tasks || ferry_count_levels()) return;
+  FERRY_KEEP_FP;
+  ferry_go_gpu_await_tasks();
+  has_tasks = false;
+}
+
+void ferry_gpu_await_all(void) {
+  if (!ferry_gpu_spaces) return;
+  FERRY_KEEP_FP;
+  ferry_go_gpu_await_all();
+}
+
+// These two are for MPI's copies of sections. Either address of a copy may be a GPU's.
+bool ferry_gpu_holds(uintptr_t address) {
+  if (!ferry_gpu_spaces) return false;
+  FERRY_KEEP_FP;
+  return ferry_go_gpu_holds(address);
+}
+
+void ferry_gpu_copy(uintptr_t to, uintptr_t from, int64_t bytes) {
+  FERRY_KEEP_FP;
+  ferry_go_gpu_copy(to, from, bytes);
+}
+
 static __thread void *latest_site;
 
 void ferry_gpu_set_site(void *site) { latest_site = site; }

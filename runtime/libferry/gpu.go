@@ -87,6 +87,50 @@ func ferry_go_gpu_wait(th C.struct_ferry_thread, site unsafe.Pointer, awaited, w
 	devices((*abi.Site)(site)).Wait(threadOf(&th), awaited, waiter)
 }
 
+//export ferry_go_gpu_test
+func ferry_go_gpu_test(th C.struct_ferry_thread, number, queue int32) bool {
+	return devices(nil).Test(threadOf(&th), int(number), queue)
+}
+
+func dependencesOf(task *C.struct_ferry_target_task) []abi.Dependence {
+	return unsafe.Slice((*abi.Dependence)(unsafe.Pointer(task.dependences)), task.count)
+}
+
+//export ferry_go_gpu_begin_task
+func ferry_go_gpu_begin_task(th C.struct_ferry_thread, task *C.struct_ferry_target_task) int32 {
+	r, err := startDevices()
+	if err != nil {
+		return abi.NoQueue // The directive reports it, with its place.
+	}
+	number, queue := r.BeginTask(threadOf(&th), int32(task.device), abi.TargetTask(task.kind), dependencesOf(task))
+	task.device = C.int32_t(number)
+	return queue
+}
+
+//export ferry_go_gpu_end_task
+func ferry_go_gpu_end_task(task *C.struct_ferry_target_task) {
+	r, _ := startDevices()
+	r.EndTask(int(task.device), abi.TargetTask(task.kind), dependencesOf(task))
+}
+
+//export ferry_go_gpu_await_tasks
+func ferry_go_gpu_await_tasks() {
+	r, _ := startDevices()
+	r.AwaitTasks()
+}
+
+//export ferry_go_gpu_await_all
+func ferry_go_gpu_await_all() { devices(nil).Finish() }
+
+//export ferry_go_gpu_holds
+func ferry_go_gpu_holds(address uintptr) bool { return devices(nil).Locate(address).Table != nil }
+
+//export ferry_go_gpu_copy
+func ferry_go_gpu_copy(to, from, bytes uintptr) {
+	r := devices(nil)
+	device.Copy(r.Locate(to), r.Locate(from), bytes)
+}
+
 //export ferry_go_gpu_stream
 func ferry_go_gpu_stream(th C.struct_ferry_thread, queue int32) uintptr {
 	return devices(nil).Stream(threadOf(&th), queue)

@@ -2,6 +2,7 @@
 #ifndef FERRY_GPU_H
 #define FERRY_GPU_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 extern int32_t ferry_gpu_spaces, ferry_has_gpu_code;
@@ -16,6 +17,18 @@ struct ferry_gpu_caller ferry_gpu_caller(void);
 void ferry_gpu_set_site(void *site);
 
 void ferry_gpu_wait(void *site, int32_t awaited, int32_t waiter);
+bool ferry_gpu_test(int32_t number, int32_t queue);
+
+// A task as package abi describes it. The kind is 0 for one that must run on the host's thread.
+struct ferry_target_task {
+  int32_t kind, device, count;
+  int64_t *dependences;
+};
+bool ferry_gpu_begin_task(struct ferry_target_task *task);
+void ferry_gpu_end_task(struct ferry_target_task *task);
+void ferry_gpu_await_tasks(void);
+
+void ferry_gpu_await_all(void);
 void ferry_gpu_finish_at_exit(void);
 void ferry_gpu_print(char *file, int32_t line, int32_t col, void *plan);
 

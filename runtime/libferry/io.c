@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "_cgo_export.h"
+#include "gpu.h"
 #include "shim.h"
 #include "stream.h"
 
@@ -59,6 +60,7 @@ void ferry_invoke(void *procedure, uintptr_t *a) {
 void ferry_await_io(void) {
   FERRY_KEEP_FP;
   if (used) goAwaitTransfers();
+  ferry_gpu_await_all();
 }
 
 // The GNU procedures that act on a unit.

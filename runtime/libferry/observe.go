@@ -13,12 +13,15 @@ import (
 )
 
 // An audience passes each event on, with the thread and the queue that it comes from.
-type audience []event.Observer
+type audience struct {
+	members []event.Observer
+	timed   *device.Runtime // if the profile is on
+}
 
 // observers is set when the devices start.
 var observers audience
 
-func (a audience) Observe(e *event.Event) {
+func (a *audience) Observe(e *event.Event) {
 	if e.Kind == event.Start || e.Kind == event.Launch || e.Kind == event.Finish {
 		caller := C.ferry_this_caller()
 		e.Queue, e.Thread = int32(caller.queue), int(caller.thread)
@@ -26,7 +29,10 @@ func (a audience) Observe(e *event.Event) {
 			e.Site = checkedCaller().Call
 		}
 	}
-	for _, o := range a {
+	if a.timed != nil && (e.Kind == event.End || e.Kind == event.Finish) {
+		e.Timings = a.timed.TakeTimings(e.Device)
+	}
+	for _, o := range a.members {
 		o.Observe(e)
 	}
 }
@@ -34,7 +40,7 @@ func (a audience) Observe(e *event.Event) {
 // newDevices makes the devices, and whatever is to observe them.
 func newDevices(getenv func(string) string) (*device.Runtime, error) {
 	var err error
-	if observers, err = profilers(); err != nil {
+	if observers.members, err = profilers(); err != nil {
 		return nil, err
 	}
 	var placer memory.Placer
@@ -42,11 +48,15 @@ func newDevices(getenv func(string) string) (*device.Runtime, error) {
 		if getenv, err = startChecker(getenv); err != nil {
 			return nil, err
 		}
-		observers, placer = append(observers, theChecker), theChecker.Placer()
+		observers.members, placer = append(observers.members, theChecker), theChecker.Placer()
 	}
 	r, err := device.New(getenv, callMapper, gpus())
-	if err == nil && len(observers) > 0 {
-		r.Observe(observers, placer)
+	if err == nil && len(observers.members) > 0 {
+		r.Observe(&observers, placer)
+	}
+	if err == nil && isProfiled() {
+		r.TimeGPUs()
+		observers.timed = r
 	}
 	return r, err
 }

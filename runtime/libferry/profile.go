@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"ferry/runtime/device/event"
 	"ferry/runtime/halt"
@@ -41,10 +40,11 @@ var startProfile = sync.OnceValues(func() (*profile.Profile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("FERRY_PROFILE: %w", err)
 	}
-	start := time.Now()
 	onSim := isChecked() || strings.EqualFold(strings.TrimSpace(os.Getenv("FERRY_DEVICE")), "sim")
-	return profile.New(profile.Options{Timeline: file, Rank: mpiRank(), SeesDevices: onSim, Now: func() time.Duration { return time.Since(start) }}), nil
+	return profile.New(profile.Options{Timeline: file, Rank: mpiRank(), SeesDevices: onSim, Now: event.Now}), nil
 })
+
+func isProfiled() bool { return os.Getenv("FERRY_PROFILE") != "" }
 
 // profilers returns the profile and the trace, if the environment asks for them.
 func profilers() (list []event.Observer, err error) {
@@ -55,7 +55,7 @@ func profilers() (list []event.Observer, err error) {
 	default:
 		return nil, fmt.Errorf("FERRY_TRACE=%s: expected 0 or 1", value)
 	}
-	if os.Getenv("FERRY_PROFILE") == "" {
+	if !isProfiled() {
 		return list, nil
 	}
 	p, err := startProfile()

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "queue.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include "_cgo_export.h"
@@ -27,13 +28,47 @@ struct ferry_caller ferry_this_caller(void) {
 
 void ferry_queue_use(int32_t queue) { ferry_queue = resolved(queue); }
 
+static void observe_wait(void *site, int32_t awaited, int32_t waiter) {
+  if (!ferry_observed) return;
+  FERRY_KEEP_FP;
+  ferry_go_observe_wait(site, awaited, waiter);
+}
+
 void ferry_queue_wait(void *site, int32_t awaited, int32_t waiter) {
   if (ferry_space || resolved(awaited) == ferry_no_queue) return;
   ferry_gpu_wait(site, resolved(awaited), resolved(waiter));
-  if (!ferry_observed) return;
-  FERRY_KEEP_FP;
-  ferry_go_observe_wait(site, resolved(awaited), resolved(waiter));
+  observe_wait(site, resolved(awaited), resolved(waiter));
 }
+
+// A queue that is found to be done has been waited for.
+static int32_t test(int32_t number, int32_t queue) {
+  if (ferry_space || resolved(queue) == ferry_no_queue) return true;
+  if (!ferry_gpu_test(number, resolved(queue))) return false;
+  observe_wait(NULL, resolved(queue), ferry_no_queue);
+  return true;
+}
+
+enum { current_device = -1 };
+
+int32_t acc_async_test_(int32_t *queue) { return test(current_device, *queue); }
+int32_t acc_async_test_device_(int32_t *queue, int32_t *number) { return test(*number, *queue); }
+int32_t acc_async_test_all_(void) { return test(current_device, ferry_all_queues); }
+int32_t acc_async_test_all_device_(int32_t *number) { return test(*number, ferry_all_queues); }
+
+// The driver cannot wait for the first of several streams, so each is asked in turn.
+int32_t acc_wait_any_device_(int32_t *count, int32_t *queues, int32_t *number) {
+  for (bool some = true; some; sched_yield()) {
+    some = false;
+    for (int32_t i = 0; i < *count; i++) {
+      if (queues[i] == ferry_no_queue) continue;
+      if (test(*number, queues[i])) return i + 1;
+      some = true;
+    }
+  }
+  return -1;
+}
+
+int32_t acc_wait_any_(int32_t *count, int32_t *queues) { return acc_wait_any_device_(count, queues, &(int32_t){current_device}); }
 
 uintptr_t acc_get_cuda_stream(int32_t queue) {
   FERRY_KEEP_FP;

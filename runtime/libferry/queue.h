@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum { ferry_default_queue = -1, ferry_no_queue = -2, ferry_initial_queue = -3 };
+enum { ferry_default_queue = -1, ferry_no_queue = -2, ferry_initial_queue = -3, ferry_all_queues = INT32_MIN };
 
 // The queue of the directive or routine that this thread is carrying out, or ferry_no_queue.
 extern __thread int32_t ferry_queue;

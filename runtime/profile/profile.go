@@ -31,6 +31,7 @@ type Profile struct {
 	rows     map[place]*row
 	devices  map[int]*device
 	kernels  map[int]time.Duration // when each thread's started
+	queued   []work                // whose times the GPU has yet to give, oldest first
 	timeline timeline
 	waste    waste
 }
@@ -135,10 +136,8 @@ func (p *Profile) Observe(e *event.Event) {
 	case event.Launch:
 		p.kernels[e.Thread] = p.now()
 	case event.Finish:
-		r, start := p.row(e.Site), p.kernels[e.Thread]
-		took := p.now() - start
-		r.launches, r.running = r.launches+1, r.running+took
-		p.timeline.add(e, "kernel", start, took, nil)
+		p.row(e.Site).launches++
+		p.count(e, p.kernels[e.Thread], nil)
 	case event.Wait:
 		p.timeline.add(e, "wait for "+queueName(e.Awaited), p.now(), 0, nil)
 	default:
@@ -169,18 +168,58 @@ func (p *Profile) endDirective(d *device, e *event.Event) {
 	if !d.isCopying() {
 		return
 	}
-	r, took := p.row(e.Site), p.now()-d.started
-	r.copying += took
+	r := p.row(e.Site)
 	for direction, t := range d.traffic {
 		r.traffic[direction].add(t.bytes, t.names...)
 	}
-	p.timeline.add(e, "copy", d.started, took, &d.traffic)
+	p.count(e, d.started, new(d.traffic))
 	d.traffic = [2]traffic{}
+}
+
+// A work is a kernel, or the copies of a directive, with the event that ended it on the host.
+type work struct {
+	event.Event
+	copied *[2]traffic
+}
+
+// count adds the time of some work to its line. Unless a GPU gives that, it is the time since start.
+func (p *Profile) count(e *event.Event, start time.Duration, copied *[2]traffic) {
+	if len(e.Timings) == 0 {
+		p.add(work{*e, copied}, start, p.now()-start)
+		return
+	}
+	p.queued = append(p.queued, work{*e, copied})
+	p.countQueued(false)
+}
+
+// countQueued adds the work that GPUs have timed. At the end, what a failure kept them from timing is left out.
+func (p *Profile) countQueued(atEnd bool) {
+	for ; len(p.queued) > 0; p.queued = p.queued[1:] {
+		w := p.queued[0]
+		start, _, _ := w.Timings[0].Get()
+		last, took, known := w.Timings[len(w.Timings)-1].Get()
+		if known {
+			p.add(w, start, last-start+took)
+		} else if !atEnd {
+			return
+		}
+	}
+}
+
+func (p *Profile) add(w work, start, took time.Duration) {
+	if r := p.row(w.Site); w.copied == nil {
+		r.running += took
+		p.timeline.add(&w.Event, "kernel", start, took, nil)
+	} else {
+		r.copying += took
+		p.timeline.add(&w.Event, "copy", start, took, w.copied)
+	}
 }
 
 // Finish ends the timeline, and returns the report.
 func (p *Profile) Finish() (string, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.countQueued(true)
 	return p.table() + p.waste.advice(), p.timeline.finish()
 }

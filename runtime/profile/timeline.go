@@ -20,6 +20,7 @@ type timeline struct {
 	process int
 	tracks  map[string]int
 	threads map[int]string
+	ends    map[int]time.Duration // of each track's last slice
 	slices  int
 }
 
@@ -34,7 +35,7 @@ type traceEvent struct {
 }
 
 func newTimeline(out io.Writer, rank int) timeline {
-	t := timeline{out: bufio.NewWriter(out), process: max(rank, 0) + 1, tracks: map[string]int{}, threads: map[int]string{}}
+	t := timeline{out: bufio.NewWriter(out), process: max(rank, 0) + 1, tracks: map[string]int{}, threads: map[int]string{}, ends: map[int]time.Duration{}}
 	name := "program"
 	if rank >= 0 {
 		name = fmt.Sprint("rank ", rank)
@@ -56,6 +57,9 @@ func queueName(queue int32) string {
 		return "all queues"
 	case abi.DefaultQueue:
 		return "default queue"
+	}
+	if queue < abi.FirstTaskQueue+abi.TaskQueues && queue >= abi.FirstTaskQueue {
+		return fmt.Sprint("task queue ", queue-abi.FirstTaskQueue)
 	}
 	return fmt.Sprint("queue ", queue)
 }
@@ -81,7 +85,13 @@ func (t *timeline) add(e *event.Event, what string, start, took time.Duration, c
 	if t.slices++; t.slices > mostSlices {
 		return
 	}
-	slice := traceEvent{Name: what + " " + placeOf(e.Site).String(), Phase: "X", Track: t.track(e), Start: float64(start) / 1e3, Duration: float64(took) / 1e3}
+	// A viewer drops a slice that overlaps another in part, which rounding, or two threads on one queue, can bring about.
+	track := t.track(e)
+	if took > 0 {
+		start = max(start, t.ends[track]+time.Nanosecond)
+		t.ends[track] = start + took
+	}
+	slice := traceEvent{Name: what + " " + placeOf(e.Site).String(), Phase: "X", Track: track, Start: float64(start) / 1e3, Duration: float64(took) / 1e3}
 	if copied != nil {
 		slice.Args = map[string]string{"to device": copied[0].String(), "to host": copied[1].String()}
 	}

@@ -1,6 +1,6 @@
 ! The layout of an array section: as an MPI datatype, or as a copy whose elements are adjacent.
 module ferry_mpi_sections
-  use, intrinsic :: iso_c_binding, only: c_f_pointer, c_null_ptr
+  use, intrinsic :: iso_c_binding, only: c_bool, c_f_pointer, c_null_ptr
   use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
   implicit none
   private
@@ -27,6 +27,17 @@ module ferry_mpi_sections
     integer :: rank
     integer(int64) :: extent(max_rank), stride(max_rank)
   end type
+
+  interface
+    logical(c_bool) function gpu_holds(address) bind(c, name='ferry_gpu_holds')
+      import
+      integer(int64), value :: address
+    end function
+    subroutine gpu_copy(to, from, bytes) bind(c, name='ferry_gpu_copy')
+      import
+      integer(int64), value :: to, from, bytes
+    end subroutine
+  end interface
 
 contains
 
@@ -129,14 +140,20 @@ contains
 
   subroutine gather(s, copy)
     type(section), intent(in) :: s
-    integer(int8), intent(out), contiguous :: copy(0:)
+    integer(int8), intent(out), contiguous, target :: copy(0:)
     integer(int8), pointer, contiguous :: run(:)
     integer(int64) :: position(max_rank), address, i
+    logical :: on_gpu
     position = 0
     address = s%base
+    on_gpu = gpu_holds(address)
     do i = 0, size(copy, kind=int64) - 1, s%run
-      call c_f_pointer(transfer(address, c_null_ptr), run, [s%run])
-      copy(i:i + s%run - 1) = run
+      if (on_gpu) then
+        call gpu_copy(loc(copy(i)), address, s%run)
+      else
+        call c_f_pointer(transfer(address, c_null_ptr), run, [s%run])
+        copy(i:i + s%run - 1) = run
+      end if
       call advance(s, position, address)
     end do
   end subroutine
@@ -147,13 +164,30 @@ contains
     integer(int8), intent(in), contiguous :: copy(0:), original(0:)
     integer(int8), pointer, contiguous :: run(:)
     integer(int64) :: position(max_rank), address, i
+    logical :: on_gpu
     position = 0
     address = s%base
+    on_gpu = gpu_holds(address)
     do i = 0, size(copy, kind=int64) - 1, s%run
-      call c_f_pointer(transfer(address, c_null_ptr), run, [s%run])
-      where (copy(i:i + s%run - 1) /= original(i:i + s%run - 1)) run = copy(i:i + s%run - 1)
+      if (on_gpu) then
+        call change_on_gpu(address, copy(i:i + s%run - 1), original(i:i + s%run - 1))
+      else
+        call c_f_pointer(transfer(address, c_null_ptr), run, [s%run])
+        where (copy(i:i + s%run - 1) /= original(i:i + s%run - 1)) run = copy(i:i + s%run - 1)
+      end if
       call advance(s, position, address)
     end do
+  end subroutine
+
+  subroutine change_on_gpu(address, copy, original)
+    integer(int64), intent(in) :: address
+    integer(int8), intent(in), contiguous :: copy(:), original(:)
+    integer(int8), allocatable, target :: run(:)
+    if (all(copy == original)) return
+    allocate(run, mold=copy)
+    call gpu_copy(loc(run), address, size(run, kind=int64))
+    where (copy /= original) run = copy
+    call gpu_copy(address, loc(run), size(run, kind=int64))
   end subroutine
 
   ! Moves to the next run in array element order.

@@ -1,5 +1,6 @@
 package main
 
+// void fake_call(void *function, void *argument);
 import "C"
 
 import (
@@ -208,11 +209,69 @@ func cuStreamWaitEvent(stream, event uintptr, _ uint32) int32 {
 }
 
 //export cuEventCreate
-func cuEventCreate(out *uintptr, _ uint32) int32 {
-	return give(out, func(c *context) (handle, result) { return c.NewEvent(), driver.Success })
+func cuEventCreate(out *uintptr, flags uint32) int32 {
+	const disableTiming = 2
+	return give(out, func(c *context) (handle, result) { return c.NewEvent(flags&disableTiming != 0), driver.Success })
 }
 
 //export cuEventRecord
 func cuEventRecord(event, stream uintptr) int32 {
 	return inContext(func(c *context) result { return c.RecordEvent(handle(event), handle(stream)) })
+}
+
+//export cuEventQuery
+func cuEventQuery(event uintptr) int32 {
+	return inContext(func(c *context) result { return c.QueryEvent(handle(event)) })
+}
+
+//export cuEventSynchronize
+func cuEventSynchronize(event uintptr) int32 {
+	return inContext(func(c *context) result { return c.SynchronizeEvent(handle(event)) })
+}
+
+//export cuEventElapsedTime
+func cuEventElapsedTime(milliseconds *float32, from, to uintptr) int32 {
+	return inContext(func(c *context) result {
+		elapsed, r := c.Elapsed(handle(from), handle(to))
+		*milliseconds = float32(elapsed.Seconds() * 1e3)
+		return r
+	})
+}
+
+//export cuStreamQuery
+func cuStreamQuery(stream uintptr) int32 {
+	return inContext(func(c *context) result { return c.QueryStream(handle(stream)) })
+}
+
+//export cuLaunchHostFunc
+func cuLaunchHostFunc(stream uintptr, function, argument unsafe.Pointer) int32 {
+	return inContext(func(c *context) result { return c.CallHost(handle(stream), func() { C.fake_call(function, argument) }) })
+}
+
+//export cuMemcpyDtoDAsync_v2
+func cuMemcpyDtoDAsync_v2(to, from, bytes uint64, stream uintptr) int32 {
+	return inContext(func(c *context) result { return c.Copy(to, from, bytes, handle(stream)) })
+}
+
+// Unlike the function for one attribute, this one gives zeros for memory that the driver does not know.
+//
+//export cuPointerGetAttributes
+func cuPointerGetAttributes(n uint32, attributes *int32, values **int32, address uint64) int32 {
+	const memoryType, deviceOrdinal, typeDevice = 2, 9, 2
+	return inContext(func(c *context) result {
+		owner := c.Owner(address)
+		for i, attribute := range unsafe.Slice(attributes, n) {
+			switch value := unsafe.Slice(values, n)[i]; {
+			case attribute != memoryType && attribute != deviceOrdinal:
+				return driver.InvalidValue
+			case owner < 0:
+				*value = 0
+			case attribute == memoryType:
+				*value = typeDevice
+			default:
+				*value = int32(owner)
+			}
+		}
+		return driver.Success
+	})
 }

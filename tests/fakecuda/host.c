@@ -1,4 +1,4 @@
-// What Go cannot express: a variable for each thread, and a handler for faults in C code.
+// What Go cannot express: a variable for each thread, a call through a pointer, and a handler for faults in C code.
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -8,6 +8,8 @@ static __thread uintptr_t current_context;
 
 uintptr_t fake_current_context(void) { return current_context; }
 void fake_set_current_context(uintptr_t context) { current_context = context; }
+
+void fake_call(void *function, void *argument) { ((void (*)(void *))function)(argument); }
 
 static uintptr_t device_first, device_bytes;
 static struct sigaction earlier;

@@ -9,7 +9,7 @@
 //	FAKECUDA_CAPABILITY  their compute capability (90)
 //	FAKECUDA_MEGABYTES   the memory of each (2048)
 //	FAKECUDA_PAGEABLE    1 if kernels can use the host's memory (0)
-//	FAKECUDA_TRACE       a folder for each module's PTX, and for a list of launches, copies and allocations
+//	FAKECUDA_TRACE       a folder for each module's PTX, and for a list of launches, copies, allocations and waits
 package main
 
 /*

@@ -5,6 +5,9 @@
 package event
 
 import (
+	"sync/atomic"
+	"time"
+
 	"ferry/runtime/abi"
 	"ferry/runtime/device/memory"
 )
@@ -15,7 +18,7 @@ type Kind uint8
 // The kinds of event.
 const (
 	Start      Kind = iota
-	End             // every copy since Start is complete
+	End             // every copy since Start is complete, or on a GPU's queue
 	Map             // device memory is given to host bytes, or to none if Host is 0
 	Unmap           // that memory is about to go
 	Copy            // bytes of a block are about to be copied to or from its host bytes
@@ -43,7 +46,34 @@ type Event struct {
 
 	Name  string       // of a Map or an Attach: "grid%u(1:64)"
 	Flags abi.MapFlags // of the item that a Map is for
+
+	Timings []*Timing // of an End or a Finish on a GPU, if the profile is on
 }
 
 // An Observer hears events. Calls for different devices may overlap.
 type Observer interface{ Observe(*Event) }
+
+var started = time.Now()
+
+// Now returns the time since the program started.
+func Now() time.Duration { return time.Since(started) }
+
+// A Timing is when a GPU did some work, which is known only after it has.
+type Timing struct {
+	start, took time.Duration
+	known       atomic.Bool
+}
+
+// Set is called once.
+func (t *Timing) Set(start, took time.Duration) {
+	t.start, t.took = start, took
+	t.known.Store(true)
+}
+
+// Get returns zeros until Set has been called.
+func (t *Timing) Get() (start, took time.Duration, known bool) {
+	if !t.known.Load() {
+		return 0, 0, false
+	}
+	return t.start, t.took, true
+}

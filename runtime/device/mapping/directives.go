@@ -214,13 +214,17 @@ func (t *Table) countDown(e *entry, region bool) {
 
 // release copies out, and then frees the blocks whose counts have reached zero.
 func (t *Table) release(p *plan) {
+	prompt := false
 	for i := range p.entries {
 		e := &p.entries[i]
 		if e.block != nil && e.has(abi.MapFrom) && (e.block.unreferenced() || e.has(abi.MapAlways)) {
 			t.copy(p, e, memory.ToHost)
+			prompt = prompt || e.has(abi.MapPrompt)
 		}
 	}
-	t.mover.Flush()
+	if t.mover.Flush(); prompt {
+		t.Settle()
+	}
 	// In reverse, so that the next directive gets the same memory in the same order.
 	for i := range slices.Backward(p.entries) {
 		if b := p.entries[i].block; b != nil && b.created != gone && b.unreferenced() {

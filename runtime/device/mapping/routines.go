@@ -153,6 +153,19 @@ func (t *Table) Move(direction memory.Direction, pieces []memory.Piece) {
 	t.flush()
 }
 
+// Settle waits for the transfers that the current directive has queued.
+func (t *Table) Settle() {
+	if queued := t.pool.Fence(); queued != nil {
+		queued.Await()
+	}
+}
+
+// Queued returns the backend if it has queues, or else nil.
+func (t *Table) Queued() memory.Queued {
+	queued, _ := t.backend.(memory.Queued)
+	return queued
+}
+
 // Reset removes what enter data and Associate mapped, without copying it back,
 // and gives idle memory up. Declared data and that of open OpenACC regions stays.
 func (t *Table) Reset() {

@@ -2,8 +2,8 @@
 //
 // It takes the items of data directives and carries out the rules of
 // docs/mapping.md: it creates, counts, copies, attaches and frees. Each call
-// is one atomic step, and all its transfers are complete when it returns. An
-// error ends the program, so a table is not fit for use after one.
+// is one atomic step, and all its transfers are complete, or queued on a GPU, when it returns.
+// An error ends the program, so a table is not fit for use after one.
 package mapping
 
 import (

@@ -35,8 +35,17 @@ type Backend interface {
 
 // A Queued backend may still be using memory after a call to it has returned.
 type Queued interface {
-	// Settle returns when memory that the current directive gives up is fit for another use.
-	Settle()
+	// Fence returns the end of all the work that the current directive is ordered after, or nil if that is done.
+	Fence() Fence
+	// CopyWithin copies between two places on the device.
+	CopyWithin(to, from, bytes uintptr)
+}
+
+// A Fence is a point in the work of a Queued backend.
+type Fence interface {
+	// Passed does not wait.
+	Passed() bool
+	Await()
 }
 
 // Pointer turns an address outside Go's heap into a pointer.

@@ -10,6 +10,8 @@ const (
 	idleSlack  = 64 << 20 // how far idle large allocations may exceed the memory in use
 	stepBits   = 3        // each doubling of size has 1<<stepBits classes
 	numClasses = 96
+	// retiredShare bounds the part of a device's memory that may be waiting for queued work to end.
+	retiredShare = 4
 )
 
 type extent struct{ address, bytes uintptr }
@@ -37,6 +39,14 @@ type Pool struct {
 	uncut      extent                // the rest of the last chunk
 	large      map[uintptr][]uintptr // idle allocations by size
 	largeIdle  uintptr
+	retired    []retired // oldest first
+	inRetired  uintptr
+}
+
+// A retired is memory that has been put back, but that queued work may use until a fence.
+type retired struct {
+	extent
+	until Fence
 }
 
 // NewPool returns a pool that holds no memory yet.
@@ -60,6 +70,31 @@ func (p *Pool) Get(bytes uintptr) uintptr {
 	if p.Placer != nil {
 		return p.place(bytes)
 	}
+	p.reclaim(p.backend.Capacity() / retiredShare)
+	address := p.get(bytes)
+	if address == 0 && len(p.retired) > 0 {
+		p.reclaim(0)
+		address = p.get(bytes)
+	}
+	return address
+}
+
+// reclaim makes idle the retired memory that is free, and waits for more until at most some bytes are left.
+func (p *Pool) reclaim(most uintptr) {
+	var passed Fence
+	for ; len(p.retired) > 0; p.retired = p.retired[1:] {
+		r := p.retired[0]
+		if r.until != passed && p.inRetired > most {
+			r.until.Await()
+		} else if r.until != passed && !r.until.Passed() {
+			return
+		}
+		passed, p.inRetired = r.until, p.inRetired-r.bytes
+		p.makeIdle(r.address, r.bytes)
+	}
+}
+
+func (p *Pool) get(bytes uintptr) uintptr {
 	if bytes > maxSmall {
 		return p.getLarge(bytes)
 	}
@@ -77,25 +112,42 @@ func (p *Pool) Get(bytes uintptr) uintptr {
 
 // Put takes back what Get returned for the same number of bytes.
 func (p *Pool) Put(address, bytes uintptr) {
-	if p.queued != nil {
-		p.queued.Settle()
-	}
 	if p.Placer != nil {
 		p.Placer.Vacate(address, bytes)
 		p.InUse -= bytes
 		return
 	}
 	if bytes > maxSmall {
+		p.InUse -= largeSize(bytes)
+	} else {
+		_, size := classOf(bytes)
+		p.InUse -= size
+	}
+	if until := p.Fence(); until != nil {
+		p.retired, p.inRetired = append(p.retired, retired{extent{address, bytes}, until}), p.inRetired+bytes
+	} else {
+		p.makeIdle(address, bytes)
+	}
+}
+
+// Fence is that of a Queued backend, and nil for any other.
+func (p *Pool) Fence() Fence {
+	if p.queued == nil {
+		return nil
+	}
+	return p.queued.Fence()
+}
+
+func (p *Pool) makeIdle(address, bytes uintptr) {
+	if bytes > maxSmall {
 		size := largeSize(bytes)
 		p.large[size] = append(p.large[size], address)
 		p.largeIdle += size
-		p.InUse -= size
 		return
 	}
-	class, size := classOf(bytes)
+	class, _ := classOf(bytes)
 	p.small[class] = append(p.small[class], address)
 	p.smallInUse--
-	p.InUse -= size
 }
 
 func (p *Pool) place(bytes uintptr) (address uintptr) {
@@ -157,6 +209,7 @@ func (p *Pool) allocate(bytes uintptr) uintptr {
 
 // Trim gives idle memory back to the backend. Chunks go only when all of them are idle.
 func (p *Pool) Trim() {
+	p.reclaim(0)
 	p.trimLarge()
 	if p.smallInUse > 0 {
 		return

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"ferry/tests/fakecuda/machine"
 )
@@ -21,9 +22,15 @@ type Config struct {
 	Capacity   uint64 // bytes of memory on each device
 	Memory     *machine.Memory
 	Complaints io.Writer
-	// TraceDir, if set, receives each module's PTX, and a line in "calls" for each launch, copy and allocation.
+	// TraceDir, if set, receives each module's PTX, and a line in "calls" for each launch, copy, allocation and wait.
 	TraceDir string
 }
+
+// What the clock of a device shows for a piece of work.
+const (
+	kernelTime = 2 * time.Millisecond
+	copyTime   = 10 * time.Microsecond
+)
 
 // A Handle is a context, module, function, stream or event.
 type Handle uintptr
@@ -47,7 +54,8 @@ type Context struct {
 	device      *machine.Device
 	streams     []*stream // the first is the legacy default stream
 	failure     Result
-	heapIsFixed bool // a kernel that may use it has been launched
+	clock       time.Duration // only kernels and copies advance it, each by a fixed time
+	heapIsFixed bool          // a kernel that may use it has been launched
 }
 
 // An owned is an object that only its own context may use.

@@ -80,7 +80,7 @@ func TestStreamOrder(t *testing.T) {
 	apart, _ := b.NewStream(1)
 	b.increment(b.word, 1, first)
 	expect(t, "another stream", b.read(second), 0)
-	event := b.NewEvent()
+	event := b.NewEvent(true)
 	b.RecordEvent(event, first)
 	b.increment(b.word, 2, first)
 	b.WaitForEvent(second, event)

@@ -106,6 +106,7 @@ func (c *Context) Launch(kernel Handle, l machine.Launch, stream Handle, params 
 	}
 	c.heapIsFixed = c.heapIsFixed || f.Module.UsesHeap
 	_, r = c.enqueue(stream, fmt.Sprintf("launch %s %d %d", f.Name, l.Grid.Count(), l.Block.Count()), func() Result {
+		c.clock += kernelTime
 		switch fault := c.device.Run(&l); {
 		case fault == nil:
 			return Success

@@ -2,6 +2,8 @@ package driver
 
 import (
 	"fmt"
+	"slices"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -25,6 +27,7 @@ func (c *Context) Free(address uint64) Result {
 	if a == nil || a.Address != address || a.Device != c.device {
 		return c.refuse(InvalidValue, "cuMemFree was given %#x, which cuMemAlloc did not return", address)
 	}
+	c.trace("device %d freeing blocks the host", c.number) // The real one may, but need not.
 	c.Memory.Free(a)
 	return Success
 }
@@ -62,6 +65,7 @@ func (c *Context) transfer(stream Handle, what string, address, bytes uint64, wo
 		if a.Data == nil {
 			return c.refuse(IllegalAddress, "cannot %s: %#x was freed before the stream came to it", what, address)
 		}
+		c.clock += copyTime
 		work(a.Data[address-a.Address:][:bytes])
 		return Success
 	})
@@ -76,13 +80,37 @@ func (c *Context) CheckHost(address uint64) Result {
 	return Success
 }
 
+// notePageable traces a copy for which the real driver may make the host wait.
+func (c *Context) notePageable(host []byte) {
+	if len(host) > 0 && c.Memory.Find(uint64(uintptr(unsafe.Pointer(&host[0])))) == nil {
+		c.trace("device %d pageable memory blocks the host", c.number)
+	}
+}
+
+// Copy is cuMemcpyDtoDAsync.
+func (c *Context) Copy(to, from, bytes uint64, stream Handle) Result {
+	passing := make([]byte, bytes)
+	if r := c.transfer(stream, "take", from, bytes, func(device []byte) { copy(passing, device) }); r != Success {
+		return r
+	}
+	return c.transfer(stream, "put", to, bytes, func(device []byte) { copy(device, passing) })
+}
+
+// Owner returns the number of the device whose memory an address is in, or -1.
+func (c *Context) Owner(address uint64) int {
+	a := c.Memory.Find(address)
+	return slices.IndexFunc(c.contexts, func(other *Context) bool { return a != nil && a.Device == other.device })
+}
+
 // Write is cuMemcpyHtoDAsync.
 func (c *Context) Write(address uint64, host []byte, stream Handle) Result {
+	c.notePageable(host)
 	return c.transfer(stream, "write", address, uint64(len(host)), func(device []byte) { copy(device, host) })
 }
 
 // Read is cuMemcpyDtoHAsync.
 func (c *Context) Read(host []byte, address uint64, stream Handle) Result {
+	c.notePageable(host)
 	return c.transfer(stream, "read", address, uint64(len(host)), func(device []byte) { copy(host, device) })
 }
 

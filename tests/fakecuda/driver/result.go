@@ -22,6 +22,7 @@ const (
 	InvalidPTX         Result = 218
 	InvalidHandle      Result = 400
 	NotFound           Result = 500
+	NotReady           Result = 600
 	IllegalAddress     Result = 700
 	IllegalInstruction Result = 715
 	MisalignedAddress  Result = 716
@@ -34,7 +35,7 @@ var Names = map[Result]string{
 	InvalidValue: "INVALID_VALUE", OutOfMemory: "OUT_OF_MEMORY", NotInitialized: "NOT_INITIALIZED",
 	NoDevice: "NO_DEVICE", InvalidDevice: "INVALID_DEVICE", InvalidContext: "INVALID_CONTEXT",
 	UnsupportedLimit: "UNSUPPORTED_LIMIT", InvalidPTX: "INVALID_PTX", InvalidHandle: "INVALID_HANDLE",
-	NotFound: "NOT_FOUND", IllegalAddress: "ILLEGAL_ADDRESS",
+	NotFound: "NOT_FOUND", NotReady: "NOT_READY", IllegalAddress: "ILLEGAL_ADDRESS",
 	IllegalInstruction: "ILLEGAL_INSTRUCTION", MisalignedAddress: "MISALIGNED_ADDRESS",
 	InvalidPC: "INVALID_PC", LaunchFailed: "LAUNCH_FAILED",
 }

@@ -1,6 +1,9 @@
 package driver
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // A task is a piece of work on a stream.
 type task struct {
@@ -8,6 +11,7 @@ type task struct {
 	after  []*task // on other streams
 	run    func() Result
 	done   bool
+	at     time.Duration // when it was done
 }
 
 type stream struct {
@@ -16,7 +20,10 @@ type stream struct {
 	pending     []*task
 }
 
-type event struct{ recorded *task }
+type event struct {
+	recorded *task
+	untimed  bool
+}
 
 const legacyStream Handle = 1
 
@@ -54,7 +61,7 @@ func (c *Context) complete(tasks ...*task) Result {
 			if c.complete(next.after...) == Success && next.run != nil {
 				c.failure = next.run()
 			}
-			*next = task{done: true, stream: next.stream}
+			*next = task{done: true, stream: next.stream, at: c.clock}
 			t.stream.pending = t.stream.pending[1:]
 		}
 	}
@@ -74,9 +81,38 @@ func (c *Context) NewStream(flags uint32) (Handle, Result) {
 // Synchronize is cuCtxSynchronize. Later streams go first, to show a missing wait between two.
 func (c *Context) Synchronize() Result {
 	for _, s := range slices.Backward(c.streams) {
-		c.complete(s.last()...)
+		c.block(s.last()...)
 	}
 	return c.failure
+}
+
+// block is complete for a call that makes the host wait.
+func (c *Context) block(tasks ...*task) Result {
+	for _, t := range tasks {
+		if !t.done {
+			c.trace("device %d stream %d blocks the host", c.number, t.stream.number)
+		}
+	}
+	return c.complete(tasks...)
+}
+
+// QueryStream is cuStreamQuery. A stream that is asked about does one more task.
+func (c *Context) QueryStream(h Handle) Result {
+	s, r := c.stream(h)
+	if r != Success || len(s.pending) == 0 {
+		return r
+	}
+	c.complete(s.pending[0])
+	return NotReady
+}
+
+// CallHost is cuLaunchHostFunc.
+func (c *Context) CallHost(h Handle, function func()) Result {
+	_, r := c.enqueue(h, "call", func() Result {
+		function()
+		return Success
+	})
+	return r
 }
 
 // SynchronizeStream is cuStreamSynchronize.
@@ -85,11 +121,49 @@ func (c *Context) SynchronizeStream(h Handle) Result {
 	if r != Success {
 		return r
 	}
-	return c.complete(s.last()...)
+	return c.block(s.last()...)
 }
 
 // NewEvent is cuEventCreate.
-func (c *Context) NewEvent() Handle { return c.add(owned[*event]{c, &event{}}) }
+func (c *Context) NewEvent(untimed bool) Handle {
+	return c.add(owned[*event]{c, &event{untimed: untimed}})
+}
+
+// QueryEvent is cuEventQuery.
+func (c *Context) QueryEvent(h Handle) Result {
+	e, r := own[*event](c, h)
+	if r == Success && e.recorded != nil && !e.recorded.done {
+		return NotReady
+	}
+	return r
+}
+
+// SynchronizeEvent is cuEventSynchronize.
+func (c *Context) SynchronizeEvent(h Handle) Result {
+	e, r := own[*event](c, h)
+	if r != Success || e.recorded == nil {
+		return r
+	}
+	return c.block(e.recorded)
+}
+
+// Elapsed is cuEventElapsedTime.
+func (c *Context) Elapsed(from, to Handle) (time.Duration, Result) {
+	var times []time.Duration
+	for _, h := range []Handle{from, to} {
+		switch e, r := own[*event](c, h); {
+		case r != Success:
+			return 0, r
+		case e.untimed || e.recorded == nil:
+			return 0, c.refuse(InvalidHandle, "the event %#x has no time", h)
+		case !e.recorded.done:
+			return 0, NotReady
+		default:
+			times = append(times, e.recorded.at)
+		}
+	}
+	return times[1] - times[0], Success
+}
 
 // RecordEvent is cuEventRecord.
 func (c *Context) RecordEvent(eventHandle, streamHandle Handle) Result {

@@ -37,7 +37,14 @@ program queues
   ! Memory that one queue gives up is not handed to another while a kernel still reads it.
   call add_from_temporary(1, a, 5)
   call add_from_temporary(2, b, 7)
+  ! A scalar that kernels copies implicitly does not come back later, when the host has gone on to use it.
+  !$acc kernels async(1)
+  q = 3
+  c(q) = 0
+  !$acc end kernels
+  q = 9
   !$acc wait
+  if (q /= 9) error stop 6
   !$acc end data
   if (any(a /= [(i + 5, i = 1, n)]) .or. any(b /= [(2*i + 7, i = 1, n)])) error stop 3
 
