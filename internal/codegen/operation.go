@@ -66,8 +66,14 @@ func (g *gen) realFlags(regroup bool) string {
 
 // paren rounds a product before anything is added to it.
 func (g *gen) paren(e ir.Expr) llvm.Value {
-	if product, ok := e.(*ir.Operation); ok && product.Op == ir.Mul && e.Type().Category == ir.Real && !g.FastMath {
+	product, ok := e.(*ir.Operation)
+	switch {
+	case !ok || e.Type().Category != ir.Real || g.FastMath:
+	case product.Op == ir.Mul:
 		return g.Binary("fmul", g.scalar(product.Args[0]), g.scalar(product.Args[1]))
+	case product.Op == ir.Pow && ir.IsInt(product.Args[1], 2):
+		x := g.scalar(product.Args[0])
+		return g.Binary("fmul", x, x)
 	}
 	return g.scalar(e)
 }
@@ -77,6 +83,13 @@ func (g *gen) choose(e *ir.Operation) llvm.Value {
 	then, otherwise := func() llvm.Value { return g.scalar(e.Args[1]) }, func() llvm.Value { return g.scalar(e.Args[2]) }
 	if isHarmless(e.Args[1]) && isHarmless(e.Args[2]) {
 		return g.Select(cond, then(), otherwise())
+	}
+	if len(g.groups) > 0 && g.VectorBits >= 256 && isElement(e.Args[1]) && isElement(e.Args[2]) {
+		// LLVM would choose between the addresses, which a vector loop has to gather from.
+		then = func() llvm.Value {
+			value := g.scalar(e.Args[1])
+			return g.Emit(value.Type, "freeze #", value)
+		}
 	}
 	return g.ChooseOne(cond, then, otherwise)
 }

@@ -53,7 +53,9 @@ type Options struct {
 	CheckBounds, CheckPointers bool
 	CheckOffload               bool
 
-	Optimize, Debug, PIC               bool
+	Optimize, Debug, PIC bool
+	// Aggressive allows larger code, and math that is a few units off in the last place.
+	Aggressive                         bool
 	FastMath, NoContract, WrapIntegers bool
 	VectorBits                         int
 	VectorMath                         func(symbol string) bool

@@ -6,6 +6,7 @@ import (
 	"ferry/internal/instrument"
 	"ferry/internal/iolower"
 	"ferry/internal/ir"
+	"ferry/internal/loops"
 	"ferry/internal/lower"
 	"ferry/internal/offload"
 	"ferry/internal/outline"
@@ -13,7 +14,6 @@ import (
 	"ferry/internal/sanitize"
 	"ferry/internal/sema"
 	"ferry/internal/threads"
-	"ferry/internal/widen"
 )
 
 // pass is a step between the syntax tree and LLVM text. It works on the whole unit or on each procedure.
@@ -56,9 +56,9 @@ var passes = []pass{
 			sanitize.Run(c.unit)
 		}
 	}},
-	{name: "widen", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
+	{name: "loops", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.Optimize {
-			widen.Run(p, c.log)
+			loops.Run(p, loops.Options{Aggressive: c.opts.Aggressive, VectorBits: c.opts.VectorBits}, c.log)
 		}
 	}},
 	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize) }},
@@ -117,7 +117,10 @@ func (c *compilation) offloadOptions() offload.Options {
 }
 
 func (c *compilation) lowerOptions() lower.Options {
-	return lower.Options{Optimize: c.opts.Optimize, CheckBounds: c.opts.CheckBounds, CheckPointers: c.opts.CheckPointers, VectorBits: c.opts.VectorBits}
+	o := c.opts
+	// A search that reads ahead would make what the checker reports depend on the optimization.
+	aggressive := o.Aggressive && !o.CheckOffload
+	return lower.Options{Optimize: o.Optimize, Aggressive: aggressive, CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits}
 }
 
 func (c *compilation) codegenOptions() codegen.Options {

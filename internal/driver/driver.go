@@ -95,7 +95,8 @@ func (c *config) complete(home toolchain.Home, commandLine string) {
 	o.PIC = o.PIC || c.link.Shared
 	o.VectorBits = c.target.VectorBits()
 	// Vector math may be 4 units off in the last place, which a plain -O2 build's tests may not allow for.
-	if c.level == "-O3" || o.FastMath || o.VectorBits > 128 || o.Syntax.OpenACC || o.Syntax.OpenMP || o.Stdpar {
+	o.Aggressive = o.Optimize && (c.level == "-O3" || o.FastMath || o.VectorBits > 128 || o.Syntax.OpenACC || o.Syntax.OpenMP || o.Stdpar)
+	if o.Aggressive {
 		o.VectorMath = toolchain.VectorMath()
 	}
 	o.Verify, o.ShowStack = os.Getenv("FERRY_VERIFY") == "1", os.Getenv("FERRY_DEBUG") == "1"

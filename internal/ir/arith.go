@@ -117,3 +117,19 @@ func TripCount(from, to, step Expr) Expr {
 	span := Plus(Minus(As(Int64, to), As(Int64, from)), stride)
 	return Binary(Max, Binary(Div, span, stride), I64(0))
 }
+
+// SplitOffset writes an integer as a term, which is nil for a constant, plus a constant.
+func SplitOffset(e Expr) (term Expr, offset int64) {
+	if n, constant := IntValue(e); constant {
+		return nil, n
+	}
+	if op, ok := e.(*Operation); ok && (op.Op == Add || op.Op == Sub) {
+		if n, constant := IntValue(op.Args[1]); constant {
+			if term, offset = SplitOffset(op.Args[0]); op.Op == Sub {
+				n = -n
+			}
+			return term, offset + n
+		}
+	}
+	return e, 0
+}

@@ -108,11 +108,13 @@ func Slice(at source.Span, base, from, to Expr) *Substring {
 	if to != nil {
 		last, lastKnown = IntValue(to)
 	}
+	fromTerm, fromOffset := SplitOffset(from)
+	toTerm, toOffset := SplitOffset(to)
 	switch {
 	case firstKnown && lastKnown:
 		t.Len = max(last-first+1, 0)
-	case from != nil && to != nil && SameExpr(from, to):
-		t.Len = 1
+	case fromTerm != nil && toOffset >= fromOffset && SameExpr(fromTerm, toTerm):
+		t.Len = toOffset - fromOffset + 1
 	default:
 		t.Len = Unknown
 	}

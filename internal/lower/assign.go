@@ -83,7 +83,7 @@ func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
 	if value.ordered || ir.HasVectorSubscript(to) || needsDestroying(to.Type()) || mask != nil && mask.ordered {
 		l.each(extents, body)
 	} else {
-		l.eachIndependently(extents, body)
+		l.eachInSegments(extents, value.breaks, body)
 	}
 }
 

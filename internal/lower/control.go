@@ -1,6 +1,10 @@
 package lower
 
-import "ferry/internal/ir"
+import (
+	"strings"
+
+	"ferry/internal/ir"
+)
 
 // settled lowers a scalar value and frees the temporaries that it needed.
 func (l *lowerer) settled(e ir.Expr) ir.Expr {
@@ -42,11 +46,14 @@ func (l *lowerer) numberCases(s *ir.Switch) ir.Expr {
 	chosen := l.variable("case", zero)
 	l.scoped(func() {
 		value := l.stable(s.Value)
-		var choice ir.Expr = zero
+		var choice, length ir.Expr = zero, nil
+		if t := value.Type(); t.Category == ir.Character && t.Kind == 1 && t.Len != 1 {
+			length = l.freeze(l.stringRoutine("len_trim", ir.Int64, value))
+		}
 		for i := range s.Cases {
 			c, number := &s.Cases[i], ir.I64(int64(i+1))
 			for _, r := range c.Ranges {
-				choice = ir.Pick(l.inRange(value, r), number, choice)
+				choice = ir.Pick(l.inRange(value, length, r), number, choice)
 			}
 			c.Ranges = []ir.CaseRange{{Low: number, High: number}}
 		}
@@ -55,9 +62,14 @@ func (l *lowerer) numberCases(s *ir.Switch) ir.Expr {
 	return chosen
 }
 
-func (l *lowerer) inRange(value ir.Expr, r ir.CaseRange) ir.Expr {
+// inRange is given the trimmed length of a string if that saves a call for each case.
+func (l *lowerer) inRange(value, length ir.Expr, r ir.CaseRange) ir.Expr {
 	if value.Type().Category == ir.Logical {
 		return ir.Binary(ir.Eqv, value, r.Low)
+	}
+	if c, ok := r.Low.(*ir.CharConst); ok && r.Low == r.High && length != nil {
+		count := ir.I64(int64(len(strings.TrimRight(c.Value, " "))))
+		return both(compare(ir.Equal, length, count), l.compareBytes(ir.Equal, value, c, count))
 	}
 	if r.Low == r.High {
 		return l.compareStrings(ir.Equal, value, r.Low)

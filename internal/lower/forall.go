@@ -153,14 +153,24 @@ func (l *lowerer) whereForAll(s *ir.Masked, active iteration) {
 	l.eachElement(saved, func(slot ir.Expr) { l.free(ir.Select(l.at, slot, field)) })
 }
 
+// mayMove reports whether assigning to a designator for some indices can change what it names for others.
+func (l *lowerer) mayMove(to ir.Expr) bool {
+	reads, calls := readsIn(to)
+	return calls || !to.Type().IsValue() || slices.ContainsFunc(reads[1:], func(r read) bool { return l.aliases.MayOverlap(to, r.designator) })
+}
+
 // inTwoPasses saves every iteration's right side, and its left side's address, before it stores any.
 func (l *lowerer) inTwoPasses(active iteration, to, from ir.Expr, holder ir.Attr, store func(to, from ir.Expr) ir.Stmt) {
 	value, target := newCell("value", from.Type(), from.Rank(), holder), newCell("target", to.Type(), to.Rank(), ir.IsPointer)
 	if holder == ir.Allocatable && from.Rank() == 0 && from.Type().IsValue() {
 		value.Attrs = 0
 	}
-	byAddress := isVariable(to) && !ir.IsCell(to)
-	saved := l.slots(active, value, target)
+	fields := []*ir.Var{value}
+	byAddress := isVariable(to) && !ir.IsCell(to) && l.mayMove(to)
+	if byAddress {
+		fields = append(fields, target)
+	}
+	saved := l.slots(active, fields...)
 	l.numbered(active, saved, func(slot ir.Expr, mask *view) {
 		if kept := ir.Select(l.at, slot, value); mask == nil || from.Rank() == 0 {
 			l.initializeField(kept, from)

@@ -18,6 +18,7 @@ import (
 // Options choose what is checked when the program runs, and what it is tuned for.
 type Options struct {
 	Optimize      bool
+	Aggressive    bool // searches read ahead, and math may be a few units off in the last place
 	CheckBounds   bool
 	CheckPointers bool
 	VectorBits    int // of the widest vector registers
@@ -39,6 +40,8 @@ type lowerer struct {
 	owners map[*ir.Var]*ir.Defer
 	// outermost holds the statements of the procedure's own list, once they are asked for.
 	outermost map[ir.Stmt]bool
+	// segments has the present segment of each index that runs over one.
+	segments map[*ir.Var]segment
 	// spread asks for array operations to be shared among teams.
 	spread bool
 	// inElement is set while an element of an array expression is computed.
@@ -56,10 +59,10 @@ func Run(u *ir.Unit, opts Options, log *diag.Log) {
 		p := u.Procs[i]
 		l := &lowerer{
 			Options: opts, log: log, helpers: generated, proc: p, at: p.At, aliases: &alias.Scope{},
-			frozen: map[*ir.Var]bool{}, owners: map[*ir.Var]*ir.Defer{},
+			frozen: map[*ir.Var]bool{}, owners: map[*ir.Var]*ir.Defer{}, segments: map[*ir.Var]segment{},
 		}
 		if build := generated.bodies[p]; build != nil {
-			l.Options = Options{Optimize: opts.Optimize, VectorBits: opts.VectorBits}
+			l.Options = Options{Optimize: opts.Optimize, Aggressive: opts.Aggressive, VectorBits: opts.VectorBits}
 			p.Body = l.list(func() { build(l) })
 		} else {
 			p.Body = l.stmts(p.Body)

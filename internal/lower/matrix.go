@@ -72,10 +72,12 @@ func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view) {
 	}
 	l.each(columns, func(j []ir.Expr) {
 		l.each(rows, func(i []ir.Expr) { l.set(ir.ElementAt(result, joined(i, j)), ir.Identity(ir.Add, e.Of)) })
-		l.each(joined(rows, inner), func(at []ir.Expr) {
-			sum := ir.ElementAt(result, joined(at[:1], j))
-			product, add := term(at[:1], at[1:], j)
-			l.set(sum, ir.Binary(add, sum, l.scalar(product)))
+		l.each(inner, func(k []ir.Expr) {
+			l.each(rows, func(i []ir.Expr) {
+				sum := ir.ElementAt(result, joined(i, j))
+				product, add := term(i, k, j)
+				l.set(sum, ir.Binary(add, sum, l.scalar(product)))
+			})
 		})
 	})
 }

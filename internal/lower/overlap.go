@@ -69,30 +69,14 @@ func lead(a, b ir.Expr) (order int) {
 		}
 		first, _ := tripletEnds(x, d)
 		otherFirst, _ := tripletEnds(y, d)
-		term, offset := splitOffset(first)
-		otherTerm, otherOffset := splitOffset(otherFirst)
+		term, offset := ir.SplitOffset(first)
+		otherTerm, otherOffset := ir.SplitOffset(otherFirst)
 		if sub.Step != nil || other.Step != nil || !ir.SameExpr(term, otherTerm) {
 			return 0
 		}
 		order = cmp.Or(cmp.Compare(offset, otherOffset), order)
 	}
 	return order
-}
-
-// splitOffset writes an integer as a term, which is nil for a constant, plus a constant.
-func splitOffset(e ir.Expr) (term ir.Expr, offset int64) {
-	if n, constant := ir.IntValue(e); constant {
-		return nil, n
-	}
-	if op, ok := e.(*ir.Operation); ok && (op.Op == ir.Add || op.Op == ir.Sub) {
-		if n, constant := ir.IntValue(op.Args[1]); constant {
-			if term, offset = splitOffset(op.Args[0]); op.Op == ir.Sub {
-				n = -n
-			}
-			return term, offset + n
-		}
-	}
-	return e, 0
 }
 
 // storeInDirection assigns to a pinned designator from its first element on, or from its last.

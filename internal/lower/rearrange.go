@@ -42,28 +42,34 @@ func (l *lowerer) integers(e ir.Expr, n int) []ir.Expr {
 func (l *lowerer) reshape(e *ir.Intrinsic) *view {
 	source, extents := l.flat(l.array(e.Args[0])), l.integers(e.Args[1], e.Rank())
 	strides := l.reshapeStrides(extents, e.Args[3])
-	var pad *view
 	if e.Args[2] != nil {
-		pad = l.flat(l.array(e.Args[2]))
+		source = l.padded(source, l.flat(l.array(e.Args[2])), l.freeze(product(extents)))
 	} else if l.CheckBounds {
 		size := product(extents)
 		l.failIf(compare(ir.Less, source.extents[0], size), "RESHAPE needs %d elements, but its source has %d", size, source.extents[0])
 	}
-	v := rearranged(source, extents, func(at []ir.Expr) ir.Expr {
+	return rearranged(source, extents, func(at []ir.Expr) ir.Expr {
 		var position ir.Expr = zero
 		for d, stride := range strides {
 			position = ir.Plus(position, ir.Times(at[d], stride))
 		}
-		position = l.freeze(position)
-		if pad == nil {
-			return source.at([]ir.Expr{position})
-		}
-		return l.oneOf(compare(ir.Less, position, source.extents[0]), source, func() ir.Expr { return source.at([]ir.Expr{position}) }, func() ir.Expr {
-			return pad.at([]ir.Expr{ir.Binary(ir.Rem, ir.Minus(position, source.extents[0]), pad.extents[0])})
-		})
+		return source.at([]ir.Expr{l.freeze(position)})
 	})
-	v.absorb(pad, false)
-	return v
+}
+
+// padded returns a vector of a given size that has the elements of source, and then those of pad over and over.
+func (l *lowerer) padded(source, pad *view, size ir.Expr) *view {
+	buffer, filled := l.storageFor(rearranged(source, []ir.Expr{size}, nil)), l.variable("filled", zero)
+	put := func(part *view) {
+		count := l.freeze(ir.Binary(ir.Min, part.extents[0], ir.Minus(size, filled)))
+		l.each([]ir.Expr{count}, func(at []ir.Expr) { l.initialize(ir.ElementAt(buffer, []ir.Expr{ir.Plus(filled, at[0])}), part.at(at)) })
+		l.set(filled, ir.Plus(filled, count))
+	}
+	put(source)
+	l.failIf(both(compare(ir.Less, filled, size), compare(ir.Equal, pad.extents[0], zero)), "RESHAPE needs %d elements, but its source has %d", size, filled)
+	l.emit(&ir.While{Where: l.here(), Cond: compare(ir.Less, filled, size), Body: l.list(func() { put(pad) })})
+	l.later(func() { l.destroy(buffer, noFinals) })
+	return l.over(buffer)
 }
 
 // reshapeStrides returns how far apart in the source the neighbours along each dimension of the result lie.
@@ -157,9 +163,14 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 		turn := l.freeze(ir.Binary(ir.Rem, amount, ir.Binary(ir.Max, extent, one)))
 		return l.freeze(ir.Pick(compare(ir.Less, turn, zero), ir.Plus(turn, extent), turn))
 	}
+	var breaks []ir.Expr
 	if len(amounts.extents) == 0 {
 		amount := amountAt(nil)
 		amountAt = func([]ir.Expr) ir.Expr { return amount }
+		if ir.IsInt(d, 0) {
+			// An end is passed only once, where a shift to the left runs out or one to the right begins.
+			breaks = []ir.Expr{l.freeze(ir.Minus(ir.Pick(compare(ir.Less, amount, zero), zero, extent), amount))}
+		}
 	}
 	var boundary *view
 	if e.Name == "eoshift" {
@@ -167,13 +178,22 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 	}
 	v := rearranged(array, array.extents, func(at []ir.Expr) ir.Expr {
 		line := without(at, d)
-		from := l.freeze(ir.Plus(nth(at, d), amountAt(line)))
-		inside := ir.Binary(ir.UnsignedLess, from, extent)
+		position, amount := nth(at, d), amountAt(line)
+		probe := position
+		if breaks != nil {
+			probe = l.sideOf(position, breaks[0])
+		}
+		inside := ir.Binary(ir.UnsignedLess, ir.Plus(probe, amount), extent)
 		if boundary == nil {
-			return array.at(with(line, d, l.freeze(ir.Pick(inside, from, l.freeze(ir.Minus(from, extent))))))
+			amount = ir.Pick(inside, amount, l.freeze(ir.Minus(amount, extent)))
+		}
+		from := l.freeze(ir.Plus(position, amount))
+		if boundary == nil {
+			return array.at(with(line, d, from))
 		}
 		return l.oneOf(inside, array, func() ir.Expr { return array.at(with(line, d, from)) }, func() ir.Expr { return boundary.at(line) })
 	})
+	v.breaks = breaks
 	v.absorb(amounts, false)
 	v.absorb(boundary, false)
 	return v

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"ferry/internal/fold"
@@ -165,13 +164,13 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 		results[i] = l.variable(s.call.Name, ir.Identity(t.op, t.typ))
 	}
 	loop := func(into []ir.Expr) *ir.Loop {
-		return l.nest(collapsed(s.extents, s.array, s.mask), l.visit(s, func(element ir.Expr, _ []ir.Expr) {
-			for i, term := range terms(element) {
+		return l.nest(collapsed(s.extents, s.array, s.mask), func(at []ir.Expr) {
+			for i, term := range l.maskedTerms(s, at, totals, terms) {
 				step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], term)
 				step.Regroup = true
 				l.assignScalar(into[i], step)
 			}
-		}))
+		})
 	}
 	if !l.worthSpreading(s.extents) || s.array.ordered {
 		l.emit(loop(results))
@@ -191,6 +190,23 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 		})
 	})})
 	return results
+}
+
+// maskedTerms makes an element that the mask leaves out add nothing. LLVM would not vectorize a step that is sometimes skipped.
+func (l *lowerer) maskedTerms(s *sweep, at []ir.Expr, totals []total, terms func(element ir.Expr) []ir.Expr) []ir.Expr {
+	if s.mask == nil {
+		return terms(s.array.at(s.position(at)))
+	}
+	masked := make([]ir.Expr, len(totals))
+	for i, t := range totals {
+		masked[i] = l.variable("term", ir.Identity(t.op, t.typ))
+	}
+	l.visit(s, func(element ir.Expr, _ []ir.Expr) {
+		for i, term := range terms(element) {
+			l.assignScalar(masked[i], term)
+		}
+	})(at)
+	return masked
 }
 
 // withoutNaNs makes a step of a MIN or MAX reduction into total pass over NaNs, which lets LLVM regroup the steps.
@@ -223,36 +239,6 @@ func (l *lowerer) foldAcross(op ir.Op, s *sweep, d ir.Expr) *view {
 		l.set(total, ir.Binary(op, total, l.scalar(ir.As(t, element))))
 	}))
 	return l.over(totals)
-}
-
-func (l *lowerer) allOrAny(s *sweep) ir.Expr {
-	const few = 16
-	op, decisive := ir.Or, s.call.Name == "any"
-	if !decisive {
-		op = ir.And
-	}
-	if size, constant := ir.IntValue(product(s.extents)); constant && size <= few || l.spread || s.array.ordered {
-		return l.foldWith(op, s)
-	}
-	result := l.variable(s.call.Name, ir.Identity(op, s.call.Of))
-	l.search(s, func(element ir.Expr, _ []ir.Expr, stop func()) {
-		l.when(ir.Binary(ir.Eqv, ir.As(ir.Bool, l.scalar(element)), ir.Truth(decisive)), func() {
-			l.set(result, ir.Negate(result))
-			stop()
-		}, nil)
-	})
-	return result
-}
-
-// search visits elements in order, until use emits stop.
-func (l *lowerer) search(s *sweep, use func(element ir.Expr, at []ir.Expr, stop func())) {
-	done := &ir.Label{Where: l.here(), Name: "found"}
-	l.scoped(func() {
-		l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
-			use(element, at, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) })
-		}))
-		l.emit(done)
-	})
 }
 
 func extremeOp(name string) ir.Op {
@@ -342,57 +328,6 @@ func (l *lowerer) reduceWithFunction(s *sweep) ir.Expr {
 		}
 	}, nil)
 	return result
-}
-
-// location returns a vector of zeros, and a function that stores a position in it.
-func (l *lowerer) location(s *sweep) (vector ir.Expr, record func(at []ir.Expr)) {
-	vector = l.temp(s.call.Of, nil, ir.I64(int64(len(s.extents))))
-	record = func(at []ir.Expr) {
-		for d, position := range at {
-			l.set(ir.ElementAt(vector, []ir.Expr{ir.I64(int64(d))}), ir.As(s.call.Of, ir.Plus(position, one)))
-		}
-	}
-	record(slices.Repeat([]ir.Expr{ir.I64(-1)}, len(s.extents)))
-	return vector, record
-}
-
-func (l *lowerer) findLocation(s *sweep) ir.Expr {
-	vector, record := l.location(s)
-	equal := ir.Equal
-	if s.value.Type().Category == ir.Logical {
-		equal = ir.Eqv
-	}
-	l.search(s, func(element ir.Expr, at []ir.Expr, stop func()) {
-		l.when(l.scalar(ir.Binary(equal, element, s.value)), func() {
-			record(at)
-			l.when(ir.Negate(s.back), stop, nil)
-		}, nil)
-	})
-	return vector
-}
-
-// extremeLocation takes the first element, and then any that beats the best so far or is a number where that is not.
-func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
-	vector, record := l.location(s)
-	t, better := s.array.typ, beats(extremeOp(s.call.Name))
-	var length ir.Expr
-	if t.Category == ir.Character {
-		length = l.freeze(s.array.length())
-	}
-	best, empty := l.temp(t, length), l.variable("empty", ir.Truth(true))
-	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
-		x := l.stable(element)
-		wins := either(ir.Binary(better, x, best), both(s.back, ir.Binary(ir.Equal, x, best)))
-		if t.Category == ir.Real {
-			wins = either(wins, both(ir.Binary(ir.NotEqual, best, best), ir.Binary(ir.Equal, x, x)))
-		}
-		l.when(l.scalar(either(empty, wins)), func() {
-			l.set(best, x)
-			l.set(empty, ir.Truth(false))
-			record(at)
-		}, nil)
-	}))
-	return vector
 }
 
 // huge returns the greatest finite real: the bits of infinity, less one.

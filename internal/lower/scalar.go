@@ -65,6 +65,9 @@ func (l *lowerer) stable(e ir.Expr) ir.Expr {
 }
 
 func (l *lowerer) operation(e *ir.Operation) ir.Expr {
+	if form := l.cheaper(e); form != nil {
+		return l.scalar(form)
+	}
 	switch operand := e.Args[0].Type(); {
 	case e.Op == ir.Choose:
 		return l.choose(e.Of, e.Args[0], e.Args[1], e.Args[2])

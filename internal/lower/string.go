@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"ferry/internal/fold"
 	"ferry/internal/ir"
@@ -32,12 +33,12 @@ func codeOf(s ir.Expr) ir.Expr {
 }
 
 // stringRoutine calls the support library's form of a routine for the kind of its strings.
-func (l *lowerer) stringRoutine(name string, result ir.Type, strings ...ir.Expr) ir.Expr {
+func (l *lowerer) stringRoutine(name string, result ir.Type, operands ...ir.Expr) ir.Expr {
 	var args []ir.Expr
-	for _, s := range strings {
+	for _, s := range operands {
 		args = append(args, ir.Ask(ir.AddressOf, s), lengthOf(s))
 	}
-	call := ir.Runtime(l.at, "ferry_"+name+"_"+strconv.Itoa(int(strings[0].Type().Kind)), result, args...)
+	call := ir.Runtime(l.at, "ferry_"+name+"_"+strconv.Itoa(int(operands[0].Type().Kind)), result, args...)
 	call.Iface().Attrs |= ir.Pure
 	return call
 }
@@ -152,7 +153,28 @@ func (l *lowerer) compareStrings(op ir.Op, a, b ir.Expr) ir.Expr {
 	if a.Type().Len == 1 && b.Type().Len == 1 {
 		return ir.Binary(op, unsignedCode(a), unsignedCode(b))
 	}
+	if l.Optimize && a.Type().Kind == 1 {
+		if a, b = paddedTo(a, b), paddedTo(b, a); a.Type().Len != ir.Unknown && a.Type().Len == b.Type().Len {
+			return l.compareBytes(op, a, b, lengthOf(a))
+		}
+	}
 	return ir.Binary(op, l.stringRoutine("compare", ir.Int32, a, b), ir.Int(ir.Int32, 0))
+}
+
+// paddedTo makes a constant as long as a short string that it is compared with.
+func paddedTo(s, other ir.Expr) ir.Expr {
+	const short = 32
+	if c, ok := s.(*ir.CharConst); ok && c.Of.Len < other.Type().Len && other.Type().Len <= short {
+		return ir.String(c.Value + strings.Repeat(" ", int(other.Type().Len-c.Of.Len)))
+	}
+	return s
+}
+
+// compareBytes compares the start of two strings of kind 1. LLVM turns that into loads if the count is a small constant.
+func (l *lowerer) compareBytes(op ir.Op, a, b, count ir.Expr) ir.Expr {
+	call := ir.Runtime(l.at, "memcmp", ir.Int32, ir.Ask(ir.AddressOf, a), ir.Ask(ir.AddressOf, b), count)
+	call.Iface().Attrs |= ir.Pure
+	return ir.Binary(op, call, ir.Int(ir.Int32, 0))
 }
 
 func unsignedCode(s ir.Expr) ir.Expr {

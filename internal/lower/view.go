@@ -21,6 +21,8 @@ type view struct {
 
 	// linear says that a first position past its extent leads on through the other dimensions, as in contiguous storage.
 	linear bool
+	// breaks are the first positions at which the elements start to come from somewhere else.
+	breaks []ir.Expr
 
 	// reads are the designators that at reads, as the program wrote them.
 	reads []read
@@ -48,6 +50,9 @@ func (v *view) absorb(operand *view, inStep bool) {
 		for _, r := range operand.reads {
 			v.reads = append(v.reads, read{r.designator, r.inStep && inStep})
 		}
+	}
+	if inStep {
+		v.breaks = append(v.breaks, operand.breaks...)
 	}
 	v.calls, v.ordered, v.costly = v.calls || operand.calls, v.ordered || operand.ordered, v.costly || operand.costly
 }
@@ -248,7 +253,7 @@ func (l *lowerer) materialize(v *view) ir.Expr {
 	if extents := collapsed(v.extents, v); v.ordered || !v.typ.IsValue() || len(extents) == 0 {
 		l.each(extents, fill)
 	} else {
-		l.eachIndependently(extents, fill)
+		l.eachInSegments(extents, v.breaks, fill)
 	}
 	l.later(func() { l.destroy(buffer, noFinals) })
 	return buffer

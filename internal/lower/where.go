@@ -1,9 +1,17 @@
 package lower
 
-import "ferry/internal/ir"
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
 
 // where lowers a WHERE whose enclosing construct allows the elements of outer, which may be nil.
 func (l *lowerer) where(s *ir.Masked, outer *view) {
+	if outer == nil && l.Optimize && !l.CheckBounds && l.isPointwise(s) {
+		l.fusedWhere(s)
+		return
+	}
 	mask := within(outer, l.array(s.Mask), false)
 	single, _ := soleStmt(s.Then).(*ir.Assign)
 	if single == nil || len(s.Else) > 0 || mask.calls || l.changedBy(mask, single.To) {
@@ -13,6 +21,75 @@ func (l *lowerer) where(s *ir.Masked, outer *view) {
 	if len(s.Else) > 0 {
 		l.maskedStmts(s.Else, within(outer, mask, true))
 	}
+}
+
+// isPointwise reports whether a WHERE can be done an element at a time: all that it reads is
+// either never assigned in it, or is read only at the position that is assigned.
+func (l *lowerer) isPointwise(s *ir.Masked) bool {
+	const mostTargets = 16
+	whole := []ir.Stmt{s}
+	targets := assignedBy(whole)
+	ok := len(targets) <= mostTargets
+	for range ir.All[*ir.CallStmt](whole) {
+		ok = false
+	}
+	isSafe := func(r read) bool {
+		return !slices.ContainsFunc(targets, func(to ir.Expr) bool {
+			return l.aliases.MayOverlap(to, r.designator) && (!r.inStep || !l.aliases.SameElements(to, r.designator))
+		})
+	}
+	var check func(e ir.Expr)
+	check = func(e ir.Expr) {
+		if operands := elementwiseOperands(e); operands != nil {
+			for _, operand := range operands {
+				check(operand)
+			}
+			return
+		}
+		if !ok || e == nil {
+			return
+		}
+		reads, calls := readsIn(e)
+		if e.Rank() > 0 && isVariable(e) && len(reads) > 0 {
+			reads[0].inStep = true
+		}
+		simple := e.Type().IsValue() && (e.Rank() == 0 || isVariable(e) && !ir.HasVectorSubscript(e))
+		ok = simple && !calls && !slices.ContainsFunc(reads, func(r read) bool { return !isSafe(r) })
+	}
+	ir.EachExpr(whole, func(e *ir.Expr) { check(*e) })
+	return ok
+}
+
+func elementwiseOperands(e ir.Expr) []ir.Expr {
+	if op, ok := e.(*ir.Operation); ok && e.Rank() > 0 {
+		return op.Args
+	}
+	if call, ok := e.(*ir.Intrinsic); ok && call.Elemental && e.Rank() > 0 {
+		return call.Args
+	}
+	return nil
+}
+
+// fusedWhere makes one loop of a pointwise WHERE, with no saved mask.
+func (l *lowerer) fusedWhere(s *ir.Masked) {
+	views := map[ir.Expr]*view{}
+	var all []*view
+	ir.EachExpr([]ir.Stmt{s}, func(e *ir.Expr) {
+		views[*e] = l.array(*e)
+		all = append(all, views[*e])
+	})
+	var each func(body []ir.Stmt, at []ir.Expr)
+	each = func(body []ir.Stmt, at []ir.Expr) {
+		for _, s := range body {
+			switch s := s.(type) {
+			case *ir.Assign:
+				l.assignScalar(views[s.To].at(at), views[s.From].at(at))
+			case *ir.Masked:
+				l.when(l.holds(views[s.Mask], at), func() { each(s.Then, at) }, func() { each(s.Else, at) })
+			}
+		}
+	}
+	l.eachIndependently(collapsed(all[0].extents, all...), func(at []ir.Expr) { each([]ir.Stmt{s}, at) })
 }
 
 func soleStmt(body []ir.Stmt) ir.Stmt {

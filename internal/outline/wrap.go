@@ -148,7 +148,7 @@ func (w *wrapper) expr(e ir.Expr, p *profile) {
 			p.blocked = p.blocked || e.What == ir.DescriptorOf
 		case *ir.VarRef:
 			p.perThread = p.perThread || isPerThread(e.Var) && !state.Owns(e.Var)
-		case *ir.Index:
+		case *ir.Index, *ir.Substring:
 			w.element(e, p)
 		default:
 		}
@@ -156,9 +156,9 @@ func (w *wrapper) expr(e ir.Expr, p *profile) {
 	})
 }
 
-func (w *wrapper) element(e *ir.Index, p *profile) {
-	root, array := ir.Root(e), ir.Named(e.Base)
-	if root == nil || root.Storage == ir.Constant {
+func (w *wrapper) element(e ir.Expr, p *profile) {
+	root, array := ir.Root(e), ir.Named(ir.Parent(e))
+	if root == nil || array == nil || root.Storage == ir.Constant {
 		return
 	}
 	p.array = min(p.array, w.declared[root])

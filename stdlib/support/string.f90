@@ -109,13 +109,19 @@ contains
     else if (m == 1) then
       at = find_byte(s, n, part(1), back)
     else if (back == 0) then
-      at = memmem(s, n, part, m)
+      ! memmem takes longer to start than a near match takes to find.
+      do at = 1, min(n - m + 1, stretch)
+        if (s(at) /= part(1) .or. s(at + 1) /= part(2)) cycle
+        if (m == 2) return
+        if (memcmp(s(at), part, m) == 0) return
+      end do
+      at = 0
+      if (n - m + 1 > stretch) at = memmem(s(stretch + 1), n - stretch, part, m)
       if (at /= 0) at = at - address(s) + 1
     else
-      at = find_byte(s, n - m + 1, part(1), back)
-      do while (at > 0)
-        if (memcmp(s(at), part, m) == 0) exit
-        at = find_byte(s, at - 1, part(1), back)
+      do at = n - m + 1, 1, -1
+        if (s(at) /= part(1) .or. s(at + 1) /= part(2)) cycle
+        if (memcmp(s(at), part, m) == 0) return
       end do
     end if
   end function
@@ -158,6 +164,15 @@ contains
     integer, value :: back
     integer(1), value :: wanted
     integer(1) :: member(-128:127)
+    if (n == 0) then
+      at = 0
+      return
+    end if
+    ! Many searches end at once, and need no table.
+    at = merge(1_8, n, back == 0)
+    if ((memchr(set, code(s(at)), m) /= 0) .eqv. (wanted == 1)) return
+    at = 0
+    if (n == 1) return
     member = 0
     do at = 1, m
       member(set(at)) = 1

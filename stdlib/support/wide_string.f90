@@ -32,7 +32,8 @@ contains
     integer(8) :: i
     integer :: x, y
     order = 0
-    do i = 1, max(na, nb)
+    i = findloc(a(:min(na, nb)) == b(:min(na, nb)), .false., 1, kind=8)
+    do i = merge(i, min(na, nb) + 1, i > 0), max(na, nb)
       x = blank
       y = blank
       if (i <= na) x = a(i)
@@ -51,6 +52,8 @@ contains
     integer(8) :: i
     do i = 1, n - m + 1
       at = merge(i, n - m + 2 - i, back == 0)
+      if (m == 0) return
+      if (s(at) /= part(1)) cycle
       if (all(s(at:at + m - 1) == part(:m))) return
     end do
     at = 0

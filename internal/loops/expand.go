@@ -1,4 +1,4 @@
-package widen
+package loops
 
 import (
 	"slices"
@@ -16,7 +16,7 @@ func (n *nest) chooseExpansions() bool {
 				continue
 			}
 			// An outer scalar that one iteration leaves to the next is used in a way that only running them in order keeps.
-			outlives := n.declared[v] == nil && v.Rank() == 0 && slices.Contains(carried, v)
+			outlives := !n.inOrder && n.declared[v] == nil && v.Rank() == 0 && slices.Contains(carried, v)
 			if outlives || !n.canExpand(v) {
 				return false
 			}
@@ -32,6 +32,10 @@ func (n *nest) isPerLane(v *ir.Var, r *run) bool {
 	switch {
 	case n.changes[v] == 0 || n.uniform[v] || n.counters[v] || n.isIndexOrInner(v, r):
 		return false
+	case isOuter && n.inOrder:
+		if v.Rank() > 0 {
+			return false
+		}
 	case isOuter && (v.Is(ir.Accumulator) || !v.Is(ir.Synthetic) && (v.Rank() > 0 || !v.Type.IsValue())):
 		return false
 	}

@@ -1,51 +1,65 @@
-package widen
+package loops
 
 import (
 	"slices"
 
 	"ferry/internal/ir"
+	"ferry/internal/source"
 )
 
 // builder writes the loop over blocks of lanes.
 type builder struct {
 	*nest
 	ir.Where
-	width       int64
+	width int64
+	// wholeBlocks says that every block has all its lanes, so that LLVM unrolls the loops over them.
+	wholeBlocks bool
 	copies      map[*ir.Var]*ir.Var
+	from, to    *ir.VarRef // the limits of the loop
 	first, last *ir.VarRef // indices of the present block
 }
 
-func (n *nest) build(width int64) ir.Stmt {
-	b := &builder{nest: n, Where: n.loop.Where, width: width, copies: map[*ir.Var]*ir.Var{}}
-	outer, across := n.loop.Ranges[:len(n.loop.Ranges)-1], n.loop.Ranges[len(n.loop.Ranges)-1]
-	b.first, b.last = ir.Ref(b.At, ir.Temp("first", n.index.Type)), ir.Ref(b.At, ir.Temp("last", n.index.Type))
-	from, to := ir.Ref(b.At, ir.Temp("from", n.index.Type)), ir.Ref(b.At, ir.Temp("to", n.index.Type))
-	before := []ir.Stmt{b.declare(from.Var), ir.Set(b.At, from, across.From), b.declare(to.Var), ir.Set(b.At, to, across.To)}
+func (n *nest) newBuilder(at source.Span, width int64) *builder {
+	b := &builder{nest: n, Where: ir.At(at), width: width, copies: map[*ir.Var]*ir.Var{}}
+	b.from, b.to, b.first, b.last = b.newIndex("from"), b.newIndex("to"), b.newIndex("first"), b.newIndex("last")
+	return b
+}
+
+func (b *builder) newIndex(name string) *ir.VarRef { return ir.Ref(b.At, ir.Temp(name, b.index.Type)) }
+
+func (n *nest) buildWide(loop *ir.Loop, width int64) ir.Stmt {
+	b, last := n.newBuilder(loop.At, width), len(loop.Ranges)-1
+	count := ir.Binary(ir.Div, ir.Plus(ir.TripCount(b.from, b.to, nil), ir.I64(width-1)), ir.I64(width))
+	lastLane := ir.Binary(ir.Rem, ir.Minus(ir.As(ir.Int64, b.to), ir.As(ir.Int64, b.from)), ir.I64(width))
+	return &ir.Block{Where: b.Where, Body: b.blocks(loop.Ranges[last], loop.Ranges[:last], count, lastLane)}
+}
+
+// blocks returns the statements that run count blocks of the range across, within the outer ranges.
+func (b *builder) blocks(across ir.Range, outer []ir.Range, count, lastLane ir.Expr) []ir.Stmt {
+	before := []ir.Stmt{b.declare(b.from.Var), ir.Set(b.At, b.from, across.From), b.declare(b.to.Var), ir.Set(b.At, b.to, across.To)}
 	var after []ir.Stmt
-	for _, v := range n.wide {
+	for _, v := range b.wide {
 		b.addCopies(v)
-		if n.declared[v] == nil {
+		if b.declared[v] == nil {
 			// Every lane starts with the value that the variable has, and the last leaves it one.
 			before = append(before, b.declare(b.copies[v]), b.exchange(v, nil))
-			after = append(after, b.exchange(v, ir.Binary(ir.Rem, ir.Minus(ir.As(ir.Int64, to), ir.As(ir.Int64, from)), ir.I64(width))))
+			after = append(after, b.exchange(v, lastLane))
 		}
 	}
-	for _, r := range n.runs {
+	for _, r := range b.runs {
 		b.overLanes(r)
 	}
 	block := ir.Ref(b.At, ir.Temp("block", ir.Int64))
-	start := ir.Plus(ir.As(ir.Int64, from), ir.Times(block, ir.I64(width)))
-	end := ir.Binary(ir.Min, ir.Plus(start, ir.I64(width-1)), ir.As(ir.Int64, to))
-	count := ir.Binary(ir.Div, ir.Plus(ir.TripCount(from, to, nil), ir.I64(width-1)), ir.I64(width))
+	start := ir.Plus(ir.As(ir.Int64, b.from), ir.Times(block, ir.I64(b.width)))
+	end := ir.Binary(ir.Min, ir.Plus(start, ir.I64(b.width-1)), ir.As(ir.Int64, b.to))
 	blocks := &ir.Loop{
 		Where: b.Where, Ranges: append(slices.Clone(outer), ir.Range{Var: block.Var, From: ir.I64(0), To: ir.Minus(count, ir.I64(1))}),
 		Body: append([]ir.Stmt{
-			b.declare(b.first.Var), ir.Set(b.At, b.first, ir.As(n.index.Type, start)),
-			b.declare(b.last.Var), ir.Set(b.At, b.last, ir.As(n.index.Type, end)),
-		}, n.body...),
+			b.declare(b.first.Var), ir.Set(b.At, b.first, ir.As(b.index.Type, start)),
+			b.declare(b.last.Var), ir.Set(b.At, b.last, ir.As(b.index.Type, end)),
+		}, b.body...),
 	}
-	ran := &ir.If{Where: b.Where, Cond: ir.Binary(ir.LessEqual, from, to), Then: after}
-	return &ir.Block{Where: b.Where, Body: append(before, blocks, ran)}
+	return append(before, blocks, &ir.If{Where: b.Where, Cond: ir.Binary(ir.LessEqual, b.from, b.to), Then: after})
 }
 
 func (b *builder) declare(v *ir.Var) ir.Stmt { return &ir.Declare{Where: b.Where, Var: v} }
@@ -86,8 +100,13 @@ func (b *builder) exchange(v *ir.Var, lane ir.Expr) ir.Stmt {
 
 // overLanes puts a run in a loop of its own.
 func (b *builder) overLanes(r *run) {
-	index := ir.Ref(b.At, ir.Temp(b.index.Name, b.index.Type))
-	lane := ir.Subscript{Index: ir.Minus(ir.As(ir.Int64, index), ir.As(ir.Int64, b.first))}
+	counter := b.newIndex(b.index.Name)
+	lanes := ir.Range{Var: counter.Var, From: b.first, To: b.last}
+	index, lane := ir.Expr(counter), ir.Subscript{Index: ir.Minus(ir.As(ir.Int64, counter), ir.As(ir.Int64, b.first))}
+	if b.wholeBlocks {
+		lanes.From, lanes.To = ir.Int(counter.Of, 0), ir.Int(counter.Of, b.width-1)
+		index, lane.Index = ir.Plus(b.first, counter), ir.As(ir.Int64, counter)
+	}
 	var rewrite func(ir.Expr) ir.Expr
 	rewrite = func(e ir.Expr) ir.Expr {
 		switch e := e.(type) {
@@ -108,5 +127,5 @@ func (b *builder) overLanes(r *run) {
 		return ir.MapOperands(e, rewrite)
 	}
 	ir.EachExpr(r.Body, func(e *ir.Expr) { *e = rewrite(*e) })
-	r.Body = []ir.Stmt{&ir.Loop{Where: r.Where, Ranges: []ir.Range{{Var: index.Var, From: b.first, To: b.last}}, Independent: true, Body: r.Body}}
+	r.Body = []ir.Stmt{&ir.Loop{Where: r.Where, Ranges: []ir.Range{lanes}, Independent: !b.wholeBlocks, Body: r.Body}}
 }

@@ -1,18 +1,16 @@
-// Package widen vectorizes across an outer loop whose iterations are independent.
-//
-// LLVM vectorizes only innermost loops, but code written for a GPU has its parallel loop outside and
-// a serial one inside: down a column, often in a routine. This pass takes loop-level IR whose loops are
-// for one thread. Where it pays, it runs such a loop in blocks of lanes, and moves the loop over a
-// block's lanes inside the serial loops. Each iteration does the same operations in the same order.
-package widen
+package loops
 
 import (
 	"ferry/internal/diag"
 	"ferry/internal/ir"
 )
 
-// Run rewrites the loops of p that gain.
-func Run(p *ir.Proc, log *diag.Log) {
+// widenLoops vectorizes across an outer loop whose iterations are independent.
+//
+// LLVM vectorizes only innermost loops, but code written for a GPU has its parallel loop outside and a serial
+// one inside: down a column, often in a routine. Where it pays, such a loop runs in blocks of lanes, and the
+// loop over a block's lanes moves inside the serial loops.
+func widenLoops(p *ir.Proc, log *diag.Log) {
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := s.(*ir.Loop)
 		if !ok || !loop.Independent || !hasInnerWork(loop.Body) {
@@ -26,13 +24,13 @@ func Run(p *ir.Proc, log *diag.Log) {
 		if !ok {
 			return s
 		}
-		n := newNest(loop, body)
+		n := newNest(across.Var, body)
 		width := n.width()
 		if width == 0 || !n.chooseExpansions() {
 			return s
 		}
 		log.Remark(loop.At, "vectorized across %s, %d iterations at a time", across.Var.Name, width)
-		return n.build(width)
+		return n.buildWide(loop, width)
 	})
 }
 

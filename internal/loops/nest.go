@@ -1,4 +1,4 @@
-package widen
+package loops
 
 import (
 	"slices"
@@ -6,10 +6,11 @@ import (
 	"ferry/internal/ir"
 )
 
-// nest is an independent loop whose body has been cut into what all lanes do together and what each does for itself.
+// nest is a loop whose body has been cut into what all lanes do together and what each does for itself.
 type nest struct {
-	loop  *ir.Loop
 	index *ir.Var // of the lanes
+	// inOrder marks a serial loop, whose outer variables mayInterleave must judge.
+	inOrder bool
 	// body holds declarations, uniform statements, and a placeholder Block for each run.
 	body []ir.Stmt
 	runs []*run
@@ -24,24 +25,28 @@ type nest struct {
 	// wide lists the variables that need a copy for each lane.
 	wide   []*ir.Var
 	failed bool
+	values map[*ir.Var]ir.Expr // see spelledOut
 }
 
 // run is consecutive statements that each lane does for itself.
 type run struct {
 	*ir.Block
-	owner  *[]ir.Stmt
-	serial int // how many serial loops are around it
+	owner *[]ir.Stmt
+	place
 }
 
-// fewTrips is the length of a loop that LLVM unrolls, after which it can vectorize the loop around it.
-const fewTrips = 9
+// place says how many serial loops are around a statement, and which is the innermost.
+type place struct {
+	serial int
+	loop   ir.Stmt
+}
 
-func newNest(loop *ir.Loop, body []ir.Stmt) *nest {
+func newNest(index *ir.Var, body []ir.Stmt) *nest {
 	n := &nest{
-		loop: loop, index: loop.Ranges[len(loop.Ranges)-1].Var, body: body, changes: assigned(body),
+		index: index, body: body, changes: assigned(body),
 		declared: map[*ir.Var]*[]ir.Stmt{}, uniform: map[*ir.Var]bool{}, counters: map[*ir.Var]bool{},
 	}
-	n.cut(&n.body, 0)
+	n.cut(&n.body, place{})
 	return n
 }
 
@@ -77,11 +82,11 @@ func (n *nest) hasUniformShape(array ir.Expr) bool {
 }
 
 // cut groups the statements of a list into runs.
-func (n *nest) cut(list *[]ir.Stmt, serial int) {
+func (n *nest) cut(list *[]ir.Stmt, at place) {
 	var kept, pending []ir.Stmt
 	flush := func() {
 		if len(pending) > 0 {
-			r := &run{&ir.Block{Where: ir.At(pending[0].Span()), Body: pending}, list, serial}
+			r := &run{&ir.Block{Where: ir.At(pending[0].Span()), Body: pending}, list, at}
 			n.runs, kept, pending = append(n.runs, r), append(kept, r.Block), nil
 			n.failed = n.failed || !n.isSelfContained(r.Body)
 		}
@@ -92,7 +97,7 @@ func (n *nest) cut(list *[]ir.Stmt, serial int) {
 			kept = append(kept, s)
 		case n.isShared(s):
 			flush()
-			n.enter(s, serial)
+			n.enter(s, at)
 			kept = append(kept, s)
 		default:
 			pending = append(pending, s)
@@ -121,10 +126,6 @@ func (n *nest) hoists(s ir.Stmt, list *[]ir.Stmt, pending []ir.Stmt) bool {
 
 // isShared reports whether all lanes go through a construct together. A Block may turn out to need no cutting.
 func (n *nest) isShared(s ir.Stmt) bool {
-	isLong := func(from, to, step ir.Expr) bool {
-		trips, constant := ir.IntValue(ir.TripCount(from, to, step))
-		return !constant || trips > fewTrips
-	}
 	switch s := s.(type) {
 	case *ir.Block:
 		return hasInnerWork(s.Body)
@@ -140,7 +141,7 @@ func (n *nest) isShared(s ir.Stmt) bool {
 	return false
 }
 
-func (n *nest) enter(s ir.Stmt, serial int) {
+func (n *nest) enter(s ir.Stmt, at place) {
 	var indices []*ir.Var
 	switch s := s.(type) {
 	case *ir.Do:
@@ -154,13 +155,13 @@ func (n *nest) enter(s ir.Stmt, serial int) {
 		}
 	}
 	if len(indices) > 0 {
-		n.serial, serial = append(n.serial, s), serial+1
+		n.serial, at = append(n.serial, s), place{at.serial + 1, s}
 	}
 	for _, v := range indices {
 		n.uniform[v] = true
 		defer delete(n.uniform, v)
 	}
-	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { n.cut(list, serial) }})
+	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { n.cut(list, at) }})
 }
 
 // isSelfContained reports whether a run has no jump out of it, and reads no counter of a serial loop that it is not in.

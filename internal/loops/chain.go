@@ -1,0 +1,73 @@
+package loops
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// mostChains is how many sums a loop may carry before it is bound by throughput, where fusing wins.
+const mostChains = 3
+
+// shortenChains keeps the product in s = s + a*b apart from the sum. Each trip waits for
+// the last one's sum, and on many processors an addition takes half as long as a fused one.
+func shortenChains(body []ir.Stmt) {
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		loop, ok := asCounted(s)
+		if !ok || len(loopsIn(*loop.body)) > 0 {
+			return true
+		}
+		if chains := chainsOf(loop); len(chains) <= mostChains {
+			for _, s := range chains {
+				s.From = withProductsApart(s.From)
+			}
+		}
+		return false
+	})
+}
+
+// chainsOf lists the updates of reals that are the same in every trip, and that keep their order.
+func chainsOf(loop counted) (chains []*ir.Assign) {
+	changes := assigned(*loop.body)
+	changes[loop.Var]++
+	for s := range ir.All[*ir.Assign](*loop.body) {
+		moves := ir.Contains(s.To, func(e ir.Expr) bool {
+			ref, ok := e.(*ir.VarRef)
+			return ok && ref.Var != ir.Root(s.To) && changes[ref.Var] > 0
+		})
+		if isUpdate(s) && !moves && !s.From.(*ir.Operation).Regroup && s.To.Type().Category == ir.Real && isCarried(s.To, *loop.body) {
+			chains = append(chains, s)
+		}
+	}
+	return chains
+}
+
+func isCarried(e ir.Expr, body []ir.Stmt) bool { return slices.Contains(exposedIn(body), ir.Root(e)) }
+
+// asSum returns e if it is an addition or a subtraction.
+func asSum(e ir.Expr) *ir.Operation {
+	if op, ok := e.(*ir.Operation); ok && (op.Op == ir.Add || op.Op == ir.Sub) {
+		return op
+	}
+	return nil
+}
+
+// isUpdate reports whether s adds terms to its own left side.
+func isUpdate(s *ir.Assign) bool {
+	for sum := asSum(s.From); sum != nil; sum = asSum(sum.Args[0]) {
+		if ir.SameExpr(sum.Args[0], s.To) || ir.SameExpr(sum.Args[1], s.To) {
+			return true
+		}
+	}
+	return false
+}
+
+func withProductsApart(e ir.Expr) ir.Expr {
+	if asSum(e) != nil {
+		return ir.MapOperands(e, withProductsApart)
+	}
+	if op, ok := e.(*ir.Operation); ok && (op.Op == ir.Mul || op.Op == ir.Pow) {
+		return ir.Apply(op.At, ir.Paren, op.Of, op)
+	}
+	return e
+}

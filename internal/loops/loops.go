@@ -1,0 +1,71 @@
+// Package loops rearranges loop nests into forms of which LLVM makes faster code.
+//
+// It takes loop-level IR whose loops are for one thread, and leaves the same. Each variable
+// goes through the same operations in the same order, so no result depends on it but for
+// which products are fused with an addition.
+package loops
+
+import (
+	"ferry/internal/diag"
+	"ferry/internal/ir"
+)
+
+// Options say how hard to try, and for what machine.
+type Options struct {
+	// Aggressive allows what makes the code much larger.
+	Aggressive bool
+	VectorBits int
+}
+
+// Run rewrites the loops of p that gain.
+func Run(p *ir.Proc, opts Options, log *diag.Log) {
+	widenLoops(p, log)
+	if opts.Aggressive {
+		jamLoops(p, log)
+	}
+	// Masked loads and fused multiplication came to x86 with wide vectors.
+	if opts.VectorBits >= 256 {
+		splitChosenElements(p.Body)
+		shortenChains(p.Body)
+	}
+}
+
+// isLong reports whether a loop has too many trips for LLVM to unroll it away.
+func isLong(from, to, step ir.Expr) bool {
+	const fewTrips = 9
+	trips, constant := ir.IntValue(ir.TripCount(from, to, step))
+	return !constant || trips > fewTrips
+}
+
+// counted is a Do, or the innermost range of a Loop.
+type counted struct {
+	ir.Range
+	body *[]ir.Stmt
+}
+
+// asCounted accepts a long loop over a plain integer variable.
+func asCounted(s ir.Stmt) (c counted, ok bool) {
+	switch s := s.(type) {
+	case *ir.Do:
+		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer {
+			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body}
+		}
+	case *ir.Loop:
+		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body}
+	}
+	return c, c.Var != nil && isLong(c.From, c.To, c.Step)
+}
+
+func (c counted) hasUnitStep() bool { return c.Step == nil || ir.IsInt(c.Step, 1) }
+
+// loopsIn lists the outermost long loops among the statements.
+func loopsIn(list []ir.Stmt) (found []counted) {
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		c, ok := asCounted(s)
+		if ok {
+			found = append(found, c)
+		}
+		return !ok
+	})
+	return found
+}

@@ -1,0 +1,214 @@
+package loops
+
+import (
+	"slices"
+
+	"ferry/internal/alias"
+	"ferry/internal/ir"
+)
+
+// use is a designator that the body of a nest reads or sets. Its run is nil if all lanes share the statement.
+type use struct {
+	expr ir.Expr
+	run  *run
+}
+
+// mayInterleave reports whether the lanes of a serial loop can take turns at each run, and give what they would one after another.
+func (n *nest) mayInterleave(aliases *alias.Scope) bool {
+	uses, ok := n.uses()
+	if !ok || n.changes[n.index] > 0 {
+		return false
+	}
+	exposed := exposedIn(n.body)
+	changed := []*ir.Var{n.index}
+	for v := range n.changes {
+		changed = append(changed, v)
+	}
+	for _, v := range changed {
+		whole := ir.Ref(v.At, v)
+		var own []use
+		for _, u := range uses {
+			if ir.Root(u.expr) == v {
+				own = append(own, u)
+			} else if aliases.MayOverlap(whole, wholeOf(u.expr)) {
+				return false
+			}
+		}
+		switch {
+		case v == n.index || n.declared[v] != nil || slices.ContainsFunc(n.runs, func(r *run) bool { return n.isIndexOrInner(v, r) }):
+		case v.Rank() > 0:
+			ok = ok && (n.keepsLanesApart(own) || n.keepsTripsApart(own))
+		default:
+			ok = ok && v.Type.IsValue() && !slices.Contains(exposed, v) && !n.isSetSometimes(v)
+		}
+	}
+	return ok
+}
+
+// wholeOf drops the subscripts of a designator, which differ from one iteration to another.
+func wholeOf(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.Index:
+		return wholeOf(e.Base)
+	case *ir.Component:
+		return &ir.Component{Info: e.Info, Base: wholeOf(e.Base), Field: e.Field}
+	default:
+		return e
+	}
+}
+
+// uses fails on calls, and on anything else whose effects it cannot list.
+func (n *nest) uses() (uses []use, ok bool) {
+	ok = true
+	var current *run
+	var visit func(ir.Expr) ir.Expr
+	inside := func(e ir.Expr) {
+		for ; e != nil; e = ir.Parent(e) {
+			ir.MapOperands(e, func(operand ir.Expr) ir.Expr {
+				if operand != ir.Parent(e) {
+					visit(operand)
+				}
+				return operand
+			})
+		}
+	}
+	visit = func(e ir.Expr) ir.Expr {
+		switch e := e.(type) {
+		case *ir.Query:
+			ok = ok && (e.What == ir.ExtentOf || e.What == ir.LowerOf)
+			inside(e.Object)
+		case *ir.Operation:
+			ir.MapOperands(e, visit)
+		default:
+			if root := ir.Root(e); root != nil {
+				ok = ok && e.Rank() == 0 && e.Type().IsValue() && !root.Is(ir.Volatile|ir.Asynchronous)
+				uses = append(uses, use{e, current})
+				inside(e)
+			} else {
+				ok = ok && ir.IsConstant(e)
+			}
+		}
+		return e
+	}
+	var walk func(*[]ir.Stmt)
+	walk = func(list *[]ir.Stmt) {
+		for _, s := range *list {
+			outer := current
+			if i := slices.IndexFunc(n.runs, func(r *run) bool { return ir.Stmt(r.Block) == s }); i >= 0 {
+				current = n.runs[i]
+			}
+			if set, isSet := s.(*ir.Assign); isSet && !isVariableOrElement(set.To) {
+				ok = false
+			}
+			ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) { visit(*e) }, List: walk})
+			current = outer
+		}
+	}
+	walk(&n.body)
+	return uses, ok && !hasJump(n.body)
+}
+
+func isVariableOrElement(e ir.Expr) bool {
+	if element, ok := e.(*ir.Index); ok {
+		e = element.Base
+	}
+	_, whole := e.(*ir.VarRef)
+	return whole
+}
+
+// keepsLanesApart reports whether no two lanes use one element of an array.
+func (n *nest) keepsLanesApart(uses []use) bool { return n.shareSubscript(uses, n.index) }
+
+// keepsTripsApart reports whether each element is used in just one trip of one inner loop, where the lanes keep their order.
+func (n *nest) keepsTripsApart(uses []use) bool {
+	r := uses[0].run
+	if r == nil || r.serial != 1 || slices.ContainsFunc(uses, func(u use) bool { return u.run != r }) {
+		return false
+	}
+	if nested, ok := r.loop.(*ir.Loop); ok && len(nested.Ranges) > 1 {
+		return false
+	}
+	loop, ok := asCounted(r.loop)
+	return ok && len(loopsIn(*loop.body)) == 0 && n.shareSubscript(uses, loop.Var)
+}
+
+// shareSubscript reports whether all the elements have one subscript in common that is different for each value of index.
+func (n *nest) shareSubscript(uses []use, index *ir.Var) bool {
+	subscript := func(u use, d int) ir.Expr {
+		if element, ok := u.expr.(*ir.Index); ok && isVariableOrElement(element) {
+			return n.spelledOut(element.Subs[d].Index)
+		}
+		return nil
+	}
+	for d := range ir.Root(uses[0].expr).Rank() {
+		first := subscript(uses[0], d)
+		if first != nil && n.isOffsetFrom(first, index) && !slices.ContainsFunc(uses, func(u use) bool { return !ir.SameExpr(first, subscript(u, d)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOffsetFrom reports whether e is index, plus or minus what is the same throughout the nest.
+func (n *nest) isOffsetFrom(e ir.Expr, index *ir.Var) bool {
+	isFixed := func(e ir.Expr) bool {
+		fixed := true
+		ir.InspectExpr(e, func(e ir.Expr) bool {
+			if q, ok := e.(*ir.Query); ok && ir.IsWholeArray(q.Object) && ir.Parent(q.Object) == nil {
+				return false
+			}
+			ref, ok := e.(*ir.VarRef)
+			fixed = fixed && (!ok || ref.Var != n.index && n.changes[ref.Var] == 0)
+			return fixed
+		})
+		return fixed
+	}
+	switch e := e.(type) {
+	case *ir.VarRef:
+		return e.Var == index
+	case *ir.Operation:
+		switch {
+		case e.Op == ir.Paren, e.Op == ir.Convert && e.Args[0].Type().Category == ir.Integer && e.Args[0].Type().Kind <= e.Of.Kind:
+			return n.isOffsetFrom(e.Args[0], index)
+		case e.Op == ir.Add && isFixed(e.Args[0]):
+			return n.isOffsetFrom(e.Args[1], index)
+		}
+		return asSum(e) != nil && isFixed(e.Args[1]) && n.isOffsetFrom(e.Args[0], index)
+	default:
+		return false
+	}
+}
+
+// spelledOut replaces the temporaries that the body sets once by their values.
+func (n *nest) spelledOut(e ir.Expr) ir.Expr {
+	if n.values == nil {
+		n.values = map[*ir.Var]ir.Expr{}
+		own := map[*ir.Var]bool{}
+		ir.Inspect(n.body, func(s ir.Stmt) bool {
+			if d, ok := s.(*ir.Declare); ok {
+				own[d.Var] = true
+			} else if set, ok := s.(*ir.Assign); ok {
+				if to, whole := set.To.(*ir.VarRef); whole && own[to.Var] && n.changes[to.Var] == 1 {
+					n.values[to.Var] = n.spelledOut(set.From)
+				}
+			}
+			return true
+		})
+	}
+	return ir.Substitute(e, func(ref *ir.VarRef) ir.Expr { return n.values[ref.Var] })
+}
+
+// isSetSometimes reports whether some lanes may set a scalar where others do not, so that the last need not leave its value.
+func (n *nest) isSetSometimes(v *ir.Var) (found bool) {
+	for _, r := range n.runs {
+		ir.Inspect(r.Body, func(s ir.Stmt) bool {
+			switch s.(type) {
+			case *ir.Assign, *ir.Block:
+				return true
+			}
+			found = found || assigned([]ir.Stmt{s})[v] > 0
+			return false
+		})
+	}
+	return found
+}

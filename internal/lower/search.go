@@ -1,0 +1,123 @@
+package lower
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// searchBlock is how many elements a search tests at once before it asks whether to stop.
+const searchBlock = 16
+
+// search runs found on the first element of a sweep that the mask allows and that passes a test, or on the last if it goes back.
+func (l *lowerer) search(s *sweep, test func(element ir.Expr) ir.Expr, found func(at []ir.Expr)) {
+	extents := s.extents
+	ordered := func(first ir.Expr, outer []ir.Expr) []ir.Expr {
+		at := append([]ir.Expr{first}, outer...)
+		for d := range at {
+			at[d] = l.freeze(ir.Pick(s.back, ir.Minus(ir.Minus(extents[d], one), at[d]), at[d]))
+		}
+		return at
+	}
+	passes := func(element ir.Expr) ir.Expr { return ir.As(ir.Bool, l.scalar(test(element))) }
+	done := &ir.Label{Where: l.here(), Name: "found"}
+	l.scoped(func() {
+		l.each(extents[1:], func(outer []ir.Expr) {
+			var skipped ir.Expr = zero
+			if l.Aggressive && s.mask == nil && s.array.typ.IsValue() && !s.array.costly && !s.array.calls {
+				skipped = l.skipBlocks(extents[0], func(i ir.Expr) ir.Expr { return passes(s.array.at(s.position(ordered(i, outer)))) })
+			}
+			l.each([]ir.Expr{l.freeze(ir.Minus(extents[0], skipped))}, func(i []ir.Expr) {
+				l.visit(s, func(element ir.Expr, at []ir.Expr) {
+					l.when(passes(element), func() {
+						found(at)
+						l.emit(&ir.Goto{Where: l.here(), To: done})
+					}, nil)
+				})(ordered(ir.Plus(skipped, i[0]), outer))
+			})
+		})
+		l.emit(done)
+	})
+}
+
+// skipBlocks returns how many positions from the start surely fail a test. A loop that may stop at any element stays scalar.
+func (l *lowerer) skipBlocks(extent ir.Expr, passes func(i ir.Expr) ir.Expr) ir.Expr {
+	if n, constant := ir.IntValue(extent); constant && n < 2*searchBlock {
+		return zero
+	}
+	size := ir.I64(searchBlock)
+	skipped, done := l.variable("skipped", zero), &ir.Label{Where: l.here(), Name: "near"}
+	l.scoped(func() {
+		l.each([]ir.Expr{l.freeze(ir.Binary(ir.Div, extent, size))}, func(block []ir.Expr) {
+			hit := l.variable("hit", ir.Truth(false))
+			l.each([]ir.Expr{size}, func(at []ir.Expr) {
+				l.set(hit, ir.Binary(ir.Or, hit, passes(ir.Plus(ir.Times(block[0], size), at[0]))))
+			})
+			l.when(hit, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) }, nil)
+			l.set(skipped, ir.Plus(skipped, size))
+		})
+		l.emit(done)
+	})
+	return skipped
+}
+
+func (l *lowerer) allOrAny(s *sweep) ir.Expr {
+	op, decisive := ir.Or, s.call.Name == "any"
+	if !decisive {
+		op = ir.And
+	}
+	if size, constant := ir.IntValue(product(s.extents)); constant && size <= searchBlock || l.spread || s.array.ordered {
+		return l.foldWith(op, s)
+	}
+	result, flat := l.variable(s.call.Name, ir.Identity(op, s.call.Of)), *s
+	flat.extents, flat.back = collapsed(s.extents, s.array), ir.Truth(false)
+	decides := func(element ir.Expr) ir.Expr { return ir.Binary(ir.Eqv, ir.As(ir.Bool, element), ir.Truth(decisive)) }
+	l.search(&flat, decides, func([]ir.Expr) { l.set(result, ir.Negate(result)) })
+	return result
+}
+
+func (l *lowerer) findLocation(s *sweep) ir.Expr {
+	vector, record := l.location(s)
+	equal := ir.Equal
+	if s.value.Type().Category == ir.Logical {
+		equal = ir.Eqv
+	}
+	l.search(s, func(element ir.Expr) ir.Expr { return ir.Binary(equal, element, s.value) }, record)
+	return vector
+}
+
+// location returns a vector of zeros, and a function that stores a position in it.
+func (l *lowerer) location(s *sweep) (vector ir.Expr, record func(at []ir.Expr)) {
+	vector = l.temp(s.call.Of, nil, ir.I64(int64(len(s.extents))))
+	record = func(at []ir.Expr) {
+		for d, position := range at {
+			l.set(ir.ElementAt(vector, []ir.Expr{ir.I64(int64(d))}), ir.As(s.call.Of, ir.Plus(position, one)))
+		}
+	}
+	record(slices.Repeat([]ir.Expr{ir.I64(-1)}, len(s.extents)))
+	return vector, record
+}
+
+// extremeLocation takes the first element, and then any that beats the best so far or is a number where that is not.
+func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
+	vector, record := l.location(s)
+	t, better := s.array.typ, beats(extremeOp(s.call.Name))
+	var length ir.Expr
+	if t.Category == ir.Character {
+		length = l.freeze(s.array.length())
+	}
+	best, empty := l.temp(t, length), l.variable("empty", ir.Truth(true))
+	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
+		x := l.stable(element)
+		wins := either(ir.Binary(better, x, best), both(s.back, ir.Binary(ir.Equal, x, best)))
+		if t.Category == ir.Real {
+			wins = either(wins, both(ir.Binary(ir.NotEqual, best, best), ir.Binary(ir.Equal, x, x)))
+		}
+		l.when(l.scalar(either(empty, wins)), func() {
+			l.set(best, x)
+			l.set(empty, ir.Truth(false))
+			record(at)
+		}, nil)
+	}))
+	return vector
+}
