@@ -16,6 +16,7 @@ type sweep struct {
 	extents     []ir.Expr
 	// position turns a position in the sweep into one in the array.
 	position func(at []ir.Expr) []ir.Expr
+	strided  bool // it may run along a later dimension
 	// value and back are arguments of FINDLOC, MAXLOC and MINLOC.
 	value, back ir.Expr
 }
@@ -94,7 +95,7 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 	}
 	v := rearranged(whole.array, l.freezeAll(without(whole.extents, d)), func(outer []ir.Expr) ir.Expr {
 		line := whole
-		line.extents = []ir.Expr{nth(whole.extents, d)}
+		line.extents, line.strided = []ir.Expr{nth(whole.extents, d)}, !ir.IsInt(d, 0)
 		line.position = func(at []ir.Expr) []ir.Expr { return with(outer, d, at[0]) }
 		return ir.ElementAt(r.reduce(l, &line), origin(1))
 	})

@@ -24,8 +24,8 @@ func (l *lowerer) search(s *sweep, test func(element ir.Expr) ir.Expr, found fun
 	l.scoped(func() {
 		l.each(extents[1:], func(outer []ir.Expr) {
 			var skipped ir.Expr = zero
-			if l.Aggressive && s.mask == nil && s.array.typ.IsValue() && !s.array.costly && !s.array.calls {
-				skipped = l.skipBlocks(extents[0], func(i ir.Expr) ir.Expr { return passes(s.array.at(s.position(ordered(i, outer)))) })
+			if l.Aggressive && s.mask == nil && !s.strided && s.array.typ.IsValue() && !s.array.costly && !s.array.calls {
+				skipped = l.skipBlocks(extents[0], s.back, func(i ir.Expr) ir.Expr { return passes(s.array.at(s.position(ordered(i, outer)))) })
 			}
 			l.each([]ir.Expr{l.freeze(ir.Minus(extents[0], skipped))}, func(i []ir.Expr) {
 				l.visit(s, func(element ir.Expr, at []ir.Expr) {
@@ -41,7 +41,7 @@ func (l *lowerer) search(s *sweep, test func(element ir.Expr) ir.Expr, found fun
 }
 
 // skipBlocks returns how many positions from the start surely fail a test. A loop that may stop at any element stays scalar.
-func (l *lowerer) skipBlocks(extent ir.Expr, passes func(i ir.Expr) ir.Expr) ir.Expr {
+func (l *lowerer) skipBlocks(extent, back ir.Expr, passes func(i ir.Expr) ir.Expr) ir.Expr {
 	if n, constant := ir.IntValue(extent); constant && n < 2*searchBlock {
 		return zero
 	}
@@ -51,7 +51,9 @@ func (l *lowerer) skipBlocks(extent ir.Expr, passes func(i ir.Expr) ir.Expr) ir.
 		l.each([]ir.Expr{l.freeze(ir.Binary(ir.Div, extent, size))}, func(block []ir.Expr) {
 			hit := l.variable("hit", ir.Truth(false))
 			l.each([]ir.Expr{size}, func(at []ir.Expr) {
-				l.set(hit, ir.Binary(ir.Or, hit, passes(ir.Plus(ir.Times(block[0], size), at[0]))))
+				// Within a block, memory is always read upwards.
+				i := ir.Pick(back, ir.Minus(ir.I64(searchBlock-1), at[0]), at[0])
+				l.set(hit, ir.Binary(ir.Or, hit, passes(ir.Plus(ir.Times(block[0], size), i))))
 			})
 			l.when(hit, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) }, nil)
 			l.set(skipped, ir.Plus(skipped, size))

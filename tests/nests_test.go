@@ -1,0 +1,133 @@
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var nestSeeds = flag.Uint64("nest-seeds", 2, "how many seeds TestLoopNests tries")
+
+// nestsFrame has products only with p and q, which hold powers of two, so that fusing them changes no bit.
+const nestsFrame = `module data
+  implicit none
+  real(8) :: p(0:12, 0:12), q(0:12)
+  real(8), target :: c(0:12, 0:12), d(0:12, 0:12), v(0:12)
+  real(8), pointer :: r(:, :)
+  integer :: n
+end module
+%s
+use data
+implicit none
+integer :: i, j
+do n = 3, 11, 4
+%s
+end do
+contains
+subroutine reset()
+  p = reshape([((-0.5d0)**(2 + mod(i*i, 7)/3), i = 1, 169)], shape(p)); q = p(:, 3)
+  c = reshape([(mod(i*i, 31) - 9, i = 1, 169)], shape(c)); d = transpose(c) + 1; v = c(:, 5)
+  r(0:, 0:) => c
+end subroutine
+end
+`
+
+const nestFrame = `subroutine nest%d()
+use data
+implicit none
+integer :: i, j, k
+real(8) :: s, t
+i = 1; j = 2; k = 3; s = 5; t = 7
+%sprint *, %[1]d, i, j, k, s, t, iparity(ishftc(transfer([c, d, v], [0_8]), mod([(i, i = 1, 351)], 61)))
+end
+`
+
+// nestWriter makes nests that look like matrix products, and often have a dependence that forbids reordering them.
+type nestWriter struct{ *rand.Rand }
+
+func (w nestWriter) pick(choices ...string) string { return choices[w.IntN(len(choices))] }
+
+func (w nestWriter) subscript(indices []string) string {
+	return w.pick(indices...) + w.pick("", "", "", "", "", "", "", "", "", "", " + 1", " - 1")
+}
+
+func (w nestWriter) element(matrix, vector string, indices []string) string {
+	if w.IntN(4) == 0 {
+		return fmt.Sprintf("%s(%s)", vector, w.subscript(indices))
+	}
+	return fmt.Sprintf("%s(%s, %s)", matrix, w.subscript(indices), w.subscript(indices))
+}
+
+func (w nestWriter) variable(indices []string) string {
+	return w.pick("s", "t", w.element(w.pick("c", "c", "c", "d", "d", "r"), "v", indices), w.element("c", "v", indices))
+}
+
+func (w nestWriter) update(indices []string) string {
+	to, factor := w.variable(indices), w.element("p", "q", indices)
+	if w.IntN(5) == 0 {
+		j := w.subscript(indices)
+		return fmt.Sprintf("%s = %[1]s + p(:, %s)*%s\n", w.pick("v", "c(:, "+j+")"), w.subscript(indices), w.pick("t", factor))
+	}
+	return fmt.Sprintf("%s = %[1]s + %s*%s\n", to, factor, w.pick(w.element("p", "q", indices), w.element("d", "q", indices), "t", w.variable(indices)))
+}
+
+// aside is what stands before or after an inner loop.
+func (w nestWriter) aside(indices []string) string {
+	element := w.element("d", "v", indices)
+	return w.pick("", "", "", "s = 0\n", "s = 0\nt = "+element+"\n", "t = "+w.element("p", "q", indices)+"\n", element+" = s\n",
+		"if ("+w.pick("n > 7", element+" > 3", indices[0]+" < 7")+") "+w.pick("s", "t")+" = "+element+"\n")
+}
+
+func (w nestWriter) nest(indices []string, depth int) string {
+	index := []string{"j", "k", "i"}[len(indices)]
+	limits := w.pick("1, n", "1, n", "1, n", "1, n", "2, n - 1", "n, 1, -1", "1, "+w.pick(append(indices, "n - 3")...))
+	indices = append(indices[:len(indices):len(indices)], index)
+	body := w.update(indices)
+	if depth > 1 {
+		body = w.aside(indices) + w.nest(indices, depth-1) + w.aside(indices)
+	} else if w.IntN(4) == 0 {
+		body += w.update(indices)
+	}
+	return fmt.Sprintf("do %s = %s\n%send do\n", index, limits, body)
+}
+
+// TestLoopNests checks that rearranging serial loops changes no result.
+func TestLoopNests(t *testing.T) {
+	for seed := range *nestSeeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			w, dir := nestWriter{rand.New(rand.NewPCG(seed, 0))}, t.TempDir()
+			var nests, calls strings.Builder
+			for i := range 60 {
+				fmt.Fprintf(&nests, nestFrame, i, w.nest(nil, 2+i%2))
+				fmt.Fprintf(&calls, "call reset(); call nest%d()\n", i)
+			}
+			text := fmt.Sprintf(nestsFrame, &nests, &calls)
+			if err := os.WriteFile(filepath.Join(dir, "nests.f90"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			results := func(level string) (lines []string, remarks string) {
+				built := execute(t, dir, []string{"FERRY_VERIFY=1"}, compiler(t), level, "-march=native", "-fopt-info", "nests.f90")
+				ran := execute(t, dir, nil, "./a.out")
+				if built.status != 0 || ran.status != 0 {
+					t.Fatalf("%s: %s%s\n%s", level, built.stderr, ran.stderr, text)
+				}
+				return strings.Split(ran.stdout, "\n"), built.stderr
+			}
+			want, _ := results("-O0")
+			got, remarks := results("-O3")
+			if !strings.Contains(remarks, "run together") {
+				t.Error("no nest was rearranged")
+			}
+			for i := range want {
+				if got[i] != want[i] {
+					t.Fatalf("got %s\nwant %s\n%s", got[i], want[i], text)
+				}
+			}
+		})
+	}
+}
