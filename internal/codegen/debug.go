@@ -33,7 +33,7 @@ func (u *unit) startDebugInfo() *debugInfo {
 
 // finishDebugInfo returns the flags that the module needs.
 func (u *unit) finishDebugInfo() string {
-	u.debug.defineUnit(u.Format(`distinct !DICompileUnit(language: DW_LANG_Fortran08, file: #, producer: "Ferry", isOptimized: #, emissionKind: FullDebug, globals: #)`,
+	u.debug.defineUnit(u.Format(`distinct !DICompileUnit(language: DW_LANG_Fortran08, file: #, producer: "Ferry", isOptimized: #, emissionKind: FullDebug, nameTableKind: None, globals: #)`,
 		u.debugFile(u.shownPath(u.File)), u.Optimize, u.debugList(u.debug.globals)))
 	return u.Node(`!{i32 2, !"Debug Info Version", i32 3}`) + ", " + u.Node(`!{i32 7, !"Dwarf Version", i32 5}`)
 }

@@ -134,11 +134,10 @@ func (b *build) startFortran(in input, deliver func([]byte) error) func() error 
 		if err != nil {
 			return err
 		}
-		code, warnings, err := b.pool.Compile(text)
+		code, err := b.makeCode(text)
 		if err != nil {
 			return fmt.Errorf("%s: %w", in.text, err)
 		}
-		b.print(string(warnings))
 		return deliver(code)
 	}
 }
