@@ -81,6 +81,7 @@ func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *dia
 		tables: map[string]*ir.Table{}, frames: map[*ir.Proc]*frame{}, internals: map[*ir.Proc][]*ir.Proc{},
 		variants: map[string]string{},
 	}
+	m.Unoptimized = !opts.Optimize
 	if opts.Debug {
 		out.debug = out.startDebugInfo()
 	}

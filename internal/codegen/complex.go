@@ -5,11 +5,6 @@ import (
 	"ferry/internal/llvm"
 )
 
-func (g *gen) pair(re, im llvm.Value) llvm.Value {
-	t := "{" + re.Type + ", " + re.Type + "}"
-	return g.Emit(t, "insertvalue #, #, 1", g.Emit(t, "insertvalue # poison, #, 0", t, re), im)
-}
-
 func (g *gen) parts(t ir.Type, z llvm.Value) (re, im llvm.Value) {
 	part := g.memoryType(t.Part())
 	return g.Extract(part, z, 0), g.Extract(part, z, 1)
@@ -17,13 +12,13 @@ func (g *gen) parts(t ir.Type, z llvm.Value) (re, im llvm.Value) {
 
 func (g *gen) convertComplex(v llvm.Value, from, to ir.Type) llvm.Value {
 	if from.Category != ir.Complex {
-		return g.pair(g.convert(v, from, to.Part()), g.realValue(to.Part(), 0))
+		return g.Pair(g.convert(v, from, to.Part()), g.realValue(to.Part(), 0))
 	}
 	re, im := g.parts(from, v)
 	if to.Category != ir.Complex {
 		return g.convert(re, from.Part(), to)
 	}
-	return g.pair(g.convert(re, from.Part(), to.Part()), g.convert(im, from.Part(), to.Part()))
+	return g.Pair(g.convert(re, from.Part(), to.Part()), g.convert(im, from.Part(), to.Part()))
 }
 
 func (g *gen) complexBinary(op ir.Op, t ir.Type, x, y llvm.Value, flags string) llvm.Value {
@@ -36,7 +31,7 @@ func (g *gen) complexBinary(op ir.Op, t ir.Type, x, y llvm.Value, flags string) 
 	case ir.NotEqual:
 		return g.Or(do(op, a, c), do(op, b, d))
 	case ir.Mul:
-		return g.pair(do(ir.Sub, do(ir.Mul, a, c), do(ir.Mul, b, d)), do(ir.Add, do(ir.Mul, a, d), do(ir.Mul, b, c)))
+		return g.Pair(do(ir.Sub, do(ir.Mul, a, c), do(ir.Mul, b, d)), do(ir.Add, do(ir.Mul, a, d), do(ir.Mul, b, c)))
 	case ir.Div:
 		// Smith's method scales by the larger part of the divisor, so that its square cannot overflow.
 		swap := do(ir.Less, g.mathFunction("fabs", t.Part(), t.Part(), c), g.mathFunction("fabs", t.Part(), t.Part(), d))
@@ -45,8 +40,8 @@ func (g *gen) complexBinary(op ir.Op, t ir.Type, x, y llvm.Value, flags string) 
 		scale := do(ir.Add, large, do(ir.Mul, small, ratio))
 		re := do(ir.Add, g.Select(swap, b, a), do(ir.Mul, g.Select(swap, a, b), ratio))
 		im := g.Select(swap, do(ir.Sub, do(ir.Mul, b, ratio), a), do(ir.Sub, b, do(ir.Mul, a, ratio)))
-		return g.pair(do(ir.Div, re, scale), do(ir.Div, im, scale))
+		return g.Pair(do(ir.Div, re, scale), do(ir.Div, im, scale))
 	default:
-		return g.pair(do(op, a, c), do(op, b, d))
+		return g.Pair(do(op, a, c), do(op, b, d))
 	}
 }

@@ -50,7 +50,7 @@ func isElement(e ir.Expr) bool {
 func (g *gen) load(t ir.Type, address llvm.Value, how access) llvm.Value {
 	if t.Category == ir.Complex {
 		second := g.Offset(address, llvm.Word(layout.Size(t.Part())))
-		return g.pair(g.load(t.Part(), address, how), g.load(t.Part(), second, how))
+		return g.Pair(g.load(t.Part(), address, how), g.load(t.Part(), second, how))
 	}
 	stored := g.memoryType(t)
 	return g.fromMemory(t, g.Emit(stored, "load ##, ##", how.volatile, stored, address, how.suffix))

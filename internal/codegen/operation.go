@@ -113,7 +113,7 @@ func (g *gen) negate(t ir.Type, v llvm.Value) llvm.Value {
 	switch t.Category {
 	case ir.Complex:
 		re, im := g.parts(t, v)
-		return g.pair(g.negate(t.Part(), re), g.negate(t.Part(), im))
+		return g.Pair(g.negate(t.Part(), re), g.negate(t.Part(), im))
 	case ir.Real:
 		return g.Emit(v.Type, "fneg# #", g.realFlags(false), v)
 	default:
@@ -124,7 +124,7 @@ func (g *gen) negate(t ir.Type, v llvm.Value) llvm.Value {
 func (g *gen) binary(op ir.Op, t ir.Type, a, b llvm.Value, flags string) llvm.Value {
 	switch {
 	case op == ir.MakeComplex:
-		return g.pair(a, b)
+		return g.Pair(a, b)
 	case op == ir.Offset:
 		return g.Emit(llvm.Ptr, "getelementptr i8, #, #", a, b)
 	case op == ir.ExtendsType:

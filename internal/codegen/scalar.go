@@ -45,7 +45,7 @@ func (g *gen) scalar(e ir.Expr) llvm.Value {
 	case *ir.RealConst:
 		return g.realConstant(e)
 	case *ir.ComplexConst:
-		return llvm.Value{Type: g.memoryType(e.Of), Name: "{" + g.realConstant(e.Re).String() + ", " + g.realConstant(e.Im).String() + "}"}
+		return g.Pair(g.realConstant(e.Re), g.realConstant(e.Im))
 	case *ir.LogicalConst:
 		return llvm.Bool(e.Value)
 	case *ir.Null:

@@ -15,11 +15,12 @@ type Func struct {
 	entry, body []byte
 	current     Block // empty after a terminator
 	names       int
+	pairs       map[string][2]Value // by name
 }
 
 // NewFunc starts a function.
 func (m *Module) NewFunc() *Func {
-	f := &Func{Module: m}
+	f := &Func{Module: m, pairs: map[string][2]Value{}}
 	f.Start("start")
 	return f
 }

@@ -53,7 +53,7 @@ func (f *Func) Max(a, b Value) Value {
 	if a.known && b.known {
 		return Int(a.Type, max(a.n, b.n))
 	}
-	return f.Intrinsic("smax."+string(a.Type), a.Type, a, b)
+	return f.extreme("smax.", "sgt", a, b)
 }
 
 // Min returns the lesser of two signed integers.
@@ -61,7 +61,14 @@ func (f *Func) Min(a, b Value) Value {
 	if a.known && b.known {
 		return Int(a.Type, min(a.n, b.n))
 	}
-	return f.Intrinsic("smin."+string(a.Type), a.Type, a, b)
+	return f.extreme("smin.", "slt", a, b)
+}
+
+func (f *Func) extreme(intrinsic, beats string, a, b Value) Value {
+	if f.Module.Unoptimized {
+		return f.Select(f.Compare(beats, a, b), a, b)
+	}
+	return f.Intrinsic(intrinsic+string(a.Type), a.Type, a, b)
 }
 
 // Compare compares integers or pointers.
@@ -163,7 +170,11 @@ func (f *Func) Intrinsic(name string, result Type, args ...Value) Value {
 
 // Move copies bytes that may overlap.
 func (f *Func) Move(to, from, bytes Value) {
-	if !bytes.Is(0) {
+	switch {
+	case bytes.Is(0):
+	case f.Module.Unoptimized:
+		f.CallC("memmove", Ptr, to, from, bytes)
+	default:
 		f.Intrinsic("memmove.p0.p0.i64", Void, to, from, bytes, Bool(false))
 	}
 }
@@ -175,7 +186,22 @@ func (f *Func) Fill(to Value, value byte, bytes Value) {
 	}
 }
 
+// Pair returns a structure of two values of one type. Extract gives them back with no instruction,
+// so the structure is usually dead, which spares LLVM's slow selection of instructions.
+func (f *Func) Pair(first, second Value) Value {
+	t := "{" + first.Type + ", " + first.Type + "}"
+	pair := Value{Type: t, Name: "{" + first.String() + ", " + second.String() + "}"}
+	if first.IsLocal() || second.IsLocal() {
+		pair = f.Emit(t, "insertvalue #, #, 1", f.Emit(t, "insertvalue # poison, #, 0", t, first), second)
+	}
+	f.pairs[pair.Name] = [2]Value{first, second}
+	return pair
+}
+
 // Extract returns a member of a structure.
 func (f *Func) Extract(t Type, aggregate Value, index int64) Value {
+	if members, ok := f.pairs[aggregate.Name]; ok {
+		return members[index]
+	}
 	return f.Emit(t, "extractvalue #, #", aggregate, index)
 }

@@ -7,6 +7,9 @@ import (
 
 // Module collects the definitions of one object file. Its text depends only on the order of calls.
 type Module struct {
+	// Unoptimized avoids the intrinsics that LLVM's quick selection of instructions must leave to the slow one.
+	Unoptimized bool
+
 	text     []byte
 	metadata []byte
 	nodes    map[string]string
