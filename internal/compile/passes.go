@@ -38,19 +38,24 @@ var passes = []pass{
 	{name: lastModulePass, leaves: ir.ArrayLevel, unit: func(c *compilation) { c.transfers.Run(c.unit, c.scoped, c.log) }},
 	{name: "instrument", leaves: ir.ArrayLevel, unit: (*compilation).instrument},
 	{name: "queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Run)},
+	{name: "check-exposed", leaves: ir.ArrayLevel, unit: (*compilation).markExposed},
 	{name: "check-tasks", leaves: ir.ArrayLevel, proc: withChecker(sanitize.MarkTasks)},
 	{name: LastArrayPass, leaves: ir.ArrayLevel, unit: func(c *compilation) {
 		offload.Run(c.unit, c.offloadOptions(), c.log)
 	}},
 	{name: lastCheckingPass, leaves: ir.ArrayLevel, unit: (*compilation).compileForGPU},
 	{name: "guard-queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Guard)},
-	{name: "check-buffers", leaves: ir.ArrayLevel, proc: withChecker(sanitize.MarkBuffers)},
+	{name: "check-buffers", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) {
+		if c.opts.CheckOffload {
+			sanitize.MarkBuffers(p, !c.opts.Syntax.OpenACC)
+		}
+	}},
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		lower.Run(c.unit, c.lowerOptions(), c.log)
 	}},
-	{name: "threads", leaves: ir.LoopLevel, proc: func(_ *compilation, p *ir.Proc) { threads.Run(p) }},
+	{name: "threads", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) { threads.Run(p, c.opts.CheckOffload) }},
 	{name: "check", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		if c.opts.CheckOffload {
 			sanitize.Run(c.unit)
@@ -77,6 +82,16 @@ func withChecker(run func(*ir.Proc)) func(*compilation, *ir.Proc) {
 		if c.opts.CheckOffload {
 			run(p)
 		}
+	}
+}
+
+func (c *compilation) markExposed() {
+	if c.opts.CheckOffload {
+		for _, p := range c.unit.Procs {
+			sanitize.MarkExposed(p)
+		}
+	} else if isStdlib := c.opts.ModuleDir == c.opts.Sema.IntrinsicDir; !isStdlib {
+		sanitize.MarkUnchecked(c.unit)
 	}
 }
 

@@ -19,9 +19,6 @@ func (w *writer) callStmt(e *ir.Call, result ir.Expr) {
 		}
 	}
 	if e.Iface().Is(ir.Library) {
-		if e.Iface().LinkName == "__kmpc_barrier" {
-			w.call("ferry_check_barrier")
-		}
 		finish(w.libraryCall(e))
 		return
 	}
@@ -82,7 +79,7 @@ func (w *writer) libraryCall(e *ir.Call) *ir.Call {
 		case !ir.IsDesignator(arg) || !w.isWatched(arg):
 		case arg.Rank() > 0:
 			w.checks++
-			w.emit(buffer(w.at, arg, code(access), ir.I64(abi.UnknownBytes)))
+			w.emit(buffer(w.at, arg, code(access|abi.Directly), ir.I64(abi.UnknownBytes)))
 		default:
 			w.touch(arg, access)
 		}
@@ -114,20 +111,24 @@ func (w *writer) allowForWrites(call *ir.Call) {
 	if w.isKnown(call) {
 		return
 	}
-	usage := mpiUsage(call)
+	usage, keeps := mpiUsage(call), mayWriteUnseen(call)
+	if keeps {
+		w.call("ferry_check_unknown", w.site(), one, ir.I64(abi.ExposedMemory))
+	}
 	for i, arg := range call.Args {
 		if usage != nil && !usage.IsResult(i) {
 			continue
 		}
 		if maybe, ok := arg.(*ir.Maybe); ok {
-			w.when(maybe.Present, func() { w.allowFor(maybe.Arg, dummyOf(call, i)) })
+			w.when(maybe.Present, func() { w.allowFor(maybe.Arg, dummyOf(call, i), keeps) })
 		} else if arg != nil && ir.IsDesignator(arg) {
-			w.allowFor(arg, dummyOf(call, i))
+			w.allowFor(arg, dummyOf(call, i), keeps)
 		}
 	}
 }
 
-func (w *writer) allowFor(arg ir.Expr, dummy *ir.Var) {
+// allowFor does so for one argument, whose address the procedure keeps for later calls if it may.
+func (w *writer) allowFor(arg ir.Expr, dummy *ir.Var, keeps bool) {
 	unknown := func(address, bytes ir.Expr) { w.call("ferry_check_unknown", w.site(), address, bytes) }
 	t := arg.Type()
 	if !ir.IsDesignator(arg) || t.Category == ir.Procedure {
@@ -144,20 +145,27 @@ func (w *writer) allowFor(arg ir.Expr, dummy *ir.Var) {
 	if !changes && !dummy.Is(ir.IsPointer) || !w.isWatched(arg) {
 		return
 	}
+	if v := ir.Named(arg); (v == nil || v.Form != ir.AssumedSize) && (arg.Rank() > 0 && !ir.IsSimplyContiguous(arg) || ir.IsAssumedRank(arg)) {
+		w.emit(buffer(w.at, arg, code(abi.MayWrite), ir.I64(abi.UnknownBytes)))
+		return
+	}
+	unknown(storageOf(arg, dummy))
+	if _, isElement := arg.(*ir.Index); keeps && (arg.Rank() > 0 || isElement || ir.Root(arg) != nil && ir.Root(arg).Is(ir.Target)) {
+		w.expose(storageOf(arg, dummy))
+	}
+}
+
+// storageOf returns what a dummy argument can reach from the address of a scalar or a contiguous array.
+func storageOf(arg ir.Expr, dummy *ir.Var) (address, bytes ir.Expr) {
+	address = addressOf(arg)
 	element, isElement := arg.(*ir.Index)
 	switch v := ir.Named(arg); {
 	case v != nil && v.Form == ir.AssumedSize:
-		unknown(addressOf(arg), ir.I64(abi.UnknownBytes))
-	case arg.Rank() > 0 && !ir.IsSimplyContiguous(arg) || ir.IsAssumedRank(arg):
-		w.emit(buffer(w.at, arg, code(abi.MayWrite), ir.I64(abi.UnknownBytes)))
-	case !isElement || dummy.Form == ir.AssumedShape || dummy.Form == ir.Explicit && dummy.Rank() == 0:
-		unknown(addressOf(arg), bytesOf(arg))
-	case arg.Rank() == 0 && ir.IsSimplyContiguous(element.Base) && ir.Named(element.Base).Form != ir.AssumedSize:
+	case !isElement || arg.Rank() > 0 || dummy.Form == ir.AssumedShape || dummy.Form == ir.Explicit && dummy.Rank() == 0:
+		return address, bytesOf(arg)
+	case ir.IsSimplyContiguous(element.Base) && ir.Named(element.Base).Form != ir.AssumedSize:
 		// The procedure may take the element for the start of an array.
-		unknown(addressOf(arg), ir.Minus(ir.Plus(addressOf(element.Base), bytesOf(element.Base)), addressOf(arg)))
-	case arg.Rank() == 0:
-		unknown(addressOf(arg), ir.I64(abi.UnknownBytes))
-	default:
-		unknown(addressOf(arg), bytesOf(arg))
+		return address, ir.Minus(ir.Plus(addressOf(element.Base), bytesOf(element.Base)), address)
 	}
+	return address, ir.I64(abi.UnknownBytes)
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // MarkBuffers tells the runtime what I/O statements and MPI calls read, write and go on using, in array-level IR with no directives.
-// It also leaves unset the device's copy of each declared variable that has no initial value.
-func MarkBuffers(p *ir.Proc) {
+// It also leaves unset the device's copy of each declared variable that has no initial value, and has the advice on it be OpenMP's if that is the only model.
+func MarkBuffers(p *ir.Proc, onlyOpenMP bool) {
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		switch s := s.(type) {
 		case *ir.IO:
@@ -24,6 +24,9 @@ func MarkBuffers(p *ir.Proc) {
 			for i, item := range s.Items {
 				if v := ir.Named(item.Object); s.Action == ir.DeclareStatic && v != nil && hasNoValue(v) {
 					s.Items[i].Flags &^= abi.MapTo
+				}
+				if s.Action == ir.DeclareStatic && onlyOpenMP {
+					s.Items[i].Flags |= abi.MapOpenMP
 				}
 			}
 		}
@@ -120,7 +123,7 @@ func transfer(at source.Span, item ir.Expr, access abi.Access) []ir.Stmt {
 		if item.Rank() == 0 {
 			bytes = bytesOf(item)
 		}
-		return []ir.Stmt{buffer(at, item, code(access), bytes)}
+		return []ir.Stmt{buffer(at, item, code(access|abi.Directly), bytes)}
 	}
 	if access&abi.Writes == 0 {
 		return nil

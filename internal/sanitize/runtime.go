@@ -43,11 +43,11 @@ func inArena(at source.Span, address ir.Expr) ir.Expr {
 
 // stopped tests whether any of 1, 2, 4 or 8 bytes is in a state that stops an access.
 func stopped(at source.Span, access abi.Access, address ir.Expr, bytes int64) ir.Expr {
-	table := global("ferry_shadow", 0)
-	table.Dims = []ir.Dim{{Lower: zero, Upper: ir.I64(abi.ShadowChunks - 1)}}
-	chunk := ir.Binary(ir.And, ir.Binary(ir.ShiftRight, address, ir.I64(abi.ChunkBits)), ir.I64(abi.ShadowChunks-1))
+	shadow := ir.Ref(at, global("ferry_shadow", 0))
+	granule := ir.Binary(ir.And, ir.Binary(ir.ShiftRight, address, ir.I64(abi.GranuleBits)), ir.I64(abi.Granules-1))
+	offset := loadAt(ir.Int64, ir.Plus(shadow, ir.Plus(ir.I64(abi.ShadowTable), ir.Times(granule, ir.I64(wordBytes)))))
 	t := ir.Type{Category: ir.Integer, Kind: uint8(bytes)}
-	states := loadAt(t, ir.Plus(ir.Element(ir.Ref(at, table), chunk), address))
+	states := loadAt(t, ir.Plus(ir.Plus(shadow, offset), ir.Binary(ir.And, address, ir.I64(abi.GranuleBytes-1))))
 	expected := threadWord(at, deviceStates)
 	if access&abi.NeedsMapping == 0 {
 		expected = ir.Pick(inArena(at, address), expected, zero)

@@ -1,6 +1,6 @@
 // Package sanitize adds the checks of -fsanitize=offload.
 //
-// MarkTasks and MarkBuffers work on array-level IR, where tasks, I/O statements and MPI calls can still be seen.
+// MarkExposed, MarkTasks and MarkBuffers work on array-level IR, where tasks, I/O statements and MPI calls can still be seen.
 // Run takes IR whose threads have been given their shares of loops. Afterwards each load and store of
 // memory that can be mapped or lent has its state tested first, by itself or with a whole loop's, and
 // the runtime hears of calls, of kernels and of storage that is freed. Package abi has the interface.
@@ -120,14 +120,32 @@ func (w *writer) procedure() []ir.Stmt {
 	p := w.proc
 	body := w.list(p.Body, p.End)
 	takesStorage := slices.ContainsFunc(p.Params, func(v *ir.Var) bool { return v != nil && (!v.Is(ir.ByValue) || v.Type.Category == ir.Record) })
-	if p.Is(ir.Main|ir.Generated) || w.checks == 0 && !takesStorage {
-		return body
-	}
 	w.at = p.At
-	return append(w.nested(w.frame), body...)
+	return append(w.nested(func() {
+		switch {
+		case p.Is(ir.Generated):
+		case p.Is(ir.Main):
+			w.set(threadWord(w.at, latestCall), w.site())
+		case w.checks == 0 && !takesStorage:
+			w.answerCaller()
+		default:
+			w.frame()
+		}
+	}), body...)
 }
 
-// frame links an abi.Frame into the thread's chain, and tells a caller that asks that this procedure is checked.
+// answerCaller tells a caller that asks that this procedure is checked.
+func (w *writer) answerCaller() {
+	callee := threadWord(w.at, awaitedCallee)
+	code := &ir.Proc{Name: w.proc.Name, LinkName: w.proc.LinkName} // Naming an internal procedure itself might make a closure.
+	isOwn := ir.Binary(ir.Equal, callee, addressOf(ir.RefProc(w.at, code)))
+	if w.proc.Host != nil {
+		isOwn = both(nonzero(callee), either(isOwn, nonzero(ir.Runtime(w.at, "ferry_is_closure", ir.Int32, callee))))
+	}
+	w.when(isOwn, func() { w.set(callee, zero) })
+}
+
+// frame links an abi.Frame into the thread's chain. If the latest checked call is to some other procedure, or there is none, unchecked code made this one.
 func (w *writer) frame() {
 	top, call, callee := threadWord(w.at, innermostFrame), threadWord(w.at, latestCall), threadWord(w.at, awaitedCallee)
 	frame := w.local("frame", ir.Int64, ir.I64(3))
@@ -136,10 +154,12 @@ func (w *writer) frame() {
 	w.set(from, call)
 	w.set(ir.Element(frame, ir.I64(3)), text(w.proc.Name))
 	w.set(top, addressOf(frame))
+	w.answerCaller()
 	awaited := w.saved("awaited", callee)
-	if w.proc.Host == nil {
-		w.when(ir.Binary(ir.Equal, awaited, addressOf(ir.RefProc(w.at, w.proc))), func() { w.set(awaited, zero) })
-	}
+	w.when(either(nonzero(awaited), ir.Negate(nonzero(from))), func() {
+		w.call("ferry_check_called_back")
+		w.set(callee, zero)
+	})
 	w.later(func() {
 		w.set(top, parent)
 		w.set(call, from)

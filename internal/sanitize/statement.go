@@ -281,9 +281,9 @@ func (w *writer) outline(original *ir.Outline) {
 	switch {
 	case s.Fork != nil && s.Fork.Task:
 	case s.Fork != nil:
-		crew := w.local("crew", ir.Int64, ir.I64(abi.CrewWords))
-		w.call("ferry_check_fork", addressOf(crew))
-		enter = func(saved ir.Expr) { w.call("ferry_check_join", addressOf(crew), ir.Ref(w.at, s.Fork.Thread), saved) }
+		starter := w.local("starter", ir.Int64, ir.I64(abi.ContextWords))
+		w.call("ferry_check_fork", addressOf(starter))
+		enter = func(saved ir.Expr) { w.call("ferry_check_join", addressOf(starter), saved) }
 	case !w.inKernel && !w.partOfFork[original]:
 		w.inKernel = true
 		enter = func(saved ir.Expr) { w.call("ferry_check_kernel", siteOf(w.at), saved) }

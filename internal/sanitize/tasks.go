@@ -28,11 +28,19 @@ func MarkTasks(p *ir.Proc) {
 	}
 }
 
+// runsOnHost reports whether the body of a directive, if it has one, is host code.
+func runsOnHost(d *ir.Directive) bool {
+	if d.Def.Model == directive.OpenMP {
+		return !slices.ContainsFunc(targetTasks, d.Def.Has)
+	}
+	return d.Def.Has(directive.LeafACCData) || d.Def.Has(directive.LeafACCHostData)
+}
+
 func markTasks(list []ir.Stmt) {
 	for i, s := range list {
 		d, ok := s.(*ir.Directive)
 		isTarget := ok && slices.ContainsFunc(targetTasks, d.Def.Has)
-		if !isTarget && (!ok || d.Def.Model == directive.OpenMP || d.Def.Has(directive.LeafACCData) || d.Def.Has(directive.LeafACCHostData)) {
+		if !ok || runsOnHost(d) {
 			ir.Parts(s, ir.Visitor{List: func(l *[]ir.Stmt) { markTasks(*l) }})
 		}
 		if !ok {

@@ -93,8 +93,11 @@ func dummyOf(call *ir.Call, i int) *ir.Var {
 	if params := call.Iface().Params; i < len(params) && params[i] != nil {
 		return params[i]
 	}
-	return &ir.Var{Form: ir.AssumedSize, Storage: ir.Dummy}
+	return anyDummy
 }
+
+// anyDummy stands for a dummy argument of which nothing is known.
+var anyDummy = &ir.Var{Form: ir.AssumedSize, Storage: ir.Dummy}
 
 func isScalarInput(dummy *ir.Var) bool {
 	return dummy.Form == ir.Explicit && dummy.Rank() == 0 && dummy.Type.IsValue() && !dummy.IsIndirect() &&

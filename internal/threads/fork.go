@@ -5,6 +5,7 @@ import (
 
 	"ferry/internal/ir"
 	"ferry/internal/threads/state"
+	"ferry/runtime/abi"
 )
 
 // offload hides the host's threads and teams from the body of a compute construct.
@@ -39,6 +40,7 @@ func (p place) league(s *ir.Teams) ir.Stmt {
 	if s.Spread && !t.opaque {
 		worthIt = isWorthThreads(s.Body)
 	}
+	p.reach(c, abi.AtLeague, i32(1))
 	switch {
 	case s.Count != nil && !ir.IsInt(s.Count, 1):
 		p.countedLeague(c, s, t, worthIt)
@@ -47,6 +49,7 @@ func (p place) league(s *ir.Teams) ir.Stmt {
 	default:
 		c.fork(worthIt, t, func(c *code, threads *crew) { p.team(c, s, t, threads) })
 	}
+	p.reach(c, abi.AtLeague, i32(-1))
 	return c.block()
 }
 
@@ -61,6 +64,7 @@ func (p place) countedLeague(c *code, s *ir.Teams, t traits, worthIt ir.Expr) {
 }
 
 func (p place) team(c *code, s *ir.Teams, t traits, teams *crew) {
+	p.reach(c, abi.AtTeam, teams.number)
 	if t.opaque {
 		if !teams.isAlone() {
 			p.serialize(c, nil)
@@ -98,7 +102,9 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	if wanted != nil || requested != nil {
 		c.when(cond, func(c *code) { p.request(c, wanted, requested) })
 	}
+	p.reach(c, abi.AtParallel, i32(1))
 	c.fork(cond, t, func(c *code, threads *crew) {
+		p.reach(c, abi.AtThread, threads.number)
 		if t.opaque {
 			joinTeam(c, number, size, levels)
 		}
@@ -110,6 +116,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 		}
 		c.nest(inside.rewritten(s.Body))
 	})
+	p.reach(c, abi.AtParallel, i32(-1))
 	return c.block()
 }
 

@@ -18,7 +18,10 @@ const (
 )
 
 // libomp writes the calls that one procedure makes of the library.
-type libomp struct{ ident *ir.Var }
+type libomp struct {
+	ident   *ir.Var
+	checked bool
+}
 
 // location returns the address of an ident_t that names no source.
 func (l *libomp) location(at source.Span) ir.Expr {

@@ -3,6 +3,7 @@ package threads
 import (
 	"ferry/internal/ir"
 	"ferry/internal/threads/state"
+	"ferry/runtime/abi"
 )
 
 // An interval is the iterations numbered from start up to but without end, counted from 0 through a whole nest.
@@ -31,7 +32,9 @@ func (p place) loop(s *ir.Loop) ir.Stmt {
 		teamChunk = chunkOf(c, s.TeamChunk)
 	}
 	if acrossThreads {
-		run = func(c *code, part interval) { p.shareAmongThreads(c, n, chunk, part) }
+		run = func(c *code, part interval) {
+			p.within(c, abi.AtThreadLoop, func() { p.shareAmongThreads(c, n, chunk, part) })
+		}
 	}
 	if acrossTeams {
 		teams := p.knownTeams(c)
@@ -40,7 +43,7 @@ func (p place) loop(s *ir.Loop) ir.Stmt {
 			c.override(nil, state.Team(c.at), i32(0))
 			c.override(nil, state.Teams(c.at), i32(1))
 		}
-		shareStatically(c, teams, teamChunk, n.all(), run)
+		p.within(c, abi.AtTeamLoop, func() { shareStatically(c, teams, teamChunk, n.all(), p.chunks(abi.AtTeamChunk, run)) })
 	} else {
 		run(c, n.all())
 	}
@@ -71,8 +74,9 @@ func chunkOf(c *code, size ir.Expr) ir.Expr {
 }
 
 func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval) {
+	run := p.chunks(abi.AtThreadChunk, n.run)
 	if !isDispatched(n.Loop) {
-		shareStatically(c, p.knownThreads(c), chunk, part, n.run)
+		shareStatically(c, p.knownThreads(c), chunk, part, run)
 		return
 	}
 	schedule := [...]int64{
@@ -87,7 +91,7 @@ func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval)
 		schedule += scheduleOrdered
 		n.Body = []ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}, p.call(c.at, "dispatch_fini_8")}
 	}
-	p.dispatch(c, schedule, chunk, part, n.run)
+	p.dispatch(c, schedule, chunk, part, run)
 }
 
 // shareStatically runs this member's share of part: one block, or chunks dealt out in turn.

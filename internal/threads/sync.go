@@ -1,6 +1,9 @@
 package threads
 
-import "ferry/internal/ir"
+import (
+	"ferry/internal/ir"
+	"ferry/runtime/abi"
+)
 
 // spinsBeforeYield is how often a thread looks whether its turn has come before it offers its core to others.
 const spinsBeforeYield = 2000
@@ -21,6 +24,7 @@ func (p place) barrier(s *ir.Barrier) ir.Stmt {
 	}
 	if !p.threads.isAlone() {
 		c.when(p.inCompany(), func(c *code) { c.add(p.call(c.at, "barrier")) })
+		p.reach(c, abi.AfterBarrier, i32(0))
 	}
 	return c.block()
 }

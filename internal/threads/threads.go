@@ -12,9 +12,9 @@ import (
 	"ferry/internal/threads/state"
 )
 
-// Run replaces the parallel operations of p.
-func Run(p *ir.Proc) {
-	place{libomp: new(libomp)}.rewrite(&p.Body)
+// Run replaces the parallel operations of p. If p is checked, each thread tells the checker how far it has got.
+func Run(p *ir.Proc, checked bool) {
+	place{libomp: &libomp{checked: checked}}.rewrite(&p.Body)
 }
 
 // A crew is the teams or the threads that run a region.

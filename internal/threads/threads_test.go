@@ -62,7 +62,7 @@ func TestRun(t *testing.T) {
 		{"critical", &ir.Exclusive{Kind: ir.Critical}, "__kmpc_critical __kmpc_end_critical", ""},
 	} {
 		p := &ir.Proc{Body: list(&ir.Declare{Var: n}, &ir.Declare{Var: a}, test.stmt)}
-		Run(p)
+		Run(p, false)
 		if err := ir.Verify(p, ir.LoopLevel); err != nil {
 			t.Errorf("%s: %v", test.name, err)
 		}

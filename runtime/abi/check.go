@@ -3,12 +3,12 @@ package abi
 // The checker's side of libferry, as code built with -fsanitize=offload uses it. Addresses are passed as
 // int64, so that passing one says nothing of what may alias. docs/checker.md describes the method.
 //
-//	extern int64 ferry_shadow[ShadowChunks];  // the State of the byte at a is at ferry_shadow[a>>32] + a
+//	extern int64 ferry_shadow;                // see ShadowTable
 //	extern int64 ferry_check_arena;           // the start of the ArenaBytes that hold all device memory
 //	extern __thread int64 ferry_check_device; // OnDevice in each byte if this thread may use device memory unnoticed
 //	extern __thread Frame *ferry_check_frame;
 //	extern __thread Site *ferry_check_call;   // the statement that made the latest call
-//	extern __thread void *ferry_check_callee; // a procedure being called; a checked one clears it as it returns
+//	extern __thread void *ferry_check_callee; // a procedure being called; a checked one clears it
 //
 //	void  ferry_check_start(void);
 //	void  ferry_check_access(Site*, char *name, Access, address, bytes, int64 subscripts... MaxSubscripts);
@@ -16,13 +16,16 @@ package abi
 //	void  ferry_check_carry(Site*, char *name, to, from, bytes);
 //	void  ferry_check_free(Site*, char *name, address, bytes);  // with no site, for storage that is new
 //	void  ferry_check_unknown(Site*, address, bytes);           // unchecked code may have written there
+//	void  ferry_check_expose(address, bytes);                   // it may do so in any later call
+//	void  ferry_check_called_back(void);                        // it has called a checked procedure
+//	int32 ferry_is_closure(address);                            // of an internal procedure
 //	void  ferry_check_buffer(Site*, char *name, Access, Descriptor*, bytes, int64 subscripts... MaxSubscripts);
 //	void  ferry_check_transfer(Site*, TransferStep, Owner, int64 key, int64 detail);
 //	void  ferry_check_kernel(Site*, int64 saved[ContextWords]);
-//	void  ferry_check_fork(int64 crew[CrewWords]);
-//	void  ferry_check_join(crew, int32 thread, int64 saved[ContextWords]);
+//	void  ferry_check_fork(int64 starter[ContextWords]);
+//	void  ferry_check_join(starter, int64 saved[ContextWords]);
 //	void  ferry_check_leave(saved);  // ends a kernel or a join
-//	void  ferry_check_barrier(void);
+//	void  ferry_check_progress(Milestone, int64 value);
 //
 // A name has a '#' for each subscript that is passed, and an '@' for each that a Descriptor gives.
 // That of a RecordAccess may go on after its NUL with a '1' for
@@ -30,13 +33,41 @@ package abi
 
 // Sizes that generated code depends on.
 const (
-	ShadowChunks  = 1 << 16
-	ChunkBits     = 32
 	ArenaBytes    = 1 << 42
 	MaxSubscripts = 6
 	RangeDims     = 3
-	ContextWords  = 8
-	CrewWords     = ContextWords + 64
+	ContextWords  = 14
+)
+
+// The shadow has the states of each granule of the address space. Those of the granule numbered g are
+// at ferry_shadow plus the offset in word g of the table. Below the table is a granule for each State,
+// which stands for all whose bytes are alike. An inline test may read a little past a granule's end.
+const (
+	GranuleBits   = 18
+	GranuleBytes  = 1 << GranuleBits
+	GranuleStride = GranuleBytes + 4096
+	Granules      = 1 << (48 - GranuleBits)
+	ShadowTable   = 256 * GranuleStride // from ferry_shadow
+	ShadowBytes   = 1 << 42
+)
+
+// UncheckedSymbol is defined if the program has Fortran that may reach anything without the checker's knowing.
+const UncheckedSymbol = "ferry_unchecked_"
+
+// A Milestone is a point in parallel code. They let the checker report the fault that one thread would meet first.
+type Milestone int32
+
+// The milestones. The value of a construct's is 1 at its start and -1 at its end. A chunk's is its first iteration.
+const (
+	AtLeague Milestone = iota
+	AtTeamLoop
+	AtTeamChunk
+	AtTeam // with its number
+	AtParallel
+	AtThreadLoop
+	AtThreadChunk
+	AtThread // with its number
+	AfterBarrier
 )
 
 // A State is what the checker knows of one byte. A byte in none of these states is current, and no other copy is.
@@ -51,6 +82,7 @@ const (
 	Mapped                         // it is host memory that has a device copy
 	BeingRead                      // by work that is pending
 	BeingWritten                   // by work that is pending
+	Exposed                        // it starts or ends storage that unchecked code may write
 
 	// StopsReads and StopsWrites are what generated code tests, after it has inverted OnDevice in device memory.
 	StopsReads  = Stale | Undefined | OnDevice | BeingWritten
@@ -75,12 +107,15 @@ const (
 	Held
 	// Atomically marks an access that does not race with others so marked.
 	Atomically
+	// Directly marks a buffer that the calling thread itself uses, so that on the host it may not be a device's.
+	Directly
 )
 
 // Values of a number of bytes.
 const (
-	UnknownBytes = -1 // as far as the storage goes, or all that a descriptor describes
-	AllMemory    = -2
+	UnknownBytes  = -1 // as far as the storage goes, or all that a descriptor describes
+	AllMemory     = -2
+	ExposedMemory = -3
 )
 
 // A Frame is a call of a checked procedure.

@@ -59,9 +59,10 @@ func (u *Use) holdsValue(offset uintptr) bool {
 func (c *Checker) Access(u Use, address, bytes uintptr) *Fault {
 	c.lock()
 	defer c.mu.Unlock()
-	s, onDevice := spanAt(address, bytes), c.Caller().Space != 0
+	caller := c.Caller()
+	s, onDevice := spanAt(address, bytes), caller.Space != 0
 	switch inArena := c.arena.holds(address); {
-	case c.reported[lineOf(u.Site)] && !u.has(abi.Writes):
+	case c.isKnown(u.Site, &caller) && !u.has(abi.Writes):
 		return nil
 	case inArena && !onDevice:
 		return c.deviceAddressOnHost(&u, address)
@@ -95,7 +96,7 @@ func (c *Checker) use(u *Use, s span) (*Fault, uintptr) {
 	if writes || !c.shadow.has(s, outdated) {
 		return nil, 0
 	}
-	c.reconcile(span{s.lo, s.hi + lookAhead})
+	c.reconcile(span{s.lo, s.hi + lookAhead}, true)
 	if at, found := c.firstOutdated(u, s); found {
 		return c.readsOutdated(u, at), at
 	}
@@ -150,7 +151,7 @@ func (c *Checker) Carry(to, from, bytes uintptr) {
 		return
 	}
 	c.globals.Epoch.Add(1)
-	c.reconcile(source)
+	c.reconcile(source, true)
 	for run, state := range c.shadow.runs(source, outdated) {
 		c.shadow.update(run.plus(to-from), 0, state)
 	}
@@ -178,77 +179,19 @@ func (c *Checker) Free(site *abi.Site, name string, address, bytes uintptr) {
 	c.shadow.update(s, anyState, 0)
 }
 
-// Unknown allows for whatever unchecked code may have written, and returns the end of that.
-func (c *Checker) Unknown(site *abi.Site, address uintptr, bytes int64) uintptr {
-	c.lock()
-	defer c.mu.Unlock()
-	if bytes == abi.AllMemory {
-		c.forgiveAll(site)
-		return address
-	}
-	s := c.extent(address, bytes)
-	c.forgive(s, site)
-	return s.hi
-}
-
-// extent takes storage of unknown size to end with its block, or else with the last outdated byte near it.
-func (c *Checker) extent(address uintptr, bytes int64) span {
-	if bytes != abi.UnknownBytes {
-		return spanAt(address, uintptr(bytes))
-	}
-	s := spanAt(address, 1)
-	if b := c.blockAt(address); b != nil && b.host.holds(address) {
-		s.hi = b.host.hi
-	} else if b != nil {
-		s.hi = b.device.hi
-	}
-	for i := range c.losses {
-		if c.losses[i].holds(address) {
-			s.hi = max(s.hi, c.losses[i].hi)
-		}
-	}
-	return s
-}
-
-// forgive takes bytes that may have been written to be current. Where the copies were alike,
-// it takes them to have been written, which only a difference in their values can make a fault.
-func (c *Checker) forgive(s span, site *abi.Site) {
-	for run, state := range c.shadow.runs(s, unsettled) {
-		if state == abi.Shared {
-			c.write(run, site)
-		} else if state != 0 {
-			c.shadow.update(run, unsettled, 0)
-		}
-	}
-}
-
-func (c *Checker) forgiveAll(site *abi.Site) {
-	for b := range c.byDevice.From(0) {
-		c.shadow.update(b.host, outdated, 0)
-	}
-	for _, l := range c.losses {
-		c.shadow.update(l.span, outdated, 0)
-	}
-	c.forgiveDevices(site)
-}
-
-func (c *Checker) forgiveDevices(site *abi.Site) {
-	for b := range c.byDevice.From(0) {
-		c.forgive(b.device, site)
-	}
-	for b := range c.unowned.From(0) {
-		c.forgive(b.device, site)
-	}
-}
-
 // Buffer judges a use of the first bytes of an array by a library: an I/O statement or an MPI call.
-// A device address means the device's copy, whoever gives it.
+// To MPI a device address means the device's copy, whoever gives it.
 func (c *Checker) Buffer(u Use, d *abi.Descriptor, bytes int64) {
 	c.lock()
 	defer c.mu.Unlock()
 	before := uintptr(0)
 	for s := range c.runsOf(d, bytes, u.has(abi.MayWrite)) {
-		fault, at := c.use(&u, s)
+		fault, at := (*Fault)(nil), s.lo
+		if c.arena.holds(s.lo) && u.has(abi.Directly) && !u.has(abi.MayWrite) && c.Caller().Space == 0 {
+			fault = c.deviceAddressOnHost(&u, at)
+		} else {
+			fault, at = c.use(&u, s)
+		}
 		if fault != nil {
 			// Only now is it known which element to name.
 			u.position = subscriptsOf(d, int64(before+at-s.lo))

@@ -16,11 +16,13 @@ import (
 
 // Globals is what the checker shares with its C shims.
 type Globals struct {
-	Zeros  uintptr // the shadow of every chunk in which nothing has a state
+	Shadow uintptr
 	Arena  uintptr
 	Logs   atomic.Pointer[Log]
 	Epoch  atomic.Int64 // grows whenever a byte may have got a state
 	Faults atomic.Int32
+	// AllExposed is 1 if any unchecked code may write anything.
+	AllExposed int32
 }
 
 // A Log holds one thread's accesses.
@@ -43,12 +45,16 @@ type Caller struct {
 	Frame         *abi.Frame
 	Call, Kernel  *abi.Site
 	Thread, Space int32
+	Position      Position
+	InParallel    int64 // 1 if other threads may be running earlier iterations
 }
 
 // Options connect a Checker to the program.
 type Options struct {
 	Caller func() Caller     // of the thread that asks
 	Report func(text string) // need not return
+	// Hold hears of the report that is first among those that wait for parallel code to end.
+	Hold func(text string)
 }
 
 // A Checker is safe for concurrent use.
@@ -64,7 +70,11 @@ type Checker struct {
 	unowned  ordered.Map[*block] // device memory that the program allocated
 	attached map[uintptr]uintptr // for a descriptor on the device, the host address that it stands for
 	losses   []loss
-	ends     map[line]*abi.Site // of data regions
+	// outdating is host bytes that are about to become stale. A kernel writes row by row, and joined they fill whole granules.
+	outdating []span
+	ends      map[line]*abi.Site // of data regions
+
+	exposures map[exposure]bool
 
 	threads  map[int]*thread
 	launches map[int32]*launch
@@ -72,6 +82,7 @@ type Checker struct {
 	pending
 
 	reported map[line]bool
+	held     held
 	drained  []Entry
 }
 
@@ -84,12 +95,13 @@ type thread struct {
 	requested []int32 // handles, as they were before a call that may complete them
 }
 
-// New returns a checker that keeps its states in a table as package abi describes it.
-func New(table *[abi.ShadowChunks]uintptr, globals *Globals, options Options) *Checker {
+// New returns a checker that keeps its states in a shadow as package abi describes it.
+func New(globals *Globals, options Options) *Checker {
 	return &Checker{
-		Options: options, globals: globals, shadow: shadow{table, globals.Zeros}, arena: newArena(globals.Arena),
+		Options: options, globals: globals, shadow: shadow{base: globals.Shadow}, arena: newArena(globals.Arena),
 		attached: map[uintptr]uintptr{}, threads: map[int]*thread{}, launches: map[int32]*launch{},
 		pending: newPending(), reported: map[line]bool{}, ends: map[line]*abi.Site{},
+		exposures: map[exposure]bool{}, held: held{byLine: map[line]heldReport{}},
 	}
 }
 
@@ -105,6 +117,11 @@ func (c *Checker) thread(number int) *thread {
 // lock takes the lock, and brings the books up to date.
 func (c *Checker) lock() {
 	c.mu.Lock()
+	c.readLogs()
+	c.outdateHost()
+}
+
+func (c *Checker) readLogs() {
 	for log := c.globals.Logs.Load(); log != nil; log = log.Next {
 		if log.Count.Load() == 0 {
 			continue
@@ -140,6 +157,10 @@ func (c *Checker) apply(entries []Entry) {
 
 // Drain empties the logs.
 func (c *Checker) Drain() {
-	c.lock()
+	const mostOutdating = 1 << 15
+	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.readLogs(); len(c.outdating) > mostOutdating {
+		c.outdateHost()
+	}
 }

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -132,9 +133,10 @@ func (c *Checker) outdateOthers(s span, site *abi.Site) {
 		switch other := part.plus(distance); {
 		case b.freed:
 		case c.arena.holds(s.lo):
-			c.shadow.update(other, unsettled, abi.Stale)
+			c.outdating = append(c.outdating, other)
 			b.noteWriter(deviceSide, other, site)
 		default:
+			c.outdateHost()
 			for run, undefined := range c.shadow.runs(other, abi.Undefined) {
 				if undefined == 0 {
 					c.shadow.update(run, abi.Shared, abi.Stale)
@@ -145,15 +147,33 @@ func (c *Checker) outdateOthers(s span, site *abi.Site) {
 	}
 }
 
+func (c *Checker) outdateHost() {
+	if len(c.outdating) == 0 {
+		return
+	}
+	slices.SortFunc(c.outdating, func(a, b span) int { return cmp.Compare(a.lo, b.lo) })
+	joined := c.outdating[0]
+	for _, s := range c.outdating {
+		if s.lo > joined.hi {
+			c.shadow.update(joined, unsettled, abi.Stale)
+			joined = s
+		}
+		joined = joined.hull(s)
+	}
+	c.shadow.update(joined, unsettled, abi.Stale)
+	c.outdating = c.outdating[:0]
+}
+
 func (c *Checker) write(s span, site *abi.Site) {
 	if c.shadow.has(s, unsettled) {
 		c.shadow.update(s, unsettled, 0)
 		c.outdateOthers(s, site)
+		c.outdateHost()
 	}
 }
 
-// reconcile makes current the stale bytes of s that hold the value of a current copy.
-func (c *Checker) reconcile(s span) {
+// reconcile makes current the stale bytes of s that hold the value of a current copy. If that copy stays, they share it.
+func (c *Checker) reconcile(s span, otherStays bool) {
 	for b := range c.blocksOf(s) {
 		if b.freed {
 			continue
@@ -165,7 +185,7 @@ func (c *Checker) reconcile(s span) {
 			}
 			for other, state := range c.shadow.runs(stale.plus(distance), outdated) {
 				if state == 0 {
-					c.shadow.shareEqual(other.plus(-distance), distance)
+					c.shadow.shareEqual(other.plus(-distance), distance, otherStays)
 				}
 			}
 		}
@@ -222,7 +242,7 @@ func (c *Checker) observeMemory(e *event.Event, host, device span) {
 }
 
 func (c *Checker) add(e *event.Event, host, device span) {
-	b := &block{device: device, number: e.Device, name: e.Name, site: e.Site, flags: e.Flags, borrowed: c.shadow.at(device.lo) != 0}
+	b := &block{device: device, number: e.Device, name: e.Name, site: e.Site, flags: e.Flags, borrowed: c.shadow.at(device.lo)&abi.OnDevice != 0}
 	if !b.borrowed {
 		c.shadow.update(device, anyState, abi.OnDevice|abi.Undefined)
 	}
@@ -251,7 +271,7 @@ func (c *Checker) remove(e *event.Event, device span) {
 	b := c.byHost[e.Device].Floor(e.Host)
 	c.checkFreeOnDevice(e, b)
 	if c.shadow.has(b.host, abi.Stale) {
-		c.reconcile(b.host)
+		c.reconcile(b.host, false)
 		c.noteLoss(loss{span: b.host, block: b, site: e.Site})
 	}
 	b.spare = nil
@@ -286,7 +306,7 @@ func (c *Checker) transfer(e *event.Event, host, device span) {
 		return
 	}
 	if c.shadow.has(from, abi.Stale) {
-		c.reconcile(from)
+		c.reconcile(from, true)
 	}
 	lost := false
 	for run, state := range c.shadow.runs(from, outdated) {

@@ -9,16 +9,16 @@ import (
 )
 
 // A dialect is how one model spells the cures. Each %s is a variable.
-type dialect struct{ toHost, toDevice, copyIn, copyOut, enter, exit, attach, reattach string }
+type dialect struct{ toHost, toDevice, copyIn, copyOut, copyBoth, enter, exit, attach, reattach string }
 
 var (
 	openACC = dialect{
-		toHost: "`!$acc update self(%s)`", toDevice: "`!$acc update device(%s)`", copyIn: "`copyin` or `copy`", copyOut: "`copy` or `copyout`",
+		toHost: "`!$acc update self(%s)`", toDevice: "`!$acc update device(%s)`", copyIn: "`copyin`", copyOut: "`copyout`", copyBoth: "`copy`",
 		enter: "`!$acc enter data copyin(%s)`", exit: "`!$acc exit data delete(%s)`", attach: "`!$acc enter data attach(%s)`",
 		reattach: "`!$acc exit data detach(%[1]s)` before the assignment and `!$acc enter data attach(%[1]s)` after it",
 	}
 	openMP = dialect{
-		toHost: "`!$omp target update from(%s)`", toDevice: "`!$omp target update to(%s)`", copyIn: "`to` or `tofrom`", copyOut: "`tofrom` or `from`",
+		toHost: "`!$omp target update from(%s)`", toDevice: "`!$omp target update to(%s)`", copyIn: "`to`", copyOut: "`from`", copyBoth: "`tofrom`",
 		enter: "`!$omp target enter data map(to: %s)`", exit: "`!$omp target exit data map(delete: %s)`", attach: "`map(%s)` to the construct",
 		reattach: "`map(%s)` to the next target construct",
 	}
@@ -32,6 +32,25 @@ func (b *block) dialect() *dialect {
 }
 
 func add(cure string) string { return "add " + fmt.Sprintf(cure, theVariable) }
+
+// clauseAlso returns the clause that copies b in some direction as well as it is copied now.
+func (b *block) clauseAlso(direction abi.MapFlags) string {
+	switch (b.flags | direction) & (abi.MapTo | abi.MapFrom) {
+	case abi.MapTo:
+		return b.dialect().copyIn
+	case abi.MapFrom:
+		return b.dialect().copyOut
+	}
+	return b.dialect().copyBoth
+}
+
+// update advises a transfer from one side of b. One of the whole variable would do harm if some of that side is outdated or in transit.
+func (c *Checker) update(cure string, from span) string {
+	if c.reconcile(from, true); !c.shadow.has(from, outdated|abi.BeingWritten) {
+		return add(cure) + " before this line"
+	}
+	return "add " + fmt.Sprintf(cure, theElement) + " before this line, with a section that has only the outdated elements"
+}
 
 func verb(writes bool) string { return [...]string{"reads", "writes"}[plainly(writes)] }
 
@@ -83,7 +102,7 @@ func (c *Checker) readsOutdated(u *Use, at uintptr) *Fault {
 	for b := range c.blocksOf(spanAt(at, 1)) {
 		if c.shadow.at(at+b.shift())&outdated == 0 {
 			f := c.faultOf(u, staleHostRead, ", but the device has a newer value").note(b.writerOf(deviceSide, at), "the device's copy was written here")
-			return f.mapped(b).help(f.caller.Kernel, add(b.dialect().toHost)+" before this line")
+			return f.mapped(b).help(f.caller.Kernel, c.update(b.dialect().toHost, b.device))
 		}
 	}
 	l := c.lossAt(at, func(l *loss) bool { return l.block != nil })
@@ -102,7 +121,7 @@ func (c *Checker) readsLost(u *Use, at uintptr, l *loss) *Fault {
 	b, f := l.block, (*Fault)(nil)
 	if c.shadow.at(at)&abi.Undefined != 0 {
 		f = c.faultOf(u, staleHostRead, ", which was overwritten with device memory that nothing had set").note(l.site, b.name+" was copied to the host here")
-		return f.help(b.site, "map it with "+b.dialect().copyIn+" here, or copy back only what the device writes")
+		return f.help(b.site, "map it with "+b.clauseAlso(abi.MapTo)+" here, or copy back only what the device writes")
 	}
 	if l.copied {
 		f = c.faultOf(u, staleHostRead, ", whose newest value was overwritten with an older one").note(l.site, b.name+" was copied here")
@@ -113,11 +132,10 @@ func (c *Checker) readsLost(u *Use, at uintptr, l *loss) *Fault {
 	if l.site != b.site {
 		f.note(l.site, "the mapping ended here")
 	}
-	clause := l.site
-	if clause == c.ends[lineOf(b.site)] {
-		clause = b.site
+	if l.site == b.site || l.site == c.ends[lineOf(b.site)] {
+		return f.help(b.site, "use "+b.clauseAlso(abi.MapFrom)+" for "+b.name+" here")
 	}
-	return f.help(clause, "use "+b.dialect().copyOut+" for "+b.name+" here")
+	return f.help(l.site, "use "+b.dialect().copyOut+" for "+b.name+" here")
 }
 
 func (c *Checker) readsOutdatedOnDevice(u *Use, at uintptr) *Fault {
@@ -133,10 +151,10 @@ func (c *Checker) explainOnDevice(u *Use, at uintptr) *Fault {
 	if b == nil || b.host.empty() {
 		return c.faultOf(u, "undefined-device-read", ", which was never set on the device").mapped(b)
 	}
-	host, update := at-b.shift(), add(b.dialect().toDevice)+" before this line"
+	host, update := at-b.shift(), c.update(b.dialect().toDevice, b.host)
 	if c.shadow.at(at)&abi.Undefined != 0 {
 		f := c.faultOf(u, "undefined-device-read", ", which was never set on the device nor copied there").mapped(b)
-		return f.help(f.caller.Kernel, update+", or map it with "+b.dialect().copyIn)
+		return f.help(f.caller.Kernel, update+", or map it with "+b.clauseAlso(abi.MapTo))
 	}
 	if l := c.lossAt(host, anyLoss); l != nil && l.block != nil && c.shadow.at(host)&outdated != 0 {
 		f := c.faultOf(u, "stale-device-read", ", which was copied from host memory that was out of date").note(l.site, l.block.name+" was copied here")

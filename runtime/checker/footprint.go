@@ -2,6 +2,8 @@ package checker
 
 import (
 	"slices"
+	"sync/atomic"
+	"unsafe"
 
 	"ferry/runtime/abi"
 	"ferry/runtime/device/event"
@@ -61,12 +63,16 @@ func (w *work) dropFootprints() {
 }
 
 func (f *footprint) mark(b *block, device span, access abi.Access, site *abi.Site) {
+	f.bitmapFor(b, access, site).set(b.offsets(device))
+}
+
+func (f *footprint) bitmapFor(b *block, access abi.Access, site *abi.Site) bitmap {
 	i := slices.Index(manners[:], access)
 	if f.bits[i] == nil {
 		f.bits[i] = b.newBitmap()
 	}
-	f.bits[i].set(b.offsets(device))
 	f.sites[i] = site
+	return f.bits[i]
 }
 
 // conflict describes what the work does to some bytes of a block that an access races with, or returns nil.
@@ -100,8 +106,9 @@ func (m bitmap) set(s span) {
 		return
 	}
 	words, first, last := m.words(s)
-	words[0] |= first
-	words[len(words)-1] |= last
+	// A kernel's threads set bits too, through their windows.
+	atomic.OrUint64(&words[0], first)
+	atomic.OrUint64(&words[len(words)-1], last)
 	for i := 1; i < len(words)-1; i++ {
 		words[i] = ^uint64(0)
 	}
@@ -140,6 +147,7 @@ type launch struct {
 	checked bool
 	last    *block
 	fault   *Fault
+	lent    []bitmap // kept from the collector while windows lead to them
 }
 
 func (c *Checker) launch(e *event.Event) {
@@ -180,9 +188,32 @@ func (l *launch) touch(c *Checker, s span, access abi.Access) {
 	}
 }
 
+// A Window lets a thread of a launch note its accesses to a block by itself, since none of them can be a race.
+type Window struct {
+	Lo, Hi uintptr
+	Bits   uintptr // the launch's bitmap, or 0 if it needs none
+}
+
+// OpenWindow returns an empty window if accesses of some kind near an address must be logged.
+func (c *Checker) OpenWindow(id int32, address uintptr, access abi.Access) (window Window) {
+	c.lock()
+	defer c.mu.Unlock()
+	l, b := c.launches[id], c.blockAt(address)
+	if l == nil || b == nil || slices.ContainsFunc(c.works, func(w *work) bool { return !l.stream.follows(w) && w.conflict(b, b.device, access) != nil }) {
+		return window
+	}
+	if l.stream != nil {
+		bits := c.workOf(l.stream).footprintOn(b).bitmapFor(b, access, l.site)
+		window.Bits, l.lent = uintptr(unsafe.Pointer(&bits[0])), append(l.lent, bits)
+	}
+	window.Lo, window.Hi = b.device.lo, b.device.hi
+	return window
+}
+
 func (c *Checker) finish(e *event.Event) {
 	l := c.thread(e.Thread).launch
 	delete(c.launches, l.id)
+	c.conclude()
 	if !l.checked && e.Device >= 0 {
 		c.forgiveDevices(e.Site)
 	}

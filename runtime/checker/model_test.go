@@ -33,16 +33,12 @@ type pair struct {
 
 func newPair(t *testing.T) *pair {
 	t.Helper()
-	globals := &Globals{Zeros: reserve(t, chunkBytes+page), Arena: reserve(t, abi.ArenaBytes)}
-	table := new([abi.ShadowChunks]uintptr)
-	for i := range table {
-		table[i] = globals.Zeros - uintptr(i)*chunkBytes
-	}
+	globals := &Globals{Shadow: reserve(t, abi.ShadowBytes), Arena: reserve(t, abi.ArenaBytes)}
 	p := new(pair)
-	p.Checker = New(table, globals, Options{Caller: func() Caller { return Caller{Space: p.space} }, Report: func(text string) { t.Error(text) }})
+	p.Checker = New(globals, Options{Caller: func() Caller { return Caller{Space: p.space} }, Report: func(text string) { t.Error(text) }})
 	const bytes = 40
-	// The host's bytes straddle two chunks of the shadow.
-	p.sides[hostSide] = spanAt((reserve(t, 2*chunkBytes)+page)|(chunkBytes-1)-bytes/2, bytes)
+	// The host's bytes straddle two granules of the shadow.
+	p.sides[hostSide] = spanAt((reserve(t, 3*granule)+page)|(granule-1)-bytes/2, bytes)
 	p.sides[deviceSide] = spanAt(p.Placer().Place(bytes), bytes)
 	return p
 }
@@ -104,6 +100,29 @@ func TestReadsFaultExactlyWhenTheValueIsWrong(t *testing.T) {
 				if got, want := p.access(side, 0, part) != nil, slices.Contains(p.wrong[side][part.lo:part.hi], true); got != want {
 					t.Fatalf("reading %v on side %d: fault %t, want %t", part, side, got, want)
 				}
+			}
+		}
+	})
+}
+
+func TestShadowKeepsStatesOfWholeGranulesAndOfParts(t *testing.T) {
+	const quarter, quarters = granule / 4, 12
+	m, start := &shadow{base: reserve(t, abi.ShadowBytes)}, uintptr(0)
+	rapid.Check(t, func(t *rapid.T) {
+		start += quarters * quarter
+		var want [quarters]abi.State
+		for range rapid.IntRange(1, 6).Draw(t, "updates") {
+			lo := rapid.SampledFrom([]uintptr{0, 4, 8, 1, 6}).Draw(t, "from")
+			hi := min(lo+rapid.SampledFrom([]uintptr{4, 8, 12, 1, 5}).Draw(t, "length"), quarters)
+			remove, add := abi.State(rapid.ByteMax(7).Draw(t, "remove")), abi.State(rapid.ByteMax(7).Draw(t, "add"))
+			m.update(span{start + lo*quarter, start + hi*quarter}, remove, add)
+			for i := lo; i < hi; i++ {
+				want[i] = want[i]&^remove | add
+			}
+		}
+		for i, state := range want {
+			if s := spanAt(start+uintptr(i)*quarter, quarter); m.at(s.hi-1) != state || m.skip(s, anyState, state) != s.hi {
+				t.Fatalf("quarter %d is not all in state %d", i, state)
 			}
 		}
 	})

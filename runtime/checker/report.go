@@ -95,10 +95,19 @@ func (c *Checker) Report(f *Fault) {
 
 // report is Report for a fault that may be nil, with the lock held.
 func (c *Checker) report(f *Fault) {
-	if f == nil || c.reported[lineOf(f.site)] {
+	if f == nil || c.isKnown(f.site, &f.caller) {
+		return
+	}
+	c.globals.Faults.Add(1)
+	if f.caller.InParallel != 0 {
+		c.Hold(c.held.add(f))
 		return
 	}
 	c.reported[lineOf(f.site)] = true
-	c.globals.Faults.Add(1)
 	c.Options.Report(f.String())
+}
+
+// isKnown reports whether a fault at a line would add nothing.
+func (c *Checker) isKnown(site *abi.Site, caller *Caller) bool {
+	return c.reported[lineOf(site)] || c.held.precedes(lineOf(site), caller.Position)
 }

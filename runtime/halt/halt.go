@@ -23,6 +23,8 @@ var (
 	Flush = func() {}
 	// Terminate ends the process. The library uses C's exit, which runs exit handlers.
 	Terminate = os.Exit
+	// Preempt may end the program first, for an earlier cause.
+	Preempt = func() {}
 )
 
 // ending is taken for good by the first thread that ends the program, since
@@ -36,6 +38,7 @@ func Errorf(site *abi.Site, format string, args ...any) {
 
 // Exit flushes the units, writes text to standard error and ends the program.
 func Exit(status int, text string) {
+	Preempt()
 	ending.Lock()
 	Print(text)
 	Terminate(status)

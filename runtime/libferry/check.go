@@ -6,6 +6,8 @@ import "C"
 import (
 	"fmt"
 	"strings"
+	"sync"
+	"time"
 	"unsafe"
 
 	"ferry/runtime/abi"
@@ -39,22 +41,35 @@ func startChecker(getenv func(string) string) (func(string) string, error) {
 	if name := strings.TrimSpace(getenv("FERRY_DEVICE")); name != "" && !strings.EqualFold(name, "sim") {
 		return nil, fmt.Errorf("FERRY_DEVICE=%s: a program built with -fsanitize=offload runs only on sim", name)
 	}
-	options := checker.Options{Caller: checkedCaller}
+	options := checker.Options{Caller: checkedCaller, Hold: func(string) {}}
 	switch mode := getenv("FERRY_CHECK"); mode {
 	case "", "stop":
 		options.Report = func(text string) { halt.Exit(halt.ErrorStatus, text) }
+		options.Hold = holdLastWords
 	case "continue":
 		options.Report, goesOn = halt.Print, true
 	default:
 		return nil, fmt.Errorf("FERRY_CHECK=%s: expected stop or continue", mode)
 	}
-	theChecker = checker.New((*[abi.ShadowChunks]uintptr)(unsafe.Pointer(&C.ferry_shadow)), checkGlobals(), options)
+	theChecker = checker.New(checkGlobals(), options)
+	halt.Preempt = func() { theChecker.Abandon(func() { time.Sleep(grace) }) }
 	return func(name string) string {
 		if name == "FERRY_DEVICE" {
 			return "sim"
 		}
 		return getenv(name)
 	}, nil
+}
+
+// Parallel code runs on after a fault, with wrong values. If those make it stop, other
+// threads get a grace in which to meet an earlier fault. If they keep it from ending, patience runs out.
+const grace, patience = time.Second, 10 * time.Second
+
+var startPatience = sync.OnceFunc(func() { time.AfterFunc(patience, theChecker.Conclude) })
+
+func holdLastWords(text string) {
+	C.ferry_check_keep_words(C.CString(text))
+	startPatience()
 }
 
 // goesOn says that a fault does not end the run.
@@ -72,14 +87,29 @@ func useOf(site unsafe.Pointer, name *byte, access int32, subscripts unsafe.Poin
 //export ferry_go_check_drain
 func ferry_go_check_drain() { theChecker.Drain() }
 
+//export ferry_go_check_conclude
+func ferry_go_check_conclude() { theChecker.Conclude() }
+
+//export ferry_go_check_settle
+func ferry_go_check_settle(address, bytes uintptr) { theChecker.Settle(address, bytes) }
+
+//export ferry_go_check_window
+func ferry_go_check_window(launch int32, address uintptr, access int32, out unsafe.Pointer) {
+	*(*checker.Window)(out) = theChecker.OpenWindow(launch, address, abi.Access(access))
+}
+
+//export ferry_go_check_expose
+func ferry_go_check_expose(address uintptr, bytes int64) { checking().Expose(address, bytes) }
+
+// ferry_go_check_access reports whether the access is a fault that will end the run.
+//
 //export ferry_go_check_access
-func ferry_go_check_access(site unsafe.Pointer, name *byte, access int32, address, bytes uintptr, subscripts unsafe.Pointer) {
-	if fault := checking().Access(useOf(site, name, access, subscripts), address, bytes); fault != nil {
-		if !goesOn {
-			C.ferry_check_await_turn()
-		}
+func ferry_go_check_access(site unsafe.Pointer, name *byte, access int32, address, bytes uintptr, subscripts unsafe.Pointer) bool {
+	fault := checking().Access(useOf(site, name, access, subscripts), address, bytes)
+	if fault != nil {
 		theChecker.Report(fault)
 	}
+	return fault != nil && !goesOn
 }
 
 //export ferry_go_check_carry

@@ -2,6 +2,7 @@
 #ifndef FERRY_CHECK_H
 #define FERRY_CHECK_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -11,6 +12,7 @@ enum {
   ferry_on_device = 8,
   ferry_being_read = 32,
   ferry_being_written = 64,
+  ferry_exposed = 128,
 
   ferry_writes = 1,
   ferry_follows = 2,
@@ -19,7 +21,6 @@ enum {
   ferry_held = 64,
   ferry_atomically = 128,
 
-  ferry_shadow_chunks = 1 << 16,
   ferry_log_entries = 512,
 };
 
@@ -38,22 +39,35 @@ struct ferry_check_log {
 };
 
 struct ferry_check_globals {
-  uintptr_t zeros, arena;
+  uintptr_t shadow, arena;
   struct ferry_check_log *logs;
   int64_t epoch; // counts Go's changes to the shadow
-  int32_t faults;
+  int32_t faults, all_exposed;
 };
 
 struct ferry_check_caller {
   void *frame, *call, *kernel;
   int32_t thread, space;
+  int64_t position[8], in_parallel;
 };
 
-extern int64_t ferry_shadow[ferry_shadow_chunks];
+struct ferry_check_window {
+  uintptr_t lo, hi;
+  uint8_t *bits;
+};
+
+#define LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+// The number under which the thread's kernel notes its accesses, or 0.
+extern LOCAL int32_t ferry_check_launch;
+// The thread has met a fault that will end the run, so nothing that it goes on to do needs checking.
+extern LOCAL bool ferry_check_moot;
+
 extern struct ferry_check_globals ferry_check_globals;
 
 struct ferry_check_caller ferry_check_caller(void);
-int32_t ferry_check_launch(void);
-void ferry_check_await_turn(void);
+// Keeps the report that is to end the run, for a signal handler to give in place of a crash that the fault brings about.
+void ferry_check_keep_words(char *text);
+void ferry_check_last_words(void);
 
 #endif

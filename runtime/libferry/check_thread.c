@@ -1,7 +1,6 @@
 // What each thread of a checked program knows of where it is, and how a team's threads inherit that.
 #define _GNU_SOURCE
 #include <string.h>
-#include <unistd.h>
 
 #include "_cgo_export.h"
 #include "check.h"
@@ -9,27 +8,23 @@
 #include "queue.h"
 #include "shim.h"
 
-enum { most_members = 128 };
-
-struct crew;
+// These mirror abi.Milestone. Each but the last has a place in a position.
+enum { league, team_loop, team_chunk, team, parallel, thread_loop, thread_chunk, thread, after_barrier };
 
 struct context {
   void *frame, *call, *kernel;
-  struct crew *crew;
-  int32_t space, launch, member;
+  int32_t space, launch;
+  int32_t depth, in_loop; // of parallel regions, within the kernel if there is one; and in the outermost's shared loop
+  int64_t position[after_barrier];
 };
 
-// The threads of one fork. Each counts the barriers that it has reached.
-struct crew {
-  struct context starter;
-  uint32_t progress[most_members];
-};
-
-_Static_assert(sizeof(struct context) <= 8 * 8 && sizeof(struct crew) <= 72 * 8, "abi.ContextWords and abi.CrewWords");
+_Static_assert(sizeof(struct context) <= 14 * 8, "abi.ContextWords");
 
 __thread void *ferry_check_frame, *ferry_check_call, *ferry_check_callee;
 __thread int64_t ferry_check_device;
-static __thread __attribute__((tls_model("initial-exec"))) struct context own;
+LOCAL int32_t ferry_check_launch;
+LOCAL bool ferry_check_moot;
+static __thread struct context own;
 
 static struct context current(void) {
   struct context now = own;
@@ -37,56 +32,73 @@ static struct context current(void) {
   return now;
 }
 
-// While a launch is followed for the sake of other queues, every inline test of device memory fails.
+// While a launch is followed for the sake of other queues, every inline test of device memory fails, since it expects states that no byte has.
 static void adopt(struct context next) {
   own = next;
-  ferry_check_frame = next.frame, ferry_check_call = next.call, ferry_space = next.space;
-  ferry_check_device = next.space && !next.launch ? ferry_on_device * 0x0101010101010101 : 0;
+  ferry_check_frame = next.frame, ferry_check_call = next.call, ferry_space = next.space, ferry_check_launch = next.launch;
+  int64_t expected = next.launch ? ferry_stale | ferry_undefined | ferry_being_written : ferry_on_device;
+  ferry_check_device = next.space ? expected * 0x0101010101010101 : 0;
 }
 
 struct ferry_check_caller ferry_check_caller(void) {
-  return (struct ferry_check_caller){ferry_check_frame, ferry_check_call, own.kernel, ferry_this_caller().thread, ferry_space};
+  struct ferry_check_caller caller = {ferry_check_frame, ferry_check_call, own.kernel, ferry_this_caller().thread, ferry_space};
+  memcpy(caller.position, own.position, sizeof own.position);
+  caller.in_parallel = own.kernel || (own.depth && own.in_loop);
+  return caller;
 }
-
-int32_t ferry_check_launch(void) { return own.launch; }
 
 void ferry_check_kernel(void *site, struct context *saved) {
-  struct context next = *saved = current();
-  if (!next.space || next.kernel) return;
+  struct context now = *saved = current();
+  if (!now.space || now.kernel) return;
   FERRY_KEEP_FP;
-  next.kernel = site, next.crew = NULL, next.launch = ferry_go_check_kernel(ferry_this_caller().thread);
-  adopt(next);
+  adopt((struct context){now.frame, now.call, site, now.space, ferry_go_check_kernel(ferry_this_caller().thread)});
 }
 
-void ferry_check_fork(struct crew *crew) {
-  crew->starter = current();
-  if (own.kernel) memset(crew->progress, 0, sizeof crew->progress);
-}
+void ferry_check_fork(struct context *starter) { *starter = current(); }
 
-void ferry_check_join(struct crew *crew, int32_t member, struct context *saved) {
-  struct context next = crew->starter;
+void ferry_check_join(struct context *starter, struct context *saved) {
   *saved = current();
-  if (next.kernel) next.crew = crew, next.member = member;
-  adopt(next);
+  adopt(*starter);
 }
 
-void ferry_check_leave(struct context *saved) {
-  if (own.crew && own.crew != saved->crew && own.member < most_members)
-    __atomic_store_n(&own.crew->progress[own.member], UINT32_MAX, __ATOMIC_RELEASE);
-  adopt(*saved);
+void ferry_check_leave(struct context *saved) { adopt(*saved); }
+
+// Sets one place of the position, and starts the later ones afresh. A team and a thread keep their numbers.
+static void move_on(int32_t place, int64_t value) {
+  own.position[place] = value;
+  for (int32_t later = place + 1; later < after_barrier; later++)
+    if (later != team && later != thread) own.position[later] = 0;
 }
 
-void ferry_check_barrier(void) {
-  if (own.crew && own.member < most_members) __atomic_fetch_add(&own.crew->progress[own.member], 1, __ATOMIC_RELEASE);
+// The faults in a kernel are reported as it ends, and those in a loop of the host's threads once all have left it.
+static void conclude(void) {
+  if (own.kernel || !ferry_check_globals.faults) return;
+  FERRY_KEEP_FP;
+  ferry_go_check_conclude();
 }
 
-// Threads with lower numbers run earlier iterations, so a fault is reported only once they have got past
-// theirs. The wait has a limit, in case one of them needs a lock that this thread holds.
-void ferry_check_await_turn(void) {
-  enum { nap_microseconds = 1000 };
-  int naps = 30000;
-  for (const struct context *c = &own; c->crew && c->member < most_members; c = &c->crew->starter)
-    for (int32_t earlier = 0; earlier < c->member; earlier++)
-      while (__atomic_load_n(&c->crew->progress[earlier], __ATOMIC_ACQUIRE) <= c->crew->progress[c->member] && naps-- > 0)
-        usleep(nap_microseconds);
+void ferry_check_progress(int32_t milestone, int64_t value) {
+  if (milestone == parallel && value > 0) own.depth++;
+  bool is_nested = milestone >= parallel && own.depth > 1;
+  if (milestone == parallel && value < 0) own.depth--;
+  if (is_nested) return;
+  switch (milestone) {
+  case team: // One thread may run several teams, each from the start.
+    move_on(team_loop, 0);
+    own.position[team] = value, ferry_check_moot = false;
+    return;
+  case thread:
+    own.position[thread] = value;
+    return;
+  case team_chunk:
+  case thread_chunk:
+    return move_on(milestone, value);
+  case after_barrier:
+    move_on(thread_loop, own.position[thread_loop] + 1);
+    return conclude();
+  case thread_loop:
+    own.in_loop = value > 0;
+  }
+  move_on(milestone, own.position[milestone] + 1);
+  if (milestone == parallel && value < 0) conclude();
 }

@@ -56,3 +56,5 @@ void ferry_closure_free(char *thunk) {
 	freed = slot;
 	pthread_mutex_unlock(&lock);
 }
+
+int32_t ferry_is_closure(uintptr_t code) { return code - (uintptr_t)ferry_thunks < CLOSURES * THUNK_BYTES; }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "backtrace.h"
+#include "check.h"
 #include "stream.h"
 
 static struct stream **streams;
@@ -39,6 +40,7 @@ static void die(int number) {
     for (;;) pause();
   for (struct stream *s = streams ? *streams : NULL; s; s = s->next)
     if (s->writing) write_all(s->fd, s->data, s->length);
+  ferry_check_last_words();
   bool is_fault = false;
   for (int i = 0; i < fatal_count; i++)
     if (fatal[i].number == number && fatal[i].message) {

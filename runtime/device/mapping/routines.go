@@ -30,7 +30,7 @@ func (t *Table) Declare(v *Variable) (uintptr, error) {
 	t.lock()
 	defer t.mu.Unlock()
 	data := abi.Descriptor{Base: memory.Pointer(v.Address), ElemLen: int64(v.Bytes)}
-	p := t.begin(v.Site, []abi.Item{{Data: &data, Type: v.Type, Name: v.Name, Flags: v.Flags & abi.MapDescriptor}})
+	p := t.begin(v.Site, []abi.Item{{Data: &data, Type: v.Type, Name: v.Name, Flags: v.Flags & (abi.MapDescriptor | abi.MapOpenMP)}})
 	defer t.end(p)
 	if err := t.enter(p, true); err != nil {
 		return 0, err
