@@ -42,11 +42,11 @@ func (u *unit) debugList(nodes []string) string { return u.Node("!{#}", strings.
 func (u *unit) debugScalar(t ir.Type) string {
 	switch basic, isBasic := debugEncodings[t.Category]; {
 	case isBasic:
-		return u.Node(`!DIBasicType(name: "#(kind=#)", size: #, encoding: #)`, basic.name, t.Kind, layout.Size(t)*byteBits, basic.encoding)
+		return u.Node(`!DIBasicType(name: "#(kind=#)", size: #, encoding: #)`, basic.name, int(t.Kind), layout.Size(t)*byteBits, basic.encoding)
 	case t.Category == ir.Character && t.Len == ir.Unknown:
 		return u.debugString("")
 	case t.Category == ir.Character:
-		return u.Node(`!DIStringType(name: "#", size: #)`, t, layout.Size(t)*byteBits)
+		return u.Node(`!DIStringType(name: "#", size: #)`, t.String(), layout.Size(t)*byteBits)
 	case t.Category == ir.Record:
 		return u.debugRecord(t.Record)
 	}

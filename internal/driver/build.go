@@ -38,7 +38,6 @@ func (b *build) run() (err error) {
 	b.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 	if b.goal <= goalAssembly {
 		b.pool = b.llvm.NewPool(b.home, b.code(), cap(b.cores), b.showCommand)
-		defer b.pool.Close()
 	}
 	if b.goal == goalLink {
 		return b.compileAndLink()
@@ -50,8 +49,19 @@ func (b *build) run() (err error) {
 			b.print("ferry: warning: " + in.text + " is not used, because nothing is linked\n")
 		}
 	}
-	b.running.Wait()
+	b.finish()
 	return nil
+}
+
+// finish waits for every source. The pool closes while the last results are delivered.
+func (b *build) finish() {
+	for range cap(b.cores) {
+		b.cores <- struct{}{}
+	}
+	if b.pool != nil {
+		b.pool.Close()
+	}
+	b.running.Wait()
 }
 
 func (b *build) compileAndLink() error {
@@ -71,7 +81,7 @@ func (b *build) compileAndLink() error {
 			b.translate(in, func(code []byte) error { return os.WriteFile(object, code, 0o600) })
 		}
 	}
-	b.running.Wait()
+	b.finish()
 	if b.status != 0 {
 		return errReported
 	}
@@ -97,48 +107,41 @@ func objectFor(dir string, i int, in input) string {
 // translate starts compiling a source, and returns once its module files are written.
 // The result goes to deliver, perhaps later and on another goroutine.
 func (b *build) translate(in input, deliver func([]byte) error) {
-	if b.goal == goalCheck {
-		deliver = func([]byte) error { return nil }
-	}
-	switch {
-	case b.goal > goalAssembly && in.language.clang:
-		b.fail(b.runClang(in, deliver))
-	case b.goal > goalAssembly:
-		text, err := b.runFrontEnd(in)
-		if err == nil {
-			err = deliver(text)
+	b.cores <- struct{}{}
+	rest := b.start(in)
+	complete := func() {
+		result, err := rest()
+		<-b.cores
+		if err == nil && b.goal != goalCheck {
+			err = deliver(result)
 		}
 		b.fail(err)
-	case in.language.clang:
-		b.cores <- struct{}{}
-		b.finishLater(func() error { return b.runClang(in, deliver) })
-	default:
-		b.cores <- struct{}{}
-		b.finishLater(b.startFortran(in, deliver))
+	}
+	if b.goal > goalAssembly { // text for standard output must keep its order
+		complete()
+	} else {
+		b.running.Go(complete)
 	}
 }
 
-// finishLater runs work in the background, and then frees the core that was taken for it.
-func (b *build) finishLater(work func() error) {
-	b.running.Go(func() {
-		b.fail(work())
-		<-b.cores
-	})
-}
-
-// startFortran compiles a source to LLVM text, and returns the rest of the work.
-func (b *build) startFortran(in input, deliver func([]byte) error) func() error {
-	b.pool.Prepare()
+// start does what later sources may depend on, and returns the rest of the work.
+func (b *build) start(in input) func() ([]byte, error) {
+	if in.language.clang {
+		return func() ([]byte, error) { return b.runClang(in) }
+	}
+	if b.pool != nil {
+		b.pool.Prepare()
+	}
 	text, err := b.runFrontEnd(in)
-	return func() error {
-		if err != nil {
-			return err
+	return func() ([]byte, error) {
+		if err != nil || b.pool == nil {
+			return text, err
 		}
 		code, err := b.makeCode(text)
 		if err != nil {
-			return fmt.Errorf("%s: %w", in.text, err)
+			return nil, fmt.Errorf("%s: %w", in.text, err)
 		}
-		return deliver(code)
+		return code, nil
 	}
 }
 
@@ -181,18 +184,15 @@ func (b *build) code() toolchain.Code {
 }
 
 // runClang compiles a source that is not Fortran.
-func (b *build) runClang(in input, deliver func([]byte) error) error {
+func (b *build) runClang(in input) ([]byte, error) {
 	if b.goal == goalEmit {
-		return fmt.Errorf("--emit needs Fortran, which %s is not", in.text)
+		return nil, fmt.Errorf("--emit needs Fortran, which %s is not", in.text)
 	}
 	args := slices.Concat(b.code().ClangArgs(), b.cArgs(in), []string{"-x", in.language.name, in.text, "-o", "-"})
 	b.showCommand(append([]string{b.llvm.Clang}, args...))
 	code, warnings, err := b.llvm.Run(args...)
-	if err != nil {
-		return err
-	}
 	b.print(string(warnings))
-	return deliver(code)
+	return code, err
 }
 
 // cArgs returns the options that Ferry applies to Fortran itself, and clang must apply to C.

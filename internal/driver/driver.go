@@ -1,7 +1,7 @@
 // Package driver carries out a command line in gfortran's dialect.
 //
 // It compiles the sources in order, so that each can use the modules of those before it,
-// while clang turns finished ones into objects on other cores. Then it links.
+// while LLVM turns finished ones into objects on other cores. Then it links.
 // An output file is either complete or untouched.
 package driver
 

@@ -1,6 +1,9 @@
 package llvm
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // Block is the label of a basic block.
 type Block string
@@ -21,14 +24,23 @@ type Func struct {
 // NewFunc starts a function.
 func (m *Module) NewFunc() *Func {
 	f := &Func{Module: m, pairs: map[string][2]Value{}}
+	f.body, m.spare = m.spare, nil
 	f.Start("start")
 	return f
 }
 
 // Fresh returns the name for a value that an instruction will define later.
 func (f *Func) Fresh(t Type) Value {
-	f.names++
-	return Value{Type: t, Name: "%v" + strconv.Itoa(f.names)}
+	return Value{Type: t, Name: f.newName()}
+}
+
+// newName returns the next local name. All functions use the same strings.
+func (f *Func) newName() string {
+	m := f.Module
+	if f.names++; f.names > len(m.localNames) {
+		m.localNames = append(m.localNames, "%v"+strconv.Itoa(f.names))
+	}
+	return m.localNames[f.names-1]
 }
 
 // Param adds a parameter.
@@ -50,17 +62,20 @@ func (f *Func) Define(linkage string, result Type, symbol Value, attrs string) {
 	m := f.Module
 	m.Claim(symbol)
 	m.Line("\ndefine # # $(#) # {", linkage, result, symbol, Join(f.params), attrs)
-	m.text = append(append(m.text, f.entry...), "  br label %start\n"...)
-	m.text = append(append(m.text, f.body...), "}\n"...)
+	m.pieces = append(m.pieces, m.text, slices.Concat(f.entry, []byte("  br label %start\n"), f.body, []byte("}\n")))
+	m.text, m.spare, f.body = nil, f.body[:0], nil
 }
 
 // Do adds an instruction. Each # in format is replaced by the next argument, a Value with its
 // type; each $ by a Value's name alone.
 func (f *Func) Do(format string, args ...any) {
-	if !f.Reachable() {
-		f.Start(f.NewBlock())
-	}
-	f.body = expand(append(f.body, ' ', ' '), format, args)
+	f.Here()
+	f.body = append(f.body, "  "...)
+	f.finishLine(format, args)
+}
+
+func (f *Func) finishLine(format string, args []any) {
+	f.body = expand(f.body, format, args)
 	if f.Location != "" {
 		f.body = append(append(f.body, ", !dbg "...), f.Location...)
 	}
@@ -70,7 +85,9 @@ func (f *Func) Do(format string, args ...any) {
 // Emit adds an instruction that has a result.
 func (f *Func) Emit(t Type, format string, args ...any) Value {
 	v := f.Fresh(t)
-	f.Do(v.Name+" = "+format, args...)
+	f.Here()
+	f.body = append(append(append(f.body, "  "...), v.Name...), " = "...)
+	f.finishLine(format, args)
 	return v
 }
 
@@ -100,8 +117,7 @@ func (f *Func) AllocaAs(v Value, bytes, align int64) {
 
 // NewBlock returns a label.
 func (f *Func) NewBlock() Block {
-	f.names++
-	return Block("b" + strconv.Itoa(f.names))
+	return Block(f.newName()[1:])
 }
 
 // Reachable reports whether the current block is still open.

@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,14 +11,17 @@ type Module struct {
 	// Unoptimized avoids the intrinsics that LLVM's quick selection of instructions must leave to the slow one.
 	Unoptimized bool
 
-	text     []byte
-	metadata []byte
-	nodes    map[string]string
-	numNodes int
-	defined  map[string]bool
-	declared map[string]bool
-	externs  []extern
-	unique   int
+	pieces     [][]byte // of the text, before its latest lines
+	text       []byte
+	spare      []byte // room for the body of the next function
+	localNames []string
+	metadata   []byte
+	nodes      map[string]string
+	numNodes   int
+	defined    map[string]bool
+	declared   map[string]bool
+	externs    []extern
+	unique     int
 	// part tells the private symbols of this module from those of others that it will be joined to.
 	part string
 }
@@ -104,7 +108,7 @@ func (m *Module) Text() []byte {
 			m.Line("#", e.text)
 		}
 	}
-	return append(m.text, m.metadata...)
+	return slices.Concat(append(m.pieces, m.text, m.metadata)...)
 }
 
 // Format returns text made as Func.Do makes it.

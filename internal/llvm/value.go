@@ -5,7 +5,6 @@
 package llvm
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -123,8 +122,12 @@ func expand(out []byte, format string, args []any) []byte {
 			out = append(append(out, '%'), arg...)
 		case int64:
 			out = strconv.AppendInt(out, arg, 10)
-		default:
-			out = fmt.Append(out, arg)
+		case int:
+			out = strconv.AppendInt(out, int64(arg), 10)
+		case bool:
+			out = strconv.AppendBool(out, arg)
+		default: // fmt would move every argument of every instruction to the heap
+			panic("an argument has no text in " + format)
 		}
 		format = format[at+1:]
 	}

@@ -18,6 +18,7 @@ func (m *module) write(parts []*part) [][]byte {
 	texts := make([][]byte, len(parts))
 	for i, p := range parts {
 		var out bytes.Buffer
+		out.Grow(p.weight + p.weight/2)
 		for _, heading := range m.headings {
 			out.WriteString(heading.text)
 		}

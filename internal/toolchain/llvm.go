@@ -1,5 +1,5 @@
-// Package toolchain finds and runs what Ferry needs besides itself: clang, which
-// turns LLVM text into objects, lld, libomp, and Ferry's own libraries.
+// Package toolchain finds and runs what Ferry needs besides itself: clang and its library, which
+// turn LLVM text into objects, lld, libomp, and Ferry's own libraries.
 //
 // Nothing is cached between runs, so every search is a few file look-ups.
 package toolchain
@@ -11,9 +11,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -40,7 +43,7 @@ func FindLLVM() (*LLVM, error) {
 		return llvm, nil
 	}
 	var withoutLinker *LLVM
-	for version := newestLLVM; version >= oldestLLVM; version-- {
+	for _, version := range versionsOnPath() {
 		path, err := exec.LookPath("clang-" + strconv.Itoa(version))
 		if err != nil {
 			continue
@@ -64,6 +67,25 @@ func FindLLVM() (*LLVM, error) {
 		return nil, fmt.Errorf("%w\n%s", err, installAdvice("clang-%[1]d lld-%[1]d libomp-%[1]d-dev", advisedLLVM))
 	}
 	return llvm, nil
+}
+
+// versionsOnPath returns each N for which the PATH has a file clang-N, the greatest first.
+// Searching for each name in turn would take a thirtieth of the time that a small file needs.
+func versionsOnPath() (versions []int) {
+	for _, path := range filepath.SplitList(os.Getenv("PATH")) {
+		dir, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+		if err != nil {
+			continue
+		}
+		for version := oldestLLVM; version <= newestLLVM; version++ {
+			if unix.Faccessat(dir, "clang-"+strconv.Itoa(version), unix.F_OK, 0) == nil {
+				versions = append(versions, version)
+			}
+		}
+		_ = unix.Close(dir)
+	}
+	slices.SortFunc(versions, func(a, b int) int { return b - a })
+	return slices.Compact(versions)
 }
 
 func installAdvice(packages string, version int) string {
