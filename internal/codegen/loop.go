@@ -24,7 +24,12 @@ func (g *gen) doLoop(s *ir.Do) {
 	address, how := g.get(g.locate(s.Var).base), g.accessTo(s.Var)
 	set := func(i llvm.Value) { g.store(t, i, address, how) }
 	set(from)
-	g.count(t, from, to, step, "", func(llvm.Value) {
+	suffix := ""
+	if s.Independent {
+		suffix = g.pushGroup()
+		defer g.popGroup()
+	}
+	g.count(t, from, to, step, suffix, func(llvm.Value) {
 		g.stmts(s.Body)
 		g.moveTo(s.At)
 	}, set)
@@ -104,7 +109,7 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 		v, suffix := ranges[i].Var, ""
 		if i == len(ranges)-1 && s.Independent && g.Optimize && !g.gpu {
 			suffix = g.pushGroup()
-			defer func() { g.groups = g.groups[:len(g.groups)-1] }()
+			defer g.popGroup()
 		}
 		g.declare(v)
 		address := g.vars[v].base.value
@@ -123,3 +128,5 @@ func (g *gen) pushGroup() string {
 	parallel := g.Node(`!{!"llvm.loop.parallel_accesses", #}`, group)
 	return ", !llvm.loop " + g.Distinct(func(self string) string { return "distinct !{" + self + ", " + parallel + "}" })
 }
+
+func (g *gen) popGroup() { g.groups = g.groups[:len(g.groups)-1] }

@@ -76,7 +76,7 @@ type Selector struct {
 // Iterate runs body for each value of the variables of an iterator, which may have none.
 func Iterate(iterators []Range, body ...Stmt) []Stmt {
 	for _, r := range slices.Backward(iterators) {
-		body = []Stmt{&Do{At(r.Var.At), Ref(r.Var.At, r.Var), r.From, r.To, r.Step, body}}
+		body = []Stmt{&Do{Where: At(r.Var.At), Var: Ref(r.Var.At, r.Var), From: r.From, To: r.To, Step: r.Step, Body: body}}
 	}
 	return body
 }

@@ -80,6 +80,7 @@ type (
 		Var            Expr
 		From, To, Step Expr
 		Body           []Stmt
+		Independent    bool // as for a Loop; found by analysis at the loop level
 	}
 	// While repeats Body as long as Cond holds, or for ever if that is nil.
 	While struct {

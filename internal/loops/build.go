@@ -29,15 +29,22 @@ func (b *builder) newIndex(name string) *ir.VarRef { return ir.Ref(b.At, ir.Temp
 
 func (n *nest) buildWide(loop *ir.Loop, width int64) ir.Stmt {
 	b, last := n.newBuilder(loop.At, width), len(loop.Ranges)-1
-	count := ir.Binary(ir.Div, ir.Plus(ir.TripCount(b.from, b.to, nil), ir.I64(width-1)), ir.I64(width))
-	lastLane := ir.Binary(ir.Rem, ir.Minus(ir.As(ir.Int64, b.to), ir.As(ir.Int64, b.from)), ir.I64(width))
-	return &ir.Block{Where: b.Where, Body: b.blocks(loop.Ranges[last], loop.Ranges[:last], count, lastLane)}
+	return &ir.Block{Where: b.Where, Body: append(b.limits(loop.Ranges[last]), b.allBlocks(loop.Ranges[:last])...)}
 }
 
-// blocks returns the statements that run count blocks of the range across, within the outer ranges.
-func (b *builder) blocks(across ir.Range, outer []ir.Range, count, lastLane ir.Expr) []ir.Stmt {
-	before := []ir.Stmt{b.declare(b.from.Var), ir.Set(b.At, b.from, across.From), b.declare(b.to.Var), ir.Set(b.At, b.to, across.To)}
-	var after []ir.Stmt
+func (b *builder) limits(r ir.Range) []ir.Stmt {
+	return []ir.Stmt{b.declare(b.from.Var), ir.Set(b.At, b.from, r.From), b.declare(b.to.Var), ir.Set(b.At, b.to, r.To)}
+}
+
+// allBlocks covers the whole range, so that the last block may be short.
+func (b *builder) allBlocks(outer []ir.Range) []ir.Stmt {
+	count := ir.Binary(ir.Div, ir.Plus(ir.TripCount(b.from, b.to, nil), ir.I64(b.width-1)), ir.I64(b.width))
+	return b.blocks(outer, count, ir.Binary(ir.Rem, ir.Minus(ir.As(ir.Int64, b.to), ir.As(ir.Int64, b.from)), ir.I64(b.width)))
+}
+
+// blocks returns the statements that run count blocks, within the outer ranges.
+func (b *builder) blocks(outer []ir.Range, count, lastLane ir.Expr) []ir.Stmt {
+	var before, after []ir.Stmt
 	for _, v := range b.wide {
 		b.addCopies(v)
 		if b.declared[v] == nil {

@@ -16,35 +16,20 @@ type choice struct {
 // splitChosenElements turns a(k), where k is i - 1 or i + 1, into a choice between a(i - 1)
 // and a(i + 1). A vector loop then has two masked loads in place of a gather, which is far slower.
 func splitChosenElements(body []ir.Stmt) {
-	for loop := range ir.All[*ir.Loop](body) {
-		if !loop.Independent || !isStraightforward(loop.Body) {
-			continue
-		}
-		changes := assigned(loop.Body)
-		for block := range ir.All[*ir.Block](loop.Body) {
-			splitIn(&block.Body, changes)
-		}
-		splitIn(&loop.Body, changes)
-	}
-}
-
-// isStraightforward reports whether statements only assign and branch, so that assigned knows all that they change.
-func isStraightforward(body []ir.Stmt) bool {
-	ok := true
 	ir.Inspect(body, func(s ir.Stmt) bool {
-		switch s.(type) {
-		case *ir.Assign, *ir.If, *ir.Block, *ir.Declare:
-		default:
-			ok = false
+		loop, ok := asCounted(s)
+		if !ok || hasInnerWork(*loop.body) {
+			return true
 		}
-		return ok
+		if *loop.independent && isStraightforward(*loop.body) {
+			changes := assigned(*loop.body)
+			for block := range ir.All[*ir.Block](*loop.body) {
+				splitIn(&block.Body, changes)
+			}
+			splitIn(loop.body, changes)
+		}
+		return false
 	})
-	eachExpr(body, func(e ir.Expr) bool {
-		call, isCall := e.(*ir.Call)
-		ok = ok && (!isCall || call.Iface().Is(ir.Pure))
-		return ok
-	})
-	return ok
 }
 
 func splitIn(list *[]ir.Stmt, changes map[*ir.Var]int) {
@@ -121,11 +106,6 @@ func mayChange(e ir.Expr, changes map[*ir.Var]int) bool {
 	default:
 		return true
 	}
-}
-
-// isPlain reports whether only a statement that names a variable can change it.
-func isPlain(v *ir.Var) bool {
-	return (v.Storage == ir.Local || v.Storage == ir.Dummy) && !v.IsIndirect() && !v.Is(ir.Target|ir.Shared|ir.Volatile|ir.Asynchronous)
 }
 
 // value rewrites the elements that an expression reads.

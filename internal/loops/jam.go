@@ -15,20 +15,13 @@ const (
 	mostKernelElements   = 4
 )
 
-// jammer runs a few iterations of a serial loop together through the loops inside it (unroll and jam). In
-// products of matrices and vectors, one load then serves them all, and their sums do not wait for each other.
+// jammer runs iterations of a serial loop together through the loops inside it. In products of matrices and vectors it
+// takes a few (unroll and jam): one load then serves them all, and their sums do not wait for each other. Where
+// the loops run across the rows of their arrays it takes many, which turns the nest inside out.
 type jammer struct {
 	proc    *ir.Proc
 	log     *diag.Log
-	aliases alias.Scope
-}
-
-func jamLoops(p *ir.Proc, log *diag.Log) {
-	j := &jammer{proc: p, log: log}
-	for s := range ir.All[*ir.Associate](p.Body) {
-		j.aliases.Bind(s.Var, s.Selector)
-	}
-	j.list(&p.Body)
+	aliases *alias.Scope
 }
 
 func (j *jammer) list(list *[]ir.Stmt) {
@@ -44,7 +37,11 @@ func (j *jammer) list(list *[]ir.Stmt) {
 // jam returns what takes the place of s, or nil.
 func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	loop, ok := asCounted(s)
-	if !ok || !loop.hasUnitStep() || !hasKernel(*loop.body, 2) {
+	if !ok || !loop.hasUnitStep() || len(loopsIn(*loop.body)) == 0 {
+		return nil
+	}
+	dense, crosswise := hasKernel(*loop.body, 2), isCrosswise(loop)
+	if !dense && !crosswise {
 		return nil
 	}
 	cut := func(prepare func(*[]ir.Stmt)) *nest {
@@ -61,7 +58,11 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	}
 	// The order is judged on the loops as they were written, and the inner ones are then jammed first.
 	n := cut(func(*[]ir.Stmt) {})
-	if n == nil || !n.gainsByJamming() || !n.mayInterleave(&j.aliases) {
+	if n != nil && crosswise && n.mayInterleave(j.aliases, false) {
+		j.log.Remark(s.Span(), "vectorized across %s, %d iterations at a time", loop.Var.Name, adjacentLanes)
+		return n.buildTurned(s, loop)
+	}
+	if n == nil || !dense || !n.gainsByJamming() || !n.mayInterleave(j.aliases, true) {
 		return nil
 	}
 	if n = cut(j.list); n == nil {
@@ -69,6 +70,32 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	}
 	j.log.Remark(s.Span(), "%d iterations over %s run together through the loops inside", jammedLanes, loop.Var.Name)
 	return n.buildJammed(s, loop)
+}
+
+// isCrosswise reports whether a loop's index is the first subscript in most of the elements that the loops inside it step through.
+func isCrosswise(loop counted) bool {
+	along, across := 0, 0
+	var tally func(body []ir.Stmt)
+	tally = func(body []ir.Stmt) {
+		for _, inner := range loopsIn(body) {
+			if len(loopsIn(*inner.body)) > 0 {
+				tally(*inner.body)
+				continue
+			}
+			eachExpr(*inner.body, func(e ir.Expr) bool {
+				if element, ok := e.(*ir.Index); ok && len(element.Subs) > 1 {
+					if first := element.Subs[0].Index; isOffsetFrom(first, loop.Var, ir.IsConstant) {
+						along++
+					} else if ir.Uses(element, loop.Var) {
+						across++
+					}
+				}
+				return true
+			})
+		}
+	}
+	tally(*loop.body)
+	return along > 2*across
 }
 
 // hasKernel reports whether a small innermost loop that adds up terms lies at most depth loops down.
@@ -127,8 +154,22 @@ func (n *nest) buildJammed(s ir.Stmt, loop counted) ir.Stmt {
 	b := n.newBuilder(s.Span(), jammedLanes)
 	b.wholeBlocks = true
 	count := ir.Binary(ir.Div, ir.TripCount(b.from, b.to, nil), ir.I64(b.width))
-	rest := ir.As(n.index.Type, ir.Plus(ir.As(ir.Int64, b.from), ir.Times(count, ir.I64(b.width))))
-	jammed := &ir.Block{Where: b.Where, Body: b.blocks(loop.Range, nil, count, ir.I64(b.width-1))}
+	return b.before(s, loop, b.blocks(nil, count, ir.I64(b.width-1)), ir.Times(count, ir.I64(b.width)))
+}
+
+// buildTurned runs all the iterations in wide blocks, unless there turn out to be few.
+func (n *nest) buildTurned(s ir.Stmt, loop counted) ir.Stmt {
+	const few = 12
+	b := n.newBuilder(s.Span(), adjacentLanes)
+	trips := ir.TripCount(b.from, b.to, nil)
+	many := ir.Binary(ir.Greater, trips, ir.I64(few))
+	return b.before(s, loop, []ir.Stmt{&ir.If{Where: b.Where, Cond: many, Then: b.allBlocks(nil)}}, ir.Pick(many, trips, ir.I64(0)))
+}
+
+// before puts statements that do some first iterations of a loop in front of it, and has it do the rest.
+func (b *builder) before(s ir.Stmt, loop counted, blocks []ir.Stmt, done ir.Expr) ir.Stmt {
+	rest := ir.As(b.index.Type, ir.Plus(ir.As(ir.Int64, b.from), done))
+	jammed := &ir.Block{Where: b.Where, Body: append(b.limits(loop.Range), blocks...)}
 	switch s := s.(type) {
 	case *ir.Do:
 		s.From, s.To = rest, b.to

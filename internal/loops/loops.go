@@ -6,6 +6,7 @@
 package loops
 
 import (
+	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
 )
@@ -21,7 +22,12 @@ type Options struct {
 func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	widenLoops(p, log)
 	if opts.Aggressive {
-		jamLoops(p, log)
+		aliases := new(alias.Scope)
+		for s := range ir.All[*ir.Associate](p.Body) {
+			aliases.Bind(s.Var, s.Selector)
+		}
+		(&jammer{p, log, aliases}).list(&p.Body)
+		markIndependent(p.Body, aliases)
 	}
 	// Masked loads and fused multiplication came to x86 with wide vectors.
 	if opts.VectorBits >= 256 {
@@ -40,7 +46,8 @@ func isLong(from, to, step ir.Expr) bool {
 // counted is a Do, or the innermost range of a Loop.
 type counted struct {
 	ir.Range
-	body *[]ir.Stmt
+	body        *[]ir.Stmt
+	independent *bool
 }
 
 // asCounted accepts a long loop over a plain integer variable.
@@ -48,10 +55,10 @@ func asCounted(s ir.Stmt) (c counted, ok bool) {
 	switch s := s.(type) {
 	case *ir.Do:
 		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer {
-			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body}
+			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body, &s.Independent}
 		}
 	case *ir.Loop:
-		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body}
+		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body, &s.Independent}
 	}
 	return c, c.Var != nil && isLong(c.From, c.To, c.Step)
 }

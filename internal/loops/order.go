@@ -14,7 +14,8 @@ type use struct {
 }
 
 // mayInterleave reports whether the lanes of a serial loop can take turns at each run, and give what they would one after another.
-func (n *nest) mayInterleave(aliases *alias.Scope) bool {
+// Unless they keep their order within a run, they may share no element that one sets.
+func (n *nest) mayInterleave(aliases *alias.Scope, ordered bool) bool {
 	uses, ok := n.uses()
 	if !ok || n.changes[n.index] > 0 {
 		return false
@@ -37,7 +38,7 @@ func (n *nest) mayInterleave(aliases *alias.Scope) bool {
 		switch {
 		case v == n.index || n.declared[v] != nil || slices.ContainsFunc(n.runs, func(r *run) bool { return n.isIndexOrInner(v, r) }):
 		case v.Rank() > 0:
-			ok = ok && (n.keepsLanesApart(own) || n.keepsTripsApart(own))
+			ok = ok && (n.keepsLanesApart(own) || ordered && n.keepsTripsApart(own))
 		default:
 			ok = ok && v.Type.IsValue() && !slices.Contains(exposed, v) && !n.isSetSometimes(v)
 		}
@@ -142,41 +143,16 @@ func (n *nest) shareSubscript(uses []use, index *ir.Var) bool {
 	}
 	for d := range ir.Root(uses[0].expr).Rank() {
 		first := subscript(uses[0], d)
-		if first != nil && n.isOffsetFrom(first, index) && !slices.ContainsFunc(uses, func(u use) bool { return !ir.SameExpr(first, subscript(u, d)) }) {
+		if first != nil && isOffsetFrom(first, index, n.isFixed) && !slices.ContainsFunc(uses, func(u use) bool { return !ir.SameExpr(first, subscript(u, d)) }) {
 			return true
 		}
 	}
 	return false
 }
 
-// isOffsetFrom reports whether e is index, plus or minus what is the same throughout the nest.
-func (n *nest) isOffsetFrom(e ir.Expr, index *ir.Var) bool {
-	isFixed := func(e ir.Expr) bool {
-		fixed := true
-		ir.InspectExpr(e, func(e ir.Expr) bool {
-			if q, ok := e.(*ir.Query); ok && ir.IsWholeArray(q.Object) && ir.Parent(q.Object) == nil {
-				return false
-			}
-			ref, ok := e.(*ir.VarRef)
-			fixed = fixed && (!ok || ref.Var != n.index && n.changes[ref.Var] == 0)
-			return fixed
-		})
-		return fixed
-	}
-	switch e := e.(type) {
-	case *ir.VarRef:
-		return e.Var == index
-	case *ir.Operation:
-		switch {
-		case e.Op == ir.Paren, e.Op == ir.Convert && e.Args[0].Type().Category == ir.Integer && e.Args[0].Type().Kind <= e.Of.Kind:
-			return n.isOffsetFrom(e.Args[0], index)
-		case e.Op == ir.Add && isFixed(e.Args[0]):
-			return n.isOffsetFrom(e.Args[1], index)
-		}
-		return asSum(e) != nil && isFixed(e.Args[1]) && n.isOffsetFrom(e.Args[0], index)
-	default:
-		return false
-	}
+// isFixed reports whether e is the same throughout the nest.
+func (n *nest) isFixed(e ir.Expr) bool {
+	return counted{Range: ir.Range{Var: n.index}}.isFixed(e, n.changes)
 }
 
 // spelledOut replaces the temporaries that the body sets once by their values.
