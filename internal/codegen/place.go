@@ -194,9 +194,13 @@ func (g *gen) subscripted(e *ir.Index) place {
 	} else {
 		array = g.locate(e.Base)
 	}
-	offset := llvm.Word(0)
+	offset, moving := llvm.Word(0), llvm.Word(0)
 	for i, sub := range e.Subs {
 		d := array.dims[i]
+		if i == 0 && e.Rank() == 0 && g.Optimize && !g.gpu && pastLowerBound(sub.Index, e.Base, i) == nil {
+			offset, moving = g.splitSubscript(sub.Index, d)
+			continue
+		}
 		if position := pastLowerBound(sub.Index, e.Base, i); position != nil {
 			offset = g.Add(offset, g.Mul(g.index(position), g.get(d.stride)))
 			continue
@@ -216,8 +220,23 @@ func (g *gen) subscripted(e *ir.Index) place {
 			offset = g.Add(offset, g.Mul(g.Sub(first, lower), stride))
 		}
 	}
-	array.base, array.dims = known(g.Offset(g.get(array.base), offset)), kept
+	array.base, array.dims = known(g.OffsetTwice(g.get(array.base), offset, moving)), kept
 	return array
+}
+
+// splitSubscript divides the offset that a subscript gives into a small part and the rest. LLVM would split a sum
+// that has a constant in it, and so forget that the address cannot wrap, which it must know to vectorize with a stride.
+func (g *gen) splitSubscript(index ir.Expr, d dim) (small, rest llvm.Value) {
+	const few = 64
+	lower, stride := g.get(d.lower), g.get(d.stride)
+	term, shift := ir.SplitOffset(index)
+	if term == nil || max(shift, -shift) > few || g.WrapIntegers {
+		return g.Mul(g.Sub(g.index(index), lower), stride), llvm.Word(0)
+	}
+	if n, constant := lower.Known(); constant && max(n, -n) <= few {
+		shift, lower = shift-n, llvm.Word(0)
+	}
+	return g.Mul(llvm.Word(shift), stride), g.Mul(g.Sub(g.index(term), lower), stride)
 }
 
 // pastLowerBound returns n if index is n + the array's lower bound, which then need not be loaded.

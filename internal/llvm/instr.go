@@ -141,6 +141,15 @@ func (f *Func) Offset(p, bytes Value) Value {
 	return f.Emit(Ptr, "getelementptr inbounds i8, #, #", p, bytes)
 }
 
+// OffsetTwice is Offset by the sum of two steps, the first of which may leave p's object.
+func (f *Func) OffsetTwice(p, first, second Value) Value {
+	if p.known || first.Is(0) || second.Is(0) {
+		return f.Offset(p, f.Add(first, second))
+	}
+	const step = "getelementptr nusw i8, #, #"
+	return f.Emit(Ptr, step, f.Emit(Ptr, step, p, first), second)
+}
+
 // Load reads a naturally aligned value at a constant offset from p.
 func (f *Func) Load(t Type, p Value, offset int64) Value {
 	return f.Emit(t, "load #, #", t, f.Offset(p, Word(offset)))
