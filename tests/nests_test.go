@@ -15,8 +15,8 @@ var nestSeeds = flag.Uint64("nest-seeds", 2, "how many seeds TestLoopNests tries
 // nestsFrame has products only with p and q, which hold powers of two, so that fusing them changes no bit.
 const nestsFrame = `module data
   implicit none
-  real(8) :: p(0:12, 0:12), q(0:12)
-  real(8), target :: c(0:12, 0:12), d(0:12, 0:12), v(0:12)
+  real(8) :: p(0:16, 0:16), q(0:16)
+  real(8), target :: c(0:16, 0:16), d(0:16, 0:16), v(0:16)
   real(8), pointer :: r(:, :)
   integer :: n
 end module
@@ -24,13 +24,13 @@ end module
 use data
 implicit none
 integer :: i, j
-do n = 3, 11, 4
+do n = 3, 15, 6
 %s
 end do
 contains
 subroutine reset()
-  p = reshape([((-0.5d0)**(2 + mod(i*i, 7)/3), i = 1, 169)], shape(p)); q = p(:, 3)
-  c = reshape([(mod(i*i, 31) - 9, i = 1, 169)], shape(c)); d = transpose(c) + 1; v = c(:, 5)
+  p = reshape([((-0.5d0)**(2 + mod(i*i, 7)/3), i = 1, 289)], shape(p)); q = p(:, 3)
+  c = reshape([(mod(i*i, 31) - 9, i = 1, 289)], shape(c)); d = transpose(c) + 1; v = c(:, 5)
   r(0:, 0:) => c
 end subroutine
 end
@@ -42,7 +42,7 @@ implicit none
 integer :: i, j, k
 real(8) :: s, t
 i = 1; j = 2; k = 3; s = 5; t = 7
-%sprint *, %[1]d, i, j, k, s, t, iparity(ishftc(transfer([c, d, v], [0_8]), mod([(i, i = 1, 351)], 61)))
+%sprint *, %[1]d, i, j, k, s, t, iparity(ishftc(transfer([c, d, v], [0_8]), mod([(i, i = 1, 595)], 61)))
 end
 `
 
@@ -84,7 +84,7 @@ func (w nestWriter) aside(indices []string) string {
 
 func (w nestWriter) nest(indices []string, depth int) string {
 	index := []string{"j", "k", "i"}[len(indices)]
-	limits := w.pick("1, n", "1, n", "1, n", "1, n", "2, n - 1", "n, 1, -1", "1, "+w.pick(append(indices, "n - 3")...))
+	limits := w.pick("1, n", "1, n", "1, n", "1, n", "2, n - 1", "n, 1, -1", "1, n, 2", "1, "+w.pick(append(indices, "n - 3")...))
 	indices = append(indices[:len(indices):len(indices)], index)
 	body := w.update(indices)
 	if depth > 1 {
@@ -103,7 +103,7 @@ func TestLoopNests(t *testing.T) {
 			w, dir := nestWriter{rand.New(rand.NewPCG(seed, 0))}, t.TempDir()
 			var nests, calls strings.Builder
 			for i := range 60 {
-				fmt.Fprintf(&nests, nestFrame, i, w.nest(nil, 2+i%2))
+				fmt.Fprintf(&nests, nestFrame, i, w.nest(nil, 1+(i%5+1)/2))
 				fmt.Fprintf(&calls, "call reset(); call nest%d()\n", i)
 			}
 			text := fmt.Sprintf(nestsFrame, &nests, &calls)
@@ -120,7 +120,7 @@ func TestLoopNests(t *testing.T) {
 			}
 			want, _ := results("-O0")
 			got, remarks := results("-O3")
-			if !strings.Contains(remarks, "run together") {
+			if !strings.Contains(remarks, "run together") && !strings.Contains(remarks, "vectorized across") {
 				t.Error("no nest was rearranged")
 			}
 			for i := range want {

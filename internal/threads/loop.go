@@ -1,6 +1,8 @@
 package threads
 
 import (
+	"math"
+
 	"ferry/internal/ir"
 	"ferry/internal/threads/state"
 	"ferry/runtime/abi"
@@ -102,7 +104,9 @@ func shareStatically(c *code, among *crew, chunk ir.Expr, part interval, run fun
 		return
 	}
 	// No chunk is longer than the loop, which keeps the products small.
-	chunk = c.pin("chunk", ir.Binary(ir.Min, chunk, part.length()))
+	if n, constant := ir.IntValue(chunk); !constant || n > math.MaxInt32 {
+		chunk = c.pin("chunk", ir.Binary(ir.Min, chunk, part.length()))
+	}
 	start := c.variable("start", ir.Plus(part.start, ir.Times(me, chunk)))
 	c.while(less(start, part.end), func(c *code) {
 		run(c, interval{start, c.pin("end", ir.Binary(ir.Min, ir.Plus(start, chunk), part.end))})

@@ -82,7 +82,9 @@ func (p place) ordered(c *code) {
 
 func (p place) critical(c *code, name string, body []ir.Stmt) {
 	lock := criticalName(c.at, name)
-	c.bracket(nil, p.call(c.at, "critical", lock), p.call(c.at, "end_critical", lock))
+	// This hint chooses a test-and-set lock. The default is a queue, which is ten times as slow under contention.
+	const uncontended = 1
+	c.bracket(nil, p.call(c.at, "critical_with_hint", lock, i32(uncontended)), p.call(c.at, "end_critical", lock))
 	c.nest(body)
 }
 
