@@ -43,7 +43,7 @@ func (g *gen) binding(v *ir.Var) *binding {
 		return b
 	}
 	switch {
-	case g.ambient[v] != "":
+	case g.code.Ambient[v] != "":
 		g.AtEntry(func() { b = g.bindAmbient(v) })
 	case v.IsStatic():
 		g.AtEntry(func() { b = g.bindAt(v, g.staticAddress(v)) })
@@ -143,8 +143,16 @@ func (g *gen) rebind(s *ir.Rebind) {
 	address := g.scalar(s.Address)
 	b := g.binding(s.Var).clone()
 	if b.cell.IsSet() {
-		b.cell = g.copyCell(s.Var, b.cell)
-		g.Store(address, b.cell, layout.BaseOffset)
+		moved := func() llvm.Value {
+			cell := g.copyCell(s.Var, b.cell)
+			g.Store(address, cell, layout.BaseOffset)
+			return cell
+		}
+		if s.KeepsCell {
+			b.cell = g.ChooseOne(g.Compare("eq", g.Load(llvm.Ptr, b.cell, layout.BaseOffset), address), func() llvm.Value { return b.cell }, moved)
+		} else {
+			b.cell = moved()
+		}
 	} else {
 		b.base = known(address)
 	}

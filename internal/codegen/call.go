@@ -32,12 +32,12 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	c.args = append(c.args, c.lengths...)
 	direct, ok := e.Callee.(*ir.ProcRef)
 	if !ok {
-		return c.finish(g.scalar(e.Callee))
+		return c.finish(g.indirectCallee(e))
 	}
 	if direct.Proc.Prefix != 0 {
 		g.prefixFunction(direct.Proc)
 	}
-	if g.frames[direct.Proc.Host] != nil {
+	if g.frames[direct.Proc.Host].isPassed() {
 		c.args = append(c.args, g.frame.With(g.chainAttr()))
 	}
 	return c.finish(g.Declare(g.calleeName(direct.Proc), c.returned.llvmResult(), c.args, calleeAttrs(direct.Proc)))

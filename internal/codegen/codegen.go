@@ -56,7 +56,7 @@ type unit struct {
 	kept      []llvm.Value // what LLVM must keep as it is
 
 	gpuSymbols image // of abi.Symbol
-	ambient    map[*ir.Var]string
+	code       ir.GPUCode
 	kernel     *ir.Kernel // that is being emitted
 }
 

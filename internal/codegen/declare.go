@@ -26,8 +26,8 @@ func (g *gen) declare(v *ir.Var) {
 	switch {
 	case v.Storage == ir.Dummy:
 		b = g.declareDummy(v, in)
-	case g.kernel != nil && (g.kernel.Shared[v] || g.kernel.Placed[v] != 0):
-		b = g.declareInKernel(v)
+	case g.code.Shared[g.owner][v] || g.placedAt(v) != 0:
+		b = g.declareForMany(v)
 	case v.IsIndirect():
 		b = g.declareCell(v, in.address)
 	case arrives && g.owner.ReturnsCell():

@@ -21,7 +21,7 @@ var gpuInstructions = map[string]bool{
 // no numbered metadata, so that the link step can pick the ones it needs from many files and join their text.
 func EmitGPU(u *ir.Unit, code *ir.GPUCode, set *source.Set, opts Options, log *diag.Log) []byte {
 	out := newUnit(u, llvm.NewPart(opts.GPUUnit), set, opts, log)
-	out.gpu, out.ambient = true, code.Ambient
+	out.gpu, out.code = true, *code
 	out.procs(nil)
 	for _, out.kernel = range code.Kernels {
 		out.emitKernel()
@@ -33,7 +33,8 @@ func EmitGPU(u *ir.Unit, code *ir.GPUCode, set *source.Set, opts Options, log *d
 func (u *unit) emitKernel() {
 	k := u.kernel
 	g := u.newGen(k.Proc, k.Name, k.At)
-	g.params = g.Param(llvm.Ptr, g.Format("byval(#) align 8", llvm.Bytes(k.ParamBytes)))
+	g.params = g.Param(llvm.Ptr, "byval("+gpuname.Params(k.Construct)+") align 8")
+	g.CallC(gpuname.BorrowPrefix+k.Construct, llvm.Void, g.params)
 	g.inScope(k.Body, func() {
 		for _, p := range k.Params {
 			if p.Ambient {
@@ -61,10 +62,10 @@ func (g *gen) receiveParam(param ir.KernelParam, block llvm.Value) *binding {
 	v, offset := param.Var, param.Offset
 	told := map[ir.Fact]llvm.Value{}
 	for _, fact := range param.Facts() {
-		switch fact.What {
-		case ir.AddressOf:
+		switch {
+		case fact.What == ir.AddressOf && v.Type.Category != ir.Procedure:
 			told[fact] = g.globalAddress(block, offset)
-		case ir.TypeTableOf:
+		case fact.What.Type() == ir.Pointer:
 			told[fact] = g.Load(llvm.Ptr, block, offset)
 		default:
 			told[fact] = g.Load(llvm.I64, block, offset)
@@ -72,12 +73,19 @@ func (g *gen) receiveParam(param ir.KernelParam, block llvm.Value) *binding {
 		offset += layout.Word
 	}
 	b := &binding{place: g.toldPlace(v, told)}
-	if param.Inline {
-		size := layout.SizeOf(v)
-		b.base = known(g.Alloca(size, max(layout.AlignOf(v), layout.Word)))
-		g.Move(b.base.value, g.Offset(block, llvm.Word(offset)), llvm.Word(size))
+	rest := func(size, align int64) llvm.Value {
+		own := g.Alloca(size, max(align, layout.Word))
+		g.Move(own, g.Offset(block, llvm.Word(offset)), llvm.Word(size))
+		return own
 	}
-	if v.IsIndirect() {
+	if param.Inline {
+		b.base = known(rest(layout.SizeOf(v), layout.AlignOf(v)))
+	} else if v.Form == ir.AssumedRank {
+		b.anyRank = rest(layout.DescriptorSize(layout.MaxRank, true), layout.Word)
+	}
+	if v.IsIndirect() && v.Form == ir.AssumedRank {
+		b = &binding{cell: b.anyRank}
+	} else if v.IsIndirect() {
 		data := b.place
 		b = &binding{cell: g.Alloca(layout.CellSize(v), layout.Word)}
 		g.writeCell(v, b.cell, data)
@@ -93,7 +101,7 @@ func (g *gen) receiveParam(param ir.KernelParam, block llvm.Value) *binding {
 
 func (u *unit) ambientFacts(v *ir.Var) (address llvm.Value, bytes int64) {
 	bytes = int64(len(ir.KernelParam{Var: v}.Facts())) * layout.Word
-	return u.blockMemory(llvm.Global(u.ambient[v]), bytes), bytes
+	return u.blockMemory(llvm.Global(u.code.Ambient[v]), bytes), bytes
 }
 
 func (g *gen) bindAmbient(v *ir.Var) *binding {
@@ -133,8 +141,15 @@ func (g *gen) toldPlace(v *ir.Var, told map[ir.Fact]llvm.Value) place {
 	return p
 }
 
-// declareInKernel gives storage to a variable that threads share.
-func (g *gen) declareInKernel(v *ir.Var) *binding {
+func (g *gen) placedAt(v *ir.Var) int64 {
+	if g.kernel == nil {
+		return 0
+	}
+	return g.kernel.Placed[v]
+}
+
+// declareForMany gives storage to a variable that threads share.
+func (g *gen) declareForMany(v *ir.Var) *binding {
 	var b *binding
 	bytes := llvm.Word(layout.SizeOf(v))
 	if !v.IsIndirect() {
@@ -142,7 +157,7 @@ func (g *gen) declareInKernel(v *ir.Var) *binding {
 		bytes = g.totalBytes(b.place)
 	}
 	var address llvm.Value
-	if offset := g.kernel.Placed[v]; offset != 0 {
+	if offset := g.placedAt(v); offset != 0 {
 		address = g.globalAddress(g.params, offset)
 	} else {
 		address = g.reserveForBlock(v, bytes)
@@ -202,6 +217,37 @@ func (g *gen) typeOf(t ir.Type) llvm.Value {
 		return g.Load(llvm.Ptr, g.table(t), 0)
 	}
 	return g.table(t)
+}
+
+// entryOf returns the value of a pointer to p. On a GPU too that is the host's address, so pointers can be copied either way.
+func (g *gen) entryOf(p *ir.Proc) llvm.Value {
+	symbol := g.pointedAt(p)
+	if g.gpu {
+		return g.Load(llvm.Ptr, inSpace(llvm.Global(gpuname.Entry(p)), "1"), 0)
+	}
+	return symbol
+}
+
+// pointedAt returns the address of a procedure that a GPU may meet a pointer to.
+func (u *unit) pointedAt(p *ir.Proc) llvm.Value {
+	symbol := u.procSymbol(p)
+	if !u.gpu && u.Claim(llvm.Global(gpuname.Entry(p))) {
+		u.tellGPU(gpuname.Entry(p), abi.SymbolAddress, symbol)
+	}
+	return symbol
+}
+
+// indirectCallee returns the code to run for a call that names no procedure.
+func (g *gen) indirectCallee(e *ir.Call) llvm.Value {
+	callee := g.scalar(e.Callee)
+	if _, bound := e.Callee.(*ir.Dispatch); bound || !g.gpu {
+		return callee
+	}
+	callee = g.CallC(gpuname.CalleePrefix+gpuname.Signature(e.Iface(), e.Args), llvm.Ptr, callee)
+	g.If(g.Compare("eq", callee, llvm.Null), func() {
+		g.stmts([]ir.Stmt{ir.Fail(e.At, "this call leads to no procedure with GPU code and these arguments")})
+	}, nil)
+	return callee
 }
 
 // inDoublePrecision computes a complex function in the one kind that the GPU's library has.

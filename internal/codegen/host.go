@@ -12,6 +12,8 @@ type frame struct {
 	words    int64
 	shared   map[*ir.Var]sharedBinding
 	closures map[*ir.Proc]int64 // the word that holds the entry point of each procedure used as a value
+	// slot takes the place of the chain and of closures on a GPU. Each thread has its own, which holds the frame's address.
+	slot *ir.Var
 }
 
 type sharedBinding struct {
@@ -20,6 +22,8 @@ type sharedBinding struct {
 }
 
 func (f *frame) holds(v *ir.Var) bool { return f != nil && f.shared[v].binding != nil }
+
+func (f *frame) isPassed() bool { return f != nil && f.slot == nil }
 
 func sharesVariables(p *ir.Proc) bool {
 	for s := range ir.All[*ir.Declare](p.Body) {
@@ -32,8 +36,10 @@ func sharesVariables(p *ir.Proc) bool {
 
 func (g *gen) enterFrame(p *ir.Proc) {
 	if p.Host != nil {
-		if g.frames[p.Host] != nil {
+		if f := g.frames[p.Host]; f.isPassed() {
 			g.frame = g.Param(llvm.Ptr, g.chainAttr())
+		} else if f != nil {
+			g.AtEntry(func() { g.frame = g.Load(llvm.Ptr, g.gpuAddress(f.slot), 0) })
 		}
 		return
 	}
@@ -42,7 +48,13 @@ func (g *gen) enterFrame(p *ir.Proc) {
 	}
 	f := &frame{shared: map[*ir.Var]sharedBinding{}, closures: map[*ir.Proc]int64{}}
 	g.frames[p], g.frame = f, g.Fresh(llvm.Ptr)
-	for _, internal := range g.usedAsValues(p) {
+	values := g.usedAsValues(p)
+	if g.gpu && len(values) > 0 {
+		f.slot = &ir.Var{LinkName: p.LinkName + ".frame.slot", Type: ir.Pointer, Attrs: ir.ThreadLocal}
+		g.Store(g.frame, g.gpuAddress(f.slot), 0)
+		return
+	}
+	for _, internal := range values {
 		closure := g.CallC("ferry_closure", llvm.Ptr, g.site(internal.At), llvm.Global(internal.LinkName), g.frame)
 		g.Store(closure, g.frame, f.words*layout.Word)
 		f.closures[internal] = f.words
@@ -115,12 +127,12 @@ func (g *gen) fromFrame(v *ir.Var) *binding {
 
 // procValue is an entry point for p that any caller can use.
 func (g *gen) procValue(p *ir.Proc) llvm.Value {
-	if f := g.frames[p.Host]; f != nil {
+	if f := g.frames[p.Host]; f.isPassed() {
 		return g.Load(llvm.Ptr, g.frame, f.closures[p]*layout.Word)
 	}
-	return g.procSymbol(p)
+	return g.entryOf(p)
 }
 
 func (u *unit) procSymbol(p *ir.Proc) llvm.Value {
-	return u.Declare(p.LinkName, llvm.Void, nil, "nounwind")
+	return u.Declare(u.calleeName(p), llvm.Void, nil, "nounwind")
 }

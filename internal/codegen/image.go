@@ -127,7 +127,7 @@ func (u *unit) drawCell(im *image, offset int64, v *ir.Var, target ir.Expr) {
 		return
 	}
 	if p, ok := target.(*ir.ProcRef); ok {
-		im.point(offset, u.procSymbol(p.Proc))
+		im.point(offset, u.pointedAt(p.Proc))
 		return
 	}
 	// Locating the target as if its variable were at address 0 emits no code, and gives its offset.

@@ -136,7 +136,7 @@ func (d directive) bind() (b bindings) {
 		b.declarations = append(b.declarations, d.declarations(address)...)
 		b.onDevice = append(b.onDevice, ir.Set(d.At, d.ref(address), field(d.entry(i), itemDevice)))
 		b.onHost = append(b.onHost, ir.Set(d.At, d.ref(address), d.addressOf(v)))
-		b.rebinds = append(b.rebinds, &ir.Rebind{Where: d.Where, Var: v, Address: d.ref(address)})
+		b.rebinds = append(b.rebinds, &ir.Rebind{Where: d.Where, Var: v, Address: d.ref(address), KeepsCell: ir.IsInt(d.Device, int64(abi.RunningDevice))})
 	}
 	return b
 }

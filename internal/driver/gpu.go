@@ -140,7 +140,7 @@ func (b *build) writeImage(program *gpulink.Program, path string) error {
 	if err != nil {
 		return err
 	}
-	object, err := b.runBackend([]string{"-c", "-fPIC"}, gpulink.Image(archs, ptx))
+	object, err := b.runBackend([]string{"-c", "-fPIC"}, program.Image(archs, ptx))
 	if err != nil {
 		return err
 	}

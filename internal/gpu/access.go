@@ -250,3 +250,8 @@ func mayAsk(asking map[string]bool, call *ir.Call) bool {
 func (u *unit) asksIn(list []ir.Stmt) bool {
 	return holds(list, func(s ir.Stmt) bool { return calls(s, func(call *ir.Call) bool { return mayAsk(u.asking, call) }) })
 }
+
+// eachExpr shows visit each expression of list, and the operands of those for which it returns true.
+func eachExpr(list []ir.Stmt, visit func(ir.Expr) bool) {
+	ir.EachExpr(list, func(e *ir.Expr) { ir.InspectExpr(*e, visit) })
+}

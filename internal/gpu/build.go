@@ -1,6 +1,9 @@
 package gpu
 
 import (
+	"reflect"
+	"slices"
+
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 	"ferry/internal/source"
@@ -62,8 +65,11 @@ func (s *scope) fixed(name string, e ir.Expr) ir.Expr {
 func (s *scope) end(last ...ir.Stmt) ir.Stmt { return block(append(*s, last...)...) }
 
 // register reads one of the numbers that a GPU gives each thread.
-func register(name string) ir.Expr {
-	call := ir.Runtime(nowhere, "ferry_gpu_"+name, ir.Int32)
+func register(name string) ir.Expr { return pureCall(name) }
+
+// pureCall asks the GPU for an Int32.
+func pureCall(name string, args ...ir.Expr) ir.Expr {
+	call := ir.Runtime(nowhere, "ferry_gpu_"+name, ir.Int32, args...)
 	call.Iface().Attrs |= ir.Pure
 	return call
 }
@@ -89,6 +95,24 @@ func isBarrier(s ir.Stmt) bool {
 func threadState(name string) ir.Expr {
 	name = "ferry.own." + name
 	return ref(&ir.Var{Name: name, LinkName: name, Type: ir.Int32, Storage: ir.Global, Attrs: ir.ThreadLocal | ir.Synthetic})
+}
+
+// cloned copies statements, which passes change in place. The copies have the same variables and labels.
+func cloned(list []ir.Stmt) []ir.Stmt {
+	list = slices.Clone(list)
+	for i, s := range list {
+		if is[*ir.Label](s) {
+			continue
+		}
+		other := reflect.New(reflect.TypeOf(s).Elem())
+		other.Elem().Set(reflect.ValueOf(s).Elem())
+		list[i] = other.Interface().(ir.Stmt)
+		if choice, ok := list[i].(*ir.Switch); ok {
+			choice.Cases = slices.Clone(choice.Cases)
+		}
+		ir.Parts(list[i], ir.Visitor{List: func(inner *[]ir.Stmt) { *inner = cloned(*inner) }})
+	}
+	return list
 }
 
 // holds reports whether test is true of a statement of list, at any depth.

@@ -9,7 +9,6 @@ import (
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/gpulink"
 	"ferry/internal/ir"
-	"ferry/internal/layout"
 	"ferry/internal/source"
 )
 
@@ -36,9 +35,9 @@ type node struct {
 	// faulty has the line on which each statement with a fault starts, since the faults of one statement share an error.
 	faulty map[source.Position]bool
 	called map[string]bool
-	// ambient has the variables from around the procedure that it uses, in order.
-	ambient []*ir.Var
-	changes map[*ir.Var]bool // of those
+	// ambient has the variables from around the procedure that it uses, in the order of its Needs.
+	ambient    []*ir.Var
+	triedJoint bool
 }
 
 func (u *unit) nodeOf(p *ir.Proc) *node {
@@ -51,6 +50,7 @@ func (u *unit) nodeOf(p *ir.Proc) *node {
 func (n *node) exported() *gpulink.Node {
 	p := n.proc
 	n.Symbol, n.HostOnly, n.Generated = p.LinkName, p.Is(ir.HostOnly), p.Is(ir.Generated)
+	n.Signature = gpuname.Signature(p, nil)
 	n.Root = n.region != nil || p.Is(ir.DeviceRoutine) && !n.HostOnly
 	return &n.Node
 }
@@ -96,17 +96,17 @@ func (n *node) check(list *[]ir.Stmt) {
 func (n *node) inspect(s ir.Stmt) (first fault, found bool) {
 	first = refusedStmt(s)
 	var visit func(ir.Expr) bool
+	callOf := map[ir.Expr]*ir.Call{}
 	visit = func(e ir.Expr) bool {
 		at := cmp.Or(e.Span(), s.Span(), n.proc.At)
 		if call, ok := e.(*ir.Call); ok {
 			if callee, direct := call.Callee.(*ir.ProcRef); direct {
 				first = cmp.Or(first, n.call(at, callee.Proc))
-				for _, arg := range call.Args {
-					ir.InspectExpr(arg, visit)
-				}
-				return false
+				return !inspectArguments(call, visit)
 			}
+			callOf[call.Callee] = call
 		}
+		n.noteHostsChoice(at, e, callOf[e])
 		first = cmp.Or(first, n.refusedExpr(at, e))
 		return true
 	}
@@ -116,10 +116,6 @@ func (n *node) inspect(s ir.Stmt) (first fault, found bool) {
 
 func refusedStmt(s ir.Stmt) fault {
 	switch s := s.(type) {
-	case *ir.Atomic:
-		if t := s.Target.Type(); t.IsWide() || layout.Size(t) > layout.Word || layout.Align(t) < layout.Size(t) {
-			return unsupported(s.At, "an atomic operation on %s", t)
-		}
 	case *ir.Do:
 		if t := s.Var.Type(); t.IsWide() {
 			return wideFault(s.At, "%s arithmetic", t)
@@ -139,8 +135,8 @@ func (n *node) refusedExpr(at source.Span, e ir.Expr) fault {
 	case *ir.VarRef:
 		return n.refusedVariable(at, e.Var)
 	case *ir.ProcRef:
-		if host := e.Proc.Host; host != nil && !n.isHostBound(host) && sharesVariables(host) {
-			return unsupported(at, "using the internal procedure '%s' as a value", e.Proc.Name)
+		if host := e.Proc.Host; host != nil && host.Is(ir.Recursive) && !n.isHostBound(host) && sharesVariables(host) {
+			return unsupported(at, "using '%s', which is inside a recursive procedure, as a value", e.Proc.Name)
 		}
 		return n.call(at, e.Proc)
 	case *ir.Dispatch:
@@ -172,9 +168,6 @@ func wideFault(at source.Span, format string, args ...any) fault {
 	return f
 }
 
-func isHugeInteger(t ir.Type) bool { return t.Category == ir.Integer && t.Kind > layout.Word }
-func isFloating(t ir.Type) bool    { return t.Category == ir.Real || t.Category == ir.Complex }
-
 func refusedOperation(at source.Span, e *ir.Operation) fault {
 	from, to := e.Args[0].Type(), e.Of
 	wide := to
@@ -182,8 +175,6 @@ func refusedOperation(at source.Span, e *ir.Operation) fault {
 		wide = e.Args[i].Type()
 	}
 	switch {
-	case e.Op == ir.Convert && !wide.IsWide() && (isHugeInteger(from) && isFloating(to) || isFloating(from) && isHugeInteger(to)):
-		return unsupported(at, "converting %s to %s", from, to)
 	case !wide.IsWide(), e.Op == ir.Paren, e.Op == ir.Choose, e.Op == ir.Bitcast, e.Op == ir.MakeComplex:
 		return fault{}
 	case e.Op == ir.Convert && from.Same(to):
@@ -202,7 +193,7 @@ func (n *node) call(at source.Span, callee *ir.Proc) fault {
 	case callee.Is(ir.HostOnly):
 		return fault{at: at, text: gpulink.HostOnlyText(callee.Name)}
 	case strings.HasPrefix(callee.LinkName, taskPrefix), strings.HasPrefix(callee.LinkName, "__kmpc_"):
-		return unsupported(at, "%s", cmp.Or(intrinsicNames[callee.LinkName], "this form of the directive"))
+		return unsupported(at, "this form of the directive")
 	case callee.Is(ir.Library) && !isOnDevice(callee):
 		return unavailable(at, "%s", userName(callee.LinkName))
 	}
@@ -228,7 +219,8 @@ func (n *node) addCall(at source.Span, symbol, name string) {
 // isOnDevice reports whether the GPU's library may have a routine that the compiler calls of its own accord.
 func isOnDevice(p *ir.Proc) bool {
 	switch p.LinkName {
-	case "omp_get_max_threads", "omp_get_num_threads", "omp_get_cancellation", "ferry_io", "ferry_stop", "ferry_fail", "malloc", "free":
+	case "omp_get_max_threads", "omp_get_num_threads", "omp_get_thread_num", "ferry_io", "ferry_stop", "ferry_fail", "malloc", "free",
+		"ferry_omp_move_in", "ferry_omp_move_out", "ferry_omp_align", "ferry_omp_init_allocator", "omp_destroy_allocator":
 		return true
 	}
 	return p.Is(ir.Pure) && intrinsicNames[p.LinkName] == "" || strings.HasPrefix(p.LinkName, "ferry_gpu_")
@@ -239,7 +231,7 @@ var intrinsicNames = map[string]string{
 	"ferry_argument_count": "COMMAND_ARGUMENT_COUNT", "ferry_calendar": "DATE_AND_TIME", "ferry_clock": "SYSTEM_CLOCK",
 	"ferry_execute_command": "EXECUTE_COMMAND_LINE", "ferry_flush_all": "FLUSH", "ferry_get_argument": "GET_COMMAND_ARGUMENT",
 	"ferry_get_variable": "GET_ENVIRONMENT_VARIABLE", "ferry_random_reseed": "RANDOM_SEED", "ferry_random_init": "RANDOM_INIT",
-	"__kmpc_copyprivate_light": "the copyprivate clause", "feraiseexcept": "raising an IEEE exception",
+	"feraiseexcept": "raising an IEEE exception",
 }
 
 func userName(routine string) string {

@@ -38,10 +38,15 @@ type unit struct {
 	graph   *gpulink.Graph // of its types alone
 	regions []*region
 	nodes   map[*ir.Proc]*node
+	// bySymbol has the nodes of the procedures.
+	bySymbol   map[string]*node
+	jointForms []*ir.Proc
 	// hostBound has the procedures that only the host can run, each with the reason.
 	hostBound map[*ir.Proc]fault
 	// inPlace has the variables that some clause says are in a device's memory already.
 	inPlace map[*ir.Var]bool
+	// changedSaved has the saved variables that do not keep their initial values.
+	changedSaved map[*ir.Var]bool
 	// asking says of each procedure here whether it may ask who runs it, or share out work.
 	asking map[string]bool
 }
@@ -62,15 +67,17 @@ func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object
 	// The host's copy has drawn all the warnings and remarks.
 	u := &unit{Unit: device, log: diag.NewLog(log.Set(), diag.Options{Quiet: true}), nodes: map[*ir.Proc]*node{}, hostBound: map[*ir.Proc]fault{}}
 	u.remarks, u.name, u.code.Ambient = log, opts.Codegen.GPUUnit, map[*ir.Var]string{}
+	u.bySymbol, u.code.Shared = map[string]*node{}, map[*ir.Proc]map[*ir.Var]bool{}
 	u.inPlace = deviceAddressed(device)
 	opts.Offload.GPU = true
+	dropIdleAllocators(device)
 	offload.Run(device, opts.Offload, u.log)
 	u.prepare()
 	lower.Run(device, opts.Lower, u.log)
 	if u.log.HasErrors() {
 		return u.passErrorsTo(log)
 	}
-	object := &gpulink.Object{File: opts.Codegen.File, Types: typesOf(device)}
+	object := &gpulink.Object{File: opts.Codegen.File, Types: typesOf(device), Pointees: pointeesOf(device)}
 	u.graph = gpulink.NewGraph([]*gpulink.Object{object})
 	u.finish(object)
 	gpulink.Check(object, log)
@@ -103,7 +110,7 @@ func (u *unit) prepare() {
 		if _, hostBound := u.hostBound[p]; !hostBound {
 			knowDevice(p.Body)
 			pruneDeadBranches(p.Body)
-			dropTaskWaits(p.Body)
+			dropOrdering(p.Body)
 			u.nodeOf(p).refuseIO(p.Body)
 		}
 		iolower.Run(p, u.log)
@@ -111,41 +118,62 @@ func (u *unit) prepare() {
 	for _, r := range u.regions {
 		r.dropThreadLimits()
 		r.spreadScans()
-		markLaneReductions(r.proc.Body)
 	}
 	for _, p := range u.Procs {
+		markLaneReductions(p.Body)
 		serializeScans(p.Body)
 	}
 }
 
 // finish checks and schedules the lowered procedures, and lists them in object.
 func (u *unit) finish(object *gpulink.Object) {
+	u.changedSaved = findChangedSaved(u.Procs)
 	u.Procs = slices.DeleteFunc(u.Procs, func(p *ir.Proc) bool { return p.Is(ir.Startup) || u.nodeOf(p).region != nil })
-	bySymbol := map[string]*node{}
 	for _, p := range u.Procs {
-		n := u.nodeOf(p)
-		bySymbol[p.LinkName] = n
-		if reason, hostBound := u.hostBound[p]; hostBound {
-			p.Body = []ir.Stmt{n.refuse(reason)}
-			p.Attrs &^= ir.Main
-		} else {
-			n.check(&p.Body)
-			n.noteAmbientWrites()
-			place{}.rewrite(&p.Body)
-			promiseNoAliases(p)
-		}
-		object.Nodes = append(object.Nodes, n.exported())
+		u.nodeOf(p).checkProcedure()
 	}
 	for _, r := range u.regions {
-		n := u.nodeOf(r.proc)
-		n.check(&r.body.Body)
-		r.chooseParams(n)
-		r.passAmbient(n, bySymbol)
-		r.schedule(n)
-		for _, s := range r.steps {
-			u.code.Kernels, n.Kernels = append(u.code.Kernels, s.Kernel), append(n.Kernels, s.LinkName)
+		r.makeKernels(u.nodeOf(r.proc))
+	}
+	for _, p := range u.Procs {
+		if p.Is(ir.LaneRoutine) {
+			u.nodeOf(p).hasJointForm()
 		}
-		object.Nodes = append(object.Nodes, n.exported())
+	}
+	for _, p := range u.Procs {
+		place{}.rewrite(&p.Body)
+		promiseNoAliases(p)
+		object.Nodes = append(object.Nodes, u.nodeOf(p).exported())
+	}
+	for _, r := range u.regions {
+		object.Nodes = append(object.Nodes, u.nodeOf(r.proc).exported())
+	}
+	u.Procs = append(u.Procs, u.jointForms...)
+}
+
+func (n *node) checkProcedure() {
+	p := n.proc
+	n.bySymbol[p.LinkName] = n
+	if reason, hostBound := n.hostBound[p]; hostBound {
+		p.Body, p.Attrs = stmts(n.refuse(reason)), p.Attrs&^ir.Main
+		return
+	}
+	n.check(&p.Body)
+	n.noteAmbientWrites()
+	expandAtomics(p.Body, (*ir.Var).IsStatic)
+}
+
+func (r *region) makeKernels(n *node) {
+	c := &gpulink.Construct{At: n.placeOf(r.body.At), OpenMP: r.openMP}
+	n.Construct = c
+	n.check(&r.body.Body)
+	r.chooseParams(n)
+	r.passAmbient(n)
+	r.schedule()
+	c.ParamBytes = r.paramBytes
+	for _, s := range r.steps {
+		r.code.Kernels, r.code.Shared[s.Proc] = append(r.code.Kernels, s.Kernel), s.inBlock
+		c.Kernels, c.BlockBytes = append(c.Kernels, s.LinkName), max(c.BlockBytes, blockBytes(s.inBlock))
 	}
 }
 

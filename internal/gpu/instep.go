@@ -8,18 +8,16 @@ import (
 	"ferry/internal/layout"
 )
 
-// sharedMemory is how many bytes of a block's own memory a team's variables may take.
-const sharedMemory = 32 << 10
-
 // inStep runs a team on a block whose threads go through its serial code together.
 //
 // Every thread has its own copy of the team's plain scalars, and repeats the statements that only set
 // those. The first thread alone runs any other statement, between barriers, and the variables that
 // such a statement changes are in the block's memory. All threads then arrive together at each wide
-// statement: a Parallel, or a loop whose lanes they become.
+// statement: a Parallel, a loop whose lanes they become, or a call of a procedure's joint form.
 type inStep struct {
 	*step
-	threads ir.Expr // as the host works it out
+	// threads and requested, which is nil unless a clause gives a number, are as the host works them out.
+	threads, requested ir.Expr
 	// hasInnerLoops says that the threads gain more here than they would as teams of their own.
 	hasInnerLoops bool
 
@@ -48,7 +46,7 @@ func (s *step) planInStep(body []ir.Stmt) *inStep {
 		t.shareGuarded(body)
 	}
 	t.checkLanes(body)
-	if t.unsafe || t.commonBytes() > sharedMemory || !t.agrees(body) {
+	if t.unsafe || blockBytes(t.common) > gpuname.BlockMemory || !t.agrees(body) {
 		return nil
 	}
 	return t
@@ -61,7 +59,11 @@ func (t *inStep) findWide(list []ir.Stmt) {
 	ir.Inspect(list, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Declare:
-			t.own[s.Var] = !s.Var.IsStatic()
+			t.own[s.Var] = !s.Var.IsStatic() && (s.Var.Storage != ir.Dummy || s.Var.Is(ir.ByValue))
+		case *ir.CallStmt:
+			if t.isJointCall(s) {
+				t.wide[s], t.hasInnerLoops = true, true
+			}
 		case *ir.Parallel:
 			if s.If == nil {
 				t.wide[s] = true
@@ -74,7 +76,7 @@ func (t *inStep) findWide(list []ir.Stmt) {
 			}
 			return false
 		case *ir.Loop:
-			if isLaneLoop(s) {
+			if t.isLaneLoop(s) {
 				t.wide[s] = true
 				t.hasInnerLoops = t.hasInnerLoops || !isLoopAcrossTeams(s)
 				return false
@@ -90,13 +92,13 @@ func isLoopAcrossTeams(s ir.Stmt) bool {
 }
 
 // isLaneLoop accepts a loop across lanes, and one across teams that has none inside it.
-func isLaneLoop(s ir.Stmt) bool {
+func (t *inStep) isLaneLoop(s ir.Stmt) bool {
 	l, ok := s.(*ir.Loop)
 	if !ok || !l.Independent || l.Levels == 0 || l.Last != nil {
 		return false
 	}
 	if isLoopAcrossTeams(l) {
-		return !holds(l.Body, func(s ir.Stmt) bool { return isLaneLoop(s) || is[*ir.Parallel](s) })
+		return !holds(l.Body, func(s ir.Stmt) bool { return t.isLaneLoop(s) || is[*ir.Parallel](s) || t.isJointCall(s) })
 	}
 	trips, constant := ir.IntValue(iterations(l.Ranges))
 	return !constant || trips > tinyLoop
@@ -114,6 +116,7 @@ func (t *inStep) chooseThreads() bool {
 			requested = threads
 		}
 	}
+	t.requested = requested
 	limit := t.values.onHost(t.limit)
 	switch {
 	case t.limit != nil && limit == nil:
@@ -273,6 +276,7 @@ func (t *inStep) checkLanes(body []ir.Stmt) {
 	t.walkJoint(body, func(s ir.Stmt) {
 		t.unsafe = t.unsafe || !is[*ir.Exclusive](s) && !t.changesOnlyCopies(s, nil)
 	}, func(s ir.Stmt) {
+		t.unsafe = t.unsafe || is[*ir.Rebind](s)
 		loop, ok := s.(*ir.Loop)
 		if !ok || !t.wide[s] {
 			return
@@ -282,7 +286,7 @@ func (t *inStep) checkLanes(body []ir.Stmt) {
 		accessor(func(v *ir.Var, how effect) {
 			// A gang's iterations may take turns with its own arrays.
 			t.unsafe = t.unsafe || t.common[v] && how&writes != 0 && isLoopAcrossTeams(s)
-			if how&(element|atomically) == 0 && v.Rank() == 0 && !inner[v] && (t.common[v] || t.paramFor(v) != nil || v.IsStatic() || t.isPlaced(v)) {
+			if how&(element|atomically) == 0 && v.Rank() == 0 && !inner[v] && t.hasOneCopy(v) {
 				whole[v] |= how
 			}
 		}).all(loop.Body)
@@ -290,100 +294,28 @@ func (t *inStep) checkLanes(body []ir.Stmt) {
 			t.unsafe = t.unsafe || how&(reads|writes) == reads|writes
 		}
 	})
-	for v := range t.partials {
-		t.unsafe = t.unsafe || t.common[v]
+	for v := range t.common {
+		t.unsafe = t.unsafe || t.partials[v] || v.Storage == ir.Dummy
 	}
+}
+
+// hasOneCopy reports whether all the threads mean the same storage by v.
+func (t *inStep) hasOneCopy(v *ir.Var) bool {
+	return t.common[v] || t.paramFor(v) != nil || v.IsStatic() || t.isPlaced(v) || !t.own[v] && (v.Storage == ir.Dummy || v.Is(ir.Shared))
 }
 
 func (r *region) isPlaced(v *ir.Var) bool {
 	return slices.ContainsFunc(r.buffers, func(b buffer) bool { return b.v == v })
 }
 
-func (t *inStep) commonBytes() (total int64) {
-	for v := range t.common {
+// blockBytes returns how much of a block's own memory some variables take.
+func blockBytes(vars map[*ir.Var]bool) (total int64) {
+	for v := range vars {
+		if v.IsIndirect() {
+			total += layout.RoundUp(layout.CellSize(v), 2*layout.Word)
+			continue
+		}
 		total += layout.RoundUp(min(max(layout.SizeOf(v), layout.Word), gpuname.MaxSharedBytes), 2*layout.Word)
 	}
 	return total
-}
-
-// list rewrites serial code for the threads of the block.
-func (t *inStep) list(p place, list []ir.Stmt) (out []ir.Stmt) {
-	var guard *ir.If // of the statement before, if that had one
-	add := func(s ir.Stmt) {
-		if !isBarrier(s) || len(out) == 0 || !isBarrier(out[len(out)-1]) {
-			out = append(out, s)
-		}
-	}
-	guarded := func(s ir.Stmt) {
-		if guard == nil || out[len(out)-2] != ir.Stmt(guard) {
-			guard = when(isFirstThread())
-			add(barrier())
-			out = append(out, guard, barrier())
-		}
-		guard.Then = append(guard.Then, s)
-	}
-	for _, s := range list {
-		turn, isTurn := s.(*ir.Exclusive)
-		switch {
-		case t.wide[s]:
-			add(barrier())
-			out = append(out, t.runWide(p, s), barrier())
-		case isTurn && turn.Across == ir.AcrossTeams && p.concurrent:
-			add(p.stmt(s))
-		case t.isJoint(s):
-			add(t.runJoint(p, s))
-			if d, ok := s.(*ir.Declare); ok && t.common[d.Var] && d.Var.IsIndirect() {
-				guarded(nullify(d.Var))
-			}
-		case t.isRepeated(s):
-			add(p.stmt(s))
-		default:
-			guarded(p.stmt(s))
-		}
-	}
-	return out
-}
-
-func (t *inStep) runJoint(p place, s ir.Stmt) ir.Stmt {
-	var pooled scope
-	turn, isTurn := s.(*ir.Exclusive)
-	if isTurn {
-		for a := range ir.All[*ir.Assign](turn.Body) {
-			if c, ok := asCombination(a); ok && t.partials[ir.Root(c.partial)] {
-				pooled.add(reduceInBlock(t.Shared, t.size, c.op, c.partial))
-			}
-		}
-	}
-	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { *list = t.list(p, *list) }})
-	if isTurn {
-		return pooled.end(turn.Body...)
-	}
-	if loop, ok := s.(*ir.Loop); ok {
-		return p.share(loop)
-	}
-	return s
-}
-
-func (t *inStep) runWide(p place, s ir.Stmt) ir.Stmt {
-	all := p
-	all.threads = &crew{threadIndex(), t.size}
-	var body []ir.Stmt
-	switch s := s.(type) {
-	case *ir.Loop:
-		p.rewrite(&s.Body)
-		s.Levels |= ir.AcrossThreads
-		return all.share(s)
-	case *ir.Teams:
-		relevel(s.Body, ir.AcrossTeams, ir.AcrossThreads)
-		body = s.Body
-	case *ir.Parallel:
-		body = s.Body
-	}
-	var code scope
-	if is[*ir.Parallel](s) && needsState(body) {
-		override(&code, "threads", t.size)
-		override(&code, "crew", t.size)
-		override(&code, "level", i32(1))
-	}
-	return code.end(block(all.rewritten(body)...))
 }

@@ -49,8 +49,8 @@ func (l *launcher) matchVariables() bool {
 	for v, key := range outerVariables(l.data) {
 		byKey[key] = v
 	}
-	return !slices.ContainsFunc(l.params[1:], func(p param) bool {
-		if p.Ambient {
+	return !slices.ContainsFunc(l.params, func(p param) bool {
+		if p.Ambient || p.runtimes {
 			return false
 		}
 		l.theirs[p.Var] = byKey[l.outer[p.Var]]
@@ -88,22 +88,34 @@ func (l *launcher) words(name string, values ...ir.Expr) ir.Expr {
 func (l *launcher) write() {
 	params := ir.Temp("params", ir.Int64, ir.I64(l.paramBytes/layout.Word))
 	l.code.add(declare(params))
-	for _, p := range l.params[1:] {
-		l.send(p, addressOf(ref(params)))
+	for _, p := range l.params {
+		if !p.runtimes {
+			l.send(p, addressOf(ref(params)))
+		}
 	}
-	var steps, buffers []ir.Expr
+	var steps, buffers, loops []ir.Expr
 	for _, s := range l.steps {
 		steps = append(steps, addressOf(ref(kernelRecord(s))), l.translated(s.blocks), l.translated(s.threads))
 	}
 	for _, b := range l.buffers {
 		buffers = append(buffers, l.translated(b.bytes), ir.I64(b.offset))
 	}
+	for _, loop := range l.loops {
+		loops = append(loops, ir.I64(int64(loop.first)), ir.I64(int64(loop.end)), l.translated(loop.trips), ir.I64(loop.tripsAt), ir.I64(loop.turnAt))
+	}
 	image := &ir.Var{Name: gpuname.Image, LinkName: gpuname.Image, Type: ir.Int64, Storage: ir.Global, Attrs: ir.Synthetic}
 	record := l.words("launch", ref(image),
 		ir.I64(int64(len(l.steps))), l.words("steps", steps...),
 		addressOf(ref(params)), ir.I64(l.paramBytes),
-		ir.I64(int64(len(l.buffers))), l.words("buffers", buffers...))
+		ir.I64(int64(len(l.buffers))), l.words("buffers", buffers...),
+		ir.I64(int64(len(l.loops))), l.words("loops", loops...), addressOf(ref(l.loans())))
 	l.data.Launch = &ir.Launch{Setup: l.code, Record: record}
+}
+
+// loans returns an empty abi.Loans. As a common block, it gives way to one that the link defines.
+func (l *launcher) loans() *ir.Var {
+	area := &ir.Area{LinkName: gpuname.LoansPrefix + l.proc.LinkName, Size: layout.Word}
+	return &ir.Var{Name: "loans", Type: ir.Int64, Storage: ir.InArea, Area: area, Attrs: ir.Synthetic | ir.Target}
 }
 
 // kernelRecord returns a static abi.Kernel.
@@ -121,7 +133,7 @@ func kernelRecord(s *step) *ir.Var {
 
 // send writes what the kernels need of one variable.
 func (l *launcher) send(p param, params ir.Expr) {
-	v, offset := l.theirs[p.Var], p.Offset
+	v, offset := l.theirs[p.Var], p.Offset+int64(len(p.Facts()))*layout.Word
 	if p.Ambient {
 		v = l.ambient[l.region.code.Ambient[p.Var]]
 	}
@@ -129,20 +141,12 @@ func (l *launcher) send(p param, params ir.Expr) {
 	switch {
 	case p.copied:
 		object = l.mappedCopy(v)
-	case !l.bound[p.Var] && p.Ambient:
+	case !l.bound[p.Var] && p.Ambient && v.Type.Category != ir.Procedure:
 		object = l.mappedPointer(v, p.changed)
 	}
-	for _, fact := range p.Facts() {
-		answer := ir.Ask(fact.What, object)
-		switch fact.What {
-		case ir.LowerOf, ir.ExtentOf, ir.StrideOf:
-			answer = ir.AskDim(fact.What, object, fact.Dim)
-		case ir.IsPresent:
-			answer = ir.Ask(fact.What, ref(v))
-		default:
-		}
-		l.code.add(set(loadAt(ir.Int64, params, ir.I64(offset)), wordOf(answer)))
-		offset += layout.Word
+	l.code.add(sendFacts(p.KernelParam, v, object, params)...)
+	if v.Form == ir.AssumedRank {
+		l.code.add(set(loadAt(anyDescriptor, params, ir.I64(offset)), ir.Load(anyDescriptor, ir.Ask(ir.DescriptorOf, object))))
 	}
 	if !p.Inline {
 		return
@@ -152,6 +156,22 @@ func (l *launcher) send(p param, params ir.Expr) {
 		object = ir.Load(ir.Text(1, layout.SizeOf(v)), addressOf(object))
 	}
 	l.code.add(when(exists(v), set(loadAt(object.Type(), params, ir.I64(offset)), object)))
+}
+
+// sendFacts writes the facts of the host's variable v, which the kernels are to find at object.
+func sendFacts(p ir.KernelParam, v *ir.Var, object, params ir.Expr) (list []ir.Stmt) {
+	for i, fact := range p.Facts() {
+		answer := ir.Ask(fact.What, object)
+		switch fact.What {
+		case ir.LowerOf, ir.ExtentOf, ir.StrideOf:
+			answer = ir.AskDim(fact.What, object, fact.Dim)
+		case ir.IsPresent:
+			answer = ir.Ask(fact.What, ref(v))
+		default:
+		}
+		list = append(list, set(loadAt(ir.Int64, params, ir.I64(p.Offset+int64(i)*layout.Word)), wordOf(answer)))
+	}
+	return list
 }
 
 // exists tests whether v is present and has data.
@@ -197,7 +217,7 @@ func (l *launcher) mappedCell(v *ir.Var, attr ir.Attr, flags abi.MapFlags) ir.Ex
 	if v.Type.Category == ir.Character && v.Type.Len == ir.Unknown {
 		cell.Attrs |= ir.DeferredLen
 	}
-	if slices.ContainsFunc(l.data.Items, func(item ir.MapItem) bool { return item.Flags&abi.MapOpenMP != 0 }) {
+	if l.openMP {
 		flags |= abi.MapOpenMP
 	}
 	whole := ir.Ref(l.data.At, cell)

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 )
 
@@ -132,16 +131,4 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 	default: // One thread runs all of an ordered loop.
 		return block(s.Body...)
 	}
-}
-
-// critical relies on the threads of a warp making progress each by itself, as they do from sm_70 on.
-func critical(name string, body []ir.Stmt) ir.Stmt {
-	name = gpuname.LockPrefix + name
-	lock := ref(&ir.Var{Name: name, LinkName: name, Type: ir.Int32, Storage: ir.Global, Attrs: ir.Synthetic})
-	var code scope
-	held := code.let("held", i32(1))
-	return code.end(
-		while(equal(held, i32(1)), &ir.Atomic{Target: lock, Old: held, Value: combined(ir.Or, held, i32(1)), Sequential: true}),
-		&ir.Defer{Body: stmts(&ir.Atomic{Target: lock, Value: i32(0), Sequential: true})},
-		block(body...))
 }

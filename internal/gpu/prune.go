@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ferry/internal/directive"
 	"ferry/internal/ir"
 )
 
@@ -28,17 +29,33 @@ func knowDevice(body []ir.Stmt) {
 	ir.EachExpr(body, func(e *ir.Expr) { *e = settle(*e) })
 }
 
-// dropTaskWaits removes the waits for tasks, each of which a GPU runs as soon as it is made.
-func dropTaskWaits(body []ir.Stmt) {
+// dropOrdering removes what keeps tasks and iterations in order. A GPU runs each
+// task as soon as it is made, and all of an ordered loop on one thread.
+func dropOrdering(body []ir.Stmt) {
+	orders := func(call *ir.Call) bool {
+		name, isTask := strings.CutPrefix(call.Iface().LinkName, taskPrefix)
+		return isTask && slices.Contains([]string{"depend", "wait", "await", "yield", "group_begin", "group_end", "publish", "withdraw"}, name) ||
+			strings.HasPrefix(name, "__kmpc_doacross_")
+	}
 	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
-		if call, ok := s.(*ir.CallStmt); ok {
-			name, isTask := strings.CutPrefix(call.Call.Iface().LinkName, taskPrefix)
-			if isTask && slices.Contains([]string{"depend", "wait", "await", "yield", "group_begin", "group_end"}, name) {
-				return block()
-			}
+		if calls(s, orders) {
+			return block()
 		}
 		return s
 	})
+}
+
+// dropIdleAllocators removes the allocate clauses that ask for no alignment, since all of a GPU's allocators give the same memory.
+func dropIdleAllocators(u *ir.Unit) {
+	for _, p := range u.Procs {
+		for d := range ir.All[*ir.Directive](p.Body) {
+			if !d.Def.Has(directive.LeafOMPAllocate) {
+				d.Clauses = slices.DeleteFunc(d.Clauses, func(c *ir.Clause) bool {
+					return c.Kind == directive.OMPAllocate && c.Align == 0 && (c.Value == nil || ir.IsConstant(c.Value))
+				})
+			}
+		}
+	}
 }
 
 const taskPrefix = "ferry_task_"

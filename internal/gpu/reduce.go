@@ -126,7 +126,7 @@ func reduceInBlock(shared map[*ir.Var]bool, size ir.Expr, op ir.Op, variable ir.
 
 // poolPartials gives each thread the whole block's partial results.
 func (s *step) poolPartials(combine []ir.Stmt) ir.Stmt {
-	return block(mapCombinations(combine, func(c combination) ir.Stmt { return reduceInBlock(s.Shared, s.size, c.op, c.partial) })...)
+	return block(mapCombinations(combine, func(c combination) ir.Stmt { return reduceInBlock(s.inBlock, s.size, c.op, c.partial) })...)
 }
 
 // combineOnce has the block's threads, which agree on the partial results, run each combination once between them.
@@ -216,11 +216,11 @@ func (s *step) byLastBlock(combine []ir.Stmt) ir.Stmt {
 		total := code.let("total", ir.Identity(c.op, c.shared.Type()))
 		return code.end(
 			counted(threadIndex(), blockCount(), s.size, func(b ir.Expr) []ir.Stmt { return stmts(set(total, combined(c.op, total, slot(b)))) }),
-			reduceInBlock(s.Shared, s.size, c.op, total),
+			reduceInBlock(s.inBlock, s.size, c.op, total),
 			when(isFirstThread(), set(c.shared, combined(c.op, c.shared, total))))
 	})
 	var code scope
-	finished, earlier := sharedTemp(&code, s.Shared, "finished", ir.Int32), code.let("earlier", i32(0))
+	finished, earlier := sharedTemp(&code, s.inBlock, "finished", ir.Int32), code.let("earlier", i32(0))
 	counter := ir.Load(ir.Int32, ref(s.scratch))
 	arrive := &ir.Atomic{Target: counter, Old: earlier, Value: combined(ir.Add, earlier, i32(1))}
 	return code.end(

@@ -20,6 +20,7 @@ type region struct {
 	proc   *ir.Proc
 	body   *ir.Block
 	around []ir.Associate
+	openMP bool
 
 	outer map[*ir.Var]varKey
 	bound map[*ir.Var]bool // the outer variables that a data clause gives device addresses
@@ -33,6 +34,7 @@ type region struct {
 	scans      map[*ir.Teams]*gridScan
 	values     values
 	steps      []*step
+	loops      []*hostLoop
 }
 
 // A varKey finds a variable of one copy of a unit in the other.
@@ -49,6 +51,8 @@ type param struct {
 	copied bool
 	// changed says of an Ambient one that a procedure may change it.
 	changed bool
+	// runtimes says that the runtime sets it.
+	runtimes bool
 }
 
 // A buffer is device memory for a variable that several kernels share.
@@ -100,7 +104,8 @@ func (u *unit) extractRegions(p *ir.Proc) {
 	eachConstruct(p.Body, nil, func(slot *ir.Stmt, data *ir.Data, around []ir.Associate) {
 		r := &region{
 			unit: u, owner: p, number: count, body: &ir.Block{Where: data.Where, Body: data.Body}, around: around,
-			outer: outerVariables(data), bound: map[*ir.Var]bool{}, scratch: ir.Temp("scratch", ir.Pointer),
+			openMP: !ir.IsInt(data.Device, int64(abi.DefaultACCDevice)),
+			outer:  outerVariables(data), bound: map[*ir.Var]bool{}, scratch: ir.Temp("scratch", ir.Pointer),
 			shared: map[*ir.Var]bool{}, scans: map[*ir.Teams]*gridScan{},
 		}
 		count++
@@ -138,19 +143,17 @@ func outerVariables(data *ir.Data) map[*ir.Var]varKey {
 		outer[v] = varKey{v.Name, v.At, seen[key]}
 		seen[key]++
 	}
-	ir.EachExpr(data.Body, func(e *ir.Expr) {
-		ir.InspectExpr(*e, func(e ir.Expr) bool {
-			switch e := e.(type) {
-			case *ir.VarRef:
-				note(e.Var)
-			case *ir.ArrayValue:
-				ownLoops(e.Items, declared)
-			case *ir.ImpliedDo:
-				note(e.Var)
-			default:
-			}
-			return true
-		})
+	eachExpr(data.Body, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.VarRef:
+			note(e.Var)
+		case *ir.ArrayValue:
+			ownLoops(e.Items, declared)
+		case *ir.ImpliedDo:
+			note(e.Var)
+		default:
+		}
+		return true
 	})
 	return outer
 }
@@ -203,14 +206,14 @@ const inlineLimit = 256
 
 // chooseParams lays out the outer variables that the lowered body still uses.
 func (r *region) chooseParams(n *node) {
-	r.params, r.paramBytes = []param{{KernelParam: ir.KernelParam{Var: r.scratch, Inline: true}}}, layout.Word
+	r.params, r.paramBytes = []param{{KernelParam: ir.KernelParam{Var: r.scratch, Inline: true}, runtimes: true}}, layout.Word
 	effects := effectsIn(r.body.Body)
 	add := func(v *ir.Var, _ effect) {
 		if _, outer := r.outer[v]; !outer || r.paramFor(v) != nil {
 			return
 		}
 		p := param{KernelParam: ir.KernelParam{Var: v}}
-		if !r.bound[v] && !r.inPlace[v] {
+		if !r.bound[v] && !r.inPlace[v] && v.Type.Category != ir.Procedure {
 			p.Inline = isSmall(v)
 			p.copied = !p.Inline && (effects[v]&(reads|writes) != 0 || effects[v]&locates != 0 && !v.Is(ir.IsPointer))
 		}
@@ -219,8 +222,8 @@ func (r *region) chooseParams(n *node) {
 	accessor(add).all(r.body.Body)
 	accessor(add).expr(r.limit, reads)
 	for _, p := range r.params {
-		if what := refusedParam(p); what != "" {
-			n.refuse(unsupported(r.body.At, what+" '%s' in a compute construct", p.Var.Name))
+		if v := p.Var; p.copied && (v.Form == ir.AssumedSize || v.Form == ir.AssumedRank || v.Type.Category == ir.Unlimited && !v.Type.Class) {
+			n.refuse(unsupported(r.body.At, "using the host's copy of '%s' in a compute construct", v.Name))
 		}
 	}
 }
@@ -231,7 +234,18 @@ func (r *region) addParam(p param) {
 	r.paramBytes += int64(len(p.Facts())) * layout.Word
 	if p.Inline {
 		r.paramBytes += layout.RoundUp(layout.SizeOf(p.Var), layout.Word)
+	} else if p.Var.Form == ir.AssumedRank {
+		r.paramBytes += anyDescriptor.Len
 	}
+}
+
+// anyDescriptor has the size of a descriptor of the greatest rank.
+var anyDescriptor = ir.Text(1, layout.DescriptorSize(layout.MaxRank, true))
+
+// isMapped reports whether v is an outer variable whose data is in the GPU's main memory.
+func (r *region) isMapped(v *ir.Var) bool {
+	p := r.paramFor(v)
+	return v.Is(ir.OnDevice) || p != nil && !p.Inline
 }
 
 func (r *region) paramFor(v *ir.Var) *param {
@@ -247,26 +261,8 @@ func isSmall(v *ir.Var) bool {
 	return fixed && !v.Type.HasAllocatables() && layout.SizeOf(v) <= inlineLimit
 }
 
-func refusedParam(p param) string {
-	switch v := p.Var; {
-	case v.Type.Category == ir.Procedure:
-		return "using the host's procedure pointer or dummy procedure"
-	case v.Form == ir.AssumedRank:
-		return "using the assumed-rank variable"
-	case p.copied && (v.Form == ir.AssumedSize || v.Type.Category == ir.Unlimited && !v.Type.Class):
-		return "using the host's copy of"
-	}
-	return ""
-}
-
 // addBuffer gives v storage that lasts for all the kernels.
 func (r *region) addBuffer(v *ir.Var, bytes ir.Expr) {
 	r.buffers = append(r.buffers, buffer{v, bytes, r.paramBytes})
 	r.paramBytes += layout.Word
-}
-
-func (r *region) checkParamBytes(n *node) {
-	if r.paramBytes > abi.MaxParamBytes {
-		n.refuse(unsupported(r.body.At, "a compute construct whose variables take over %d bytes to describe", abi.MaxParamBytes))
-	}
 }

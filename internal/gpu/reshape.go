@@ -8,12 +8,12 @@ import (
 
 // spreadThreads makes teams of the threads of each parallel construct that could then fill the GPU.
 func (r *region) spreadThreads() {
-	for _, slot := range throughBlocks(r.body.Body) {
+	eachOpenStmt(r.body.Body, false, func(slot *ir.Stmt, _ bool) {
 		if p, ok := (*slot).(*ir.Parallel); ok && r.canSpread(p) {
 			relevel(p.Body, ir.AcrossThreads, ir.AcrossTeams)
 			*slot = &ir.Teams{Where: p.Where, Spread: true, Body: p.Body}
 		}
-	}
+	})
 }
 
 // keepChangedCells gives the region its own copy of each outer pointer or allocatable that it may

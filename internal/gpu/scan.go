@@ -224,18 +224,6 @@ func (s *gridScan) lookBack(items []scanned, tiles ir.Expr) ir.Stmt {
 		when(both(isFirstThread(), either(ir.Negate(chained), equal(i64(tile), ir.Minus(tiles, ir.I64(1))))), store...))
 }
 
-// cloned copies simple statements, since lowering changes them in place.
-func cloned(list []ir.Stmt) (copies []ir.Stmt) {
-	for _, s := range list {
-		if a, ok := s.(*ir.Atomic); ok {
-			other := *a
-			s = &other
-		}
-		copies = append(copies, s)
-	}
-	return copies
-}
-
 // slot is a tile's flag, which is number 0, or one of its values.
 func (s *gridScan) slot(tile ir.Expr, t ir.Type, number int) ir.Expr {
 	return loadAt(t, ref(s.scratch), ir.Plus(ir.Times(i64(tile), ir.I64(s.slotBytes)), ir.I64(abi.ScratchHeader+int64(number)*scanItemBytes)))

@@ -10,7 +10,7 @@ import (
 )
 
 // A splitter cuts a region into kernels, since the threads of a grid can wait for each other only by ending.
-// Each Teams that is in no loop is one kernel, and what lies between two is another, of one block.
+// Each Teams is one kernel, and what lies between two is another, of one block. The host repeats those that are in a loop.
 type splitter struct {
 	*region
 	// preamble declares the region's variables, and computes those that every kernel can compute for itself.
@@ -22,15 +22,16 @@ type splitter struct {
 }
 
 // schedule makes the region's steps.
-func (r *region) schedule(n *node) {
+func (r *region) schedule() {
+	expandAtomics(r.body.Body, r.isMapped)
 	r.spreadThreads()
+	removeJumps(&r.body.Body, jumpsIn(r.body.Body))
 	r.keepChangedCells()
 	r.values = valuesOf(r)
 	sinkDeclarations(r.body.Body)
 	s := &splitter{region: r, invariant: map[*ir.Var]bool{}}
 	s.split(r.body)
 	s.endSerial()
-	r.checkParamBytes(n)
 	for _, step := range r.steps {
 		step.finish()
 	}
@@ -48,6 +49,10 @@ func (s *splitter) split(b *ir.Block) {
 			s.split(stmt)
 		case *ir.If:
 			s.splitBranches(stmt)
+		case *ir.Do:
+			s.splitCounted(stmt)
+		case *ir.While:
+			s.splitWhile(stmt)
 		case *ir.Teams:
 			s.endSerial()
 			s.addStep(stmt, s.guard)
@@ -79,14 +84,7 @@ func (s *splitter) splitBranches(choice *ir.If) {
 		s.addSerial(choice)
 		return
 	}
-	outer, cond := s.guard, ir.As(ir.Bool, choice.Cond)
-	if !s.values.isInvariant(cond, s.invariant) {
-		taken := ir.Temp("taken", ir.Bool)
-		s.preamble = append(s.preamble, declare(taken))
-		s.addBuffer(taken, ir.I64(layout.SizeOf(taken)))
-		s.addSerial(set(ref(taken), cond))
-		cond = ref(taken)
-	}
+	outer, cond := s.guard, s.keep("taken", ir.As(ir.Bool, choice.Cond))
 	for _, branch := range [][]ir.Stmt{choice.Then, choice.Else} {
 		if s.guard = cond; outer != nil {
 			s.guard = ir.Pick(outer, cond, ir.Truth(false))
@@ -97,11 +95,55 @@ func (s *splitter) splitBranches(choice *ir.If) {
 	s.guard = outer
 }
 
-// leadsToTeams reports whether list has a Teams with nothing around it but Blocks and branches.
-func leadsToTeams(list []ir.Stmt) bool {
-	return slices.ContainsFunc(throughBlocks(list), func(slot *ir.Stmt) bool {
-		choice, isIf := (*slot).(*ir.If)
-		return is[*ir.Teams](*slot) || isIf && (leadsToTeams(choice.Then) || leadsToTeams(choice.Else))
+// newBuffer declares a scalar that all the kernels from here on share.
+func (s *splitter) newBuffer(name string, t ir.Type) (v ir.Expr, offset int64) {
+	shared, offset := ir.Temp(name, t), s.paramBytes
+	s.preamble = append(s.preamble, declare(shared))
+	s.addBuffer(shared, ir.I64(layout.SizeOf(shared)))
+	return ref(shared), offset
+}
+
+// keep returns what gives later kernels the value that e has here. e may be nil.
+func (s *splitter) keep(name string, e ir.Expr) ir.Expr {
+	if s.values.isInvariant(e, s.invariant) {
+		return e
+	}
+	kept, _ := s.newBuffer(name, e.Type())
+	s.addSerial(set(kept, e))
+	return kept
+}
+
+// leadsToTeams reports whether list has a Teams that is worth a kernel of its own.
+func leadsToTeams(list []ir.Stmt) (found bool) {
+	eachOpenStmt(list, false, func(slot *ir.Stmt, inLoop bool) {
+		teams, ok := (*slot).(*ir.Teams)
+		found = found || ok && (!inLoop || !fitsOneBlock(teams.Body))
+	})
+	return found
+}
+
+// eachOpenStmt shows visit the statements that have nothing around them but Blocks, branches and serial loops.
+func eachOpenStmt(list []ir.Stmt, inLoop bool, visit func(slot *ir.Stmt, inLoop bool)) {
+	for i, s := range list {
+		repeats := is[*ir.Do](s) || is[*ir.While](s)
+		if repeats || is[*ir.Block](s) || is[*ir.If](s) {
+			ir.Parts(s, ir.Visitor{List: func(inner *[]ir.Stmt) { eachOpenStmt(*inner, inLoop || repeats, visit) }})
+		} else {
+			visit(&list[i], inLoop)
+		}
+	}
+}
+
+// fitsOneBlock reports whether list is known to have so few iterations that a block runs them sooner than a kernel starts.
+func fitsOneBlock(list []ir.Stmt) bool {
+	const few = 512
+	return !holds(list, func(s ir.Stmt) bool {
+		l, ok := s.(*ir.Loop)
+		if !ok || l.Levels&^ir.AcrossLanes == 0 {
+			return false
+		}
+		trips, constant := ir.IntValue(iterations(l.Ranges))
+		return !constant || trips > few || trips > tinyLoop && holds(l.Body, isLoop)
 	})
 }
 
@@ -178,7 +220,7 @@ func (s *splitter) endSerial() {
 
 func (s *splitter) addStep(teams *ir.Teams, guard ir.Expr) {
 	proc := &ir.Proc{Name: s.owner.Name, LinkName: gpuname.Kernel(s.owner, s.number, len(s.steps)), At: s.body.At}
-	next := &step{region: s.region, Kernel: &ir.Kernel{Proc: proc, Shared: maps.Clone(s.shared)}, preamble: slices.Clone(s.preamble)}
+	next := &step{region: s.region, Kernel: &ir.Kernel{Proc: proc, Construct: s.proc.LinkName}, inBlock: maps.Clone(s.shared), preamble: slices.Clone(s.preamble)}
 	if next.code = next.league(teams); guard != nil {
 		next.code = when(guard, next.code)
 	}
@@ -187,7 +229,7 @@ func (s *splitter) addStep(teams *ir.Teams, guard ir.Expr) {
 
 // finish completes the kernel, once all the parameters are known.
 func (s *step) finish() {
-	s.ParamBytes, s.Placed = s.paramBytes, map[*ir.Var]int64{}
+	s.Placed = map[*ir.Var]int64{}
 	for _, b := range s.buffers {
 		s.Placed[b.v] = b.offset
 	}

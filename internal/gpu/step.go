@@ -25,6 +25,8 @@ const (
 type step struct {
 	*region
 	*ir.Kernel
+	// inBlock has the variables that are in the block's own memory.
+	inBlock  map[*ir.Var]bool
 	preamble []ir.Stmt
 	code     ir.Stmt
 
@@ -61,7 +63,7 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 	switch {
 	case team != nil && (!free || team.hasInnerLoops && !team.collapseLanes(teams.Body)):
 		s.setThreads(team.threads)
-		maps.Copy(s.Shared, team.common)
+		maps.Copy(s.inBlock, team.common)
 		s.remark(teams, "the threads of a block share the loops of each team or gang")
 		body = func(p place) []ir.Stmt {
 			return append(s.introduce(p, teams.Body, s.size), team.list(p, teams.Body)...)

@@ -8,10 +8,15 @@ type values struct {
 	writeCounts map[*ir.Var]int
 	// definitions has the value of each temporary that is assigned in one place.
 	definitions map[*ir.Var]ir.Expr
+	// callsImpure says that a procedure may change a static variable.
+	callsImpure bool
 }
 
 func valuesOf(r *region) values {
-	v := values{r, map[*ir.Var]int{}, map[*ir.Var]ir.Expr{}}
+	v := values{r, map[*ir.Var]int{}, map[*ir.Var]ir.Expr{}, false}
+	v.callsImpure = holds(r.body.Body, func(s ir.Stmt) bool {
+		return calls(s, func(call *ir.Call) bool { return !call.Iface().Is(ir.Pure | ir.Library) })
+	})
 	accessor(func(x *ir.Var, how effect) {
 		if how&(writes|locates) != 0 {
 			v.writeCounts[x]++
@@ -30,6 +35,23 @@ func valuesOf(r *region) values {
 	return v
 }
 
+// rename has list, and what is known of the temporaries that it defines, use another variable.
+func (v values) rename(list []ir.Stmt, from, to *ir.Var) {
+	ir.EachExpr(list, func(e *ir.Expr) {
+		*e = ir.Substitute(*e, func(x *ir.VarRef) ir.Expr {
+			if x.Var == from {
+				return ref(to)
+			}
+			return nil
+		})
+	})
+	for a := range ir.All[*ir.Assign](list) {
+		if x := ir.Named(a.To); v.definitions[x] != nil {
+			v.definitions[x] = a.From
+		}
+	}
+}
+
 // deepestDefinition bounds how many temporaries are looked through.
 const deepestDefinition = 8
 
@@ -41,7 +63,7 @@ func (v values) onHost(e ir.Expr) ir.Expr {
 	if e == nil || ir.Contains(e, func(e ir.Expr) bool { return e.Type().Category == ir.Real && !ir.IsDesignator(e) }) {
 		return nil
 	}
-	if !v.isFixed(e, func(x *ir.Var) bool { p := v.paramFor(x); return p != nil && p.Inline }) {
+	if !v.isFixed(e, func(x *ir.Var) bool { p := v.paramFor(x); return p != nil && p.Inline && !p.runtimes }) {
 		return nil
 	}
 	return e
@@ -51,7 +73,7 @@ func (v values) onHost(e ir.Expr) ir.Expr {
 func (v values) isInvariant(e ir.Expr, known map[*ir.Var]bool) bool {
 	return v.isFixed(e, func(x *ir.Var) bool {
 		p := v.paramFor(x)
-		hasOneName := !x.Is(ir.Target|ir.Volatile) && x.Storage != ir.InArea && len(v.around) == 0
+		hasOneName := !x.Is(ir.Target|ir.Volatile) && x.Storage != ir.InArea && (!x.IsStatic() || !v.callsImpure) && len(v.around) == 0
 		return known[x] || p != nil && (p.Inline || hasOneName && v.writeCounts[x] == 0)
 	})
 }

@@ -85,7 +85,7 @@ define ptx_kernel void @kernel() {
 }
 declare void @nowhere()
 `
-	module, err := NewProgram([]*Object{{Text: text, Nodes: []*Node{{Kernels: []string{"kernel"}}}}}).Module(false)
+	module, err := NewProgram([]*Object{{Text: text, Nodes: []*Node{{Root: true, Construct: &Construct{Kernels: []string{"kernel"}}}}}}).Module(false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +94,7 @@ declare void @nowhere()
 			t.Errorf("having %s should be %t:\n%s", part, wanted, module.Text)
 		}
 	}
-	if _, err := NewProgram([]*Object{{Text: text, Nodes: []*Node{{Kernels: []string{"idle"}}}}}).Module(false); err == nil {
+	if _, err := NewProgram([]*Object{{Text: text, Nodes: []*Node{{Root: true, Construct: &Construct{Kernels: []string{"idle"}}}}}}).Module(false); err == nil {
 		t.Error("an undefined symbol was left for LLVM")
 	}
 }

@@ -51,8 +51,11 @@ func (p *Program) Archs(extra []Arch) []Arch {
 }
 
 // Image returns the host's LLVM module that holds the PTX for each architecture, and registers it as an abi.Image.
-func Image(archs []Arch, ptx [][]byte) []byte {
+func (p *Program) Image(archs []Arch, ptx [][]byte) []byte {
 	m := llvm.NewModule("gpu image")
+	for _, b := range p.borrowers {
+		b.defineLoans(m)
+	}
 	codes := make([]llvm.Value, len(archs))
 	for i, arch := range archs {
 		text := m.Unique("ptx")

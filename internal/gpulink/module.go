@@ -3,6 +3,7 @@ package gpulink
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,16 +22,21 @@ type Program struct {
 	*Graph
 	definitions map[string]string
 	// missing has a call of each procedure that may be reached and has no GPU code.
-	missing map[string]Call
+	missing   map[string]Call
+	reached   []*visit
+	borrowers []*borrower
+	unmet     []finding
 }
 
 // NewProgram gathers the objects of a link.
 func NewProgram(objects []*Object) *Program {
-	p := &Program{NewGraph(objects), map[string]string{}, map[string]Call{}}
+	p := &Program{Graph: NewGraph(objects), definitions: map[string]string{}, missing: map[string]Call{}}
 	p.index(prelude)
 	for _, o := range objects {
 		p.index(o.Text)
 	}
+	p.reached = p.walk(p.roots())
+	p.settleConstructs()
 	return p
 }
 
@@ -91,22 +97,20 @@ type Module struct {
 }
 
 // HasKernels reports whether the program has any compute construct.
-func (p *Program) HasKernels() bool { return len(p.kernels()) > 0 }
-
-func (p *Program) kernels() (names []string) {
-	for _, o := range p.objects {
-		for _, n := range o.Nodes {
-			names = append(names, n.Kernels...)
-		}
-	}
-	return names
+func (p *Program) HasKernels() bool {
+	return slices.ContainsFunc(p.borrowers, func(b *borrower) bool { return len(b.Construct.Kernels) > 0 })
 }
 
 // Module returns the kernels and all that they use. Check must have found no error. With
 // declare, a procedure that has no GPU code is taken to be in another file, and is only declared.
 func (p *Program) Module(declare bool) (*Module, error) {
 	m := &Module{Text: []byte("target triple = \"nvptx64-nvidia-cuda\"\n")}
-	queue, seen := p.kernels(), map[string]bool{}
+	var queue []string
+	for _, b := range p.borrowers {
+		m.Text = fmt.Appendf(m.Text, "%s = type { %s }\n", gpuname.Params(b.Symbol), llvm.Bytes(b.paramBytes))
+		queue = append(queue, b.Construct.Kernels...)
+	}
+	seen := map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if seen[name] {
@@ -150,23 +154,35 @@ func global(name string) string { return `@"` + name + `"` }
 // generated returns the definition of a symbol that only the link can make, or "".
 func (p *Program) generated(name string) string {
 	switch {
-	case strings.HasPrefix(name, gpuname.TypePrefix):
-		// A type that the host has no table for needs an address all the same.
+	case strings.HasPrefix(name, gpuname.TypePrefix), strings.HasPrefix(name, gpuname.EntryPrefix):
+		// What the host has no address for needs one all the same.
 		return fmt.Sprintf("%s = addrspace(1) externally_initialized global ptr %s, align 8\n%[2]s = internal global i8 0\n", global(name), global(name+".part"))
 	case strings.HasPrefix(name, gpuname.CopyPrefix):
 		return global(name) + " = addrspace(1) externally_initialized global ptr null, align 8\n"
 	case strings.HasPrefix(name, gpuname.LockPrefix):
 		return global(name) + " = internal global i32 0, align 4\n"
+	case strings.HasPrefix(name, gpuname.HasJointPrefix):
+		has := 0
+		if p.definitions[gpuname.JointPrefix+strings.TrimPrefix(name, gpuname.HasJointPrefix)] != "" {
+			has = 1
+		}
+		return fmt.Sprintf("define internal i32 %s() alwaysinline {\n  ret i32 %d\n}\n", global(name), has)
+	case strings.HasPrefix(name, gpuname.JointPrefix):
+		return "define internal void " + global(name) + "() {\n  unreachable\n}\n"
+	case name == gpuname.AtomicLocks:
+		return fmt.Sprintf("%s = internal global [%d x i32] zeroinitializer, align 4\n", global(name), gpuname.NumAtomicLocks)
 	case strings.HasPrefix(name, gpuname.SlotPrefix):
 		return p.dispatcher(name)
+	case strings.HasPrefix(name, gpuname.CalleePrefix):
+		return p.calleeFinder(name)
 	case name == gpuname.ParentOf:
-		choices := map[string]string{}
-		for _, t := range p.types {
-			if t.Parent != "" {
-				choices[t.Symbol] = "load ptr, ptr addrspace(1) " + global(t.Parent)
+		var choices []choice
+		for _, symbol := range p.typeOrder {
+			if parent := p.types[symbol].Parent; parent != "" {
+				choices = append(choices, choice{loadOf(symbol), loadOf(parent)})
 			}
 		}
-		return p.chooser(name, choices, "null")
+		return chooser(name, choices, "null")
 	}
 	if call, ok := p.missing[name]; ok {
 		return trap(name, call.At, missingText(call))
@@ -176,19 +192,19 @@ func (p *Program) generated(name string) string {
 
 func (p *Program) dispatcher(name string) string {
 	const nothing = "@ferry.nothing"
-	choices := map[string]string{}
+	var choices []choice
 	p.eachOverride(name, func(t Type, slot Slot) {
 		target := nothing
 		if slot.Symbol != "" {
 			target = llvm.Global(slot.Symbol).Name
 		}
-		choices[t.Symbol] = "freeze ptr " + target
+		choices = append(choices, choice{loadOf(t.Symbol), "freeze ptr " + target})
 	})
 	if declared, _ := parseDispatcher(name); declared == gpuname.Type(ir.Type{Category: ir.Unlimited}) {
-		return p.chooser(name, choices, nothing) // as the intrinsic types have
+		return chooser(name, choices, nothing) // as the intrinsic types have
 	}
 	unknown := name + ".part"
-	return p.chooser(name, choices, global(unknown)) +
+	return chooser(name, choices, global(unknown)) +
 		trap(unknown, p.someCall(name).At, "the dynamic type of this object comes from a file that has no GPU code")
 }
 
@@ -205,16 +221,37 @@ func (p *Program) someCall(symbol string) Call {
 	return Call{}
 }
 
-// chooser defines a function that gives, for each type among the choices, the result of an instruction.
-func (p *Program) chooser(name string, choices map[string]string, otherwise string) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "define internal ptr %s(ptr %%type) alwaysinline {\n", global(name))
-	for i, symbol := range p.typeOrder {
-		if choice, ok := choices[symbol]; ok {
-			fmt.Fprintf(&text, "  %%type%d = load ptr, ptr addrspace(1) %s\n  %%is%[1]d = icmp eq ptr %%type, %%type%[1]d\n", i, global(symbol))
-			fmt.Fprintf(&text, "  %%own%d = %s\n  %%best%[1]d = select i1 %%is%[1]d, ptr %%own%[1]d, ptr %[3]s\n", i, choice, otherwise)
-			otherwise = "%best" + strconv.Itoa(i)
+// calleeFinder knows the procedures that device code can come by. A constant of the GPU's holds their own addresses.
+func (p *Program) calleeFinder(name string) string {
+	reached := map[*Node]bool{}
+	for _, v := range p.reached {
+		reached[v.node] = true
+	}
+	signature := strings.TrimPrefix(name, gpuname.CalleePrefix)
+	var choices []choice
+	for _, callee := range p.pointees {
+		n := p.nodes[callee.Symbol]
+		if n != nil && reached[n] && n.Signature == signature || callee.Signature == signature && isForeign(callee.Symbol) && p.definitions[callee.Symbol] != "" {
+			own := "freeze ptr " + llvm.Global(callee.Symbol).Name
+			choices = append(choices, choice{loadOf(callee.Entry), own}, choice{own, own})
 		}
+	}
+	return chooser(name, choices, "null")
+}
+
+// A choice is two instructions, which give a key and the value for it.
+type choice struct{ key, value string }
+
+func loadOf(symbol string) string { return "load ptr, ptr addrspace(1) " + global(symbol) }
+
+// chooser defines a function from the keys to their values.
+func chooser(name string, choices []choice, otherwise string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "define internal ptr %s(ptr %%key) alwaysinline {\n", global(name))
+	for i, c := range choices {
+		fmt.Fprintf(&text, "  %%key%d = %s\n  %%is%[1]d = icmp eq ptr %%key, %%key%[1]d\n", i, c.key)
+		fmt.Fprintf(&text, "  %%own%d = %s\n  %%best%[1]d = select i1 %%is%[1]d, ptr %%own%[1]d, ptr %[3]s\n", i, c.value, otherwise)
+		otherwise = "%best" + strconv.Itoa(i)
 	}
 	return text.String() + "  ret ptr " + otherwise + "\n}\n"
 }

@@ -23,7 +23,9 @@ type Object struct {
 	Archs []Arch
 	Nodes []*Node
 	Types []Type
-	Text  string
+	// Pointees are the procedures that the file passes or points at, on the host or not.
+	Pointees []Pointee
+	Text     string
 	// Library marks Ferry's own code, whose lines mean nothing to the user.
 	Library bool
 }
@@ -33,19 +35,43 @@ type Node struct {
 	Symbol    string
 	Root      bool // it is device code whether or not anything calls it
 	HostOnly  bool
-	Generated bool // the compiler wrote it
-	Kernels   []string
+	Generated bool   // the compiler wrote it
+	Signature string // of a procedure
 	Calls     []Call
 	Faults    []Fault
-	// Needs are faults unless each compute construct that leads here Provides their names.
-	Needs    []Need
+	Needs     []Need
+	Construct *Construct // nil for a procedure
+	Joint     *Joint     // nil unless it has the form that gpuname.JointPrefix names
+}
+
+// A Joint is the form of a procedure that all the threads of a block call together.
+type Joint struct{ BlockBytes int64 }
+
+// A Construct is what the link must know of a compute construct.
+type Construct struct {
+	At         Place
+	Kernels    []string
+	ParamBytes int64
+	BlockBytes int64 // the most of a block's own memory that one of its kernels takes
+	OpenMP     bool
+	// Provides has the names of the Needs that it passes itself.
 	Provides []string
 }
 
-// A Need is the use of a variable that only a compute construct can supply.
+// A Need is the use of a variable that only a compute construct can supply. Unless that
+// Provides it or it has a Lender, which abi.Loan describes, it is a fault.
 type Need struct {
-	Name string
+	Name, Lender string
+	FactBytes    int64
+	Changes      bool
 	Fault
+}
+
+// A Pointee is a procedure, with its gpuname.Entry.
+type Pointee struct {
+	Slot
+	Entry     string
+	Signature string // as its interface here has it, which is all that is known of a function of C
 }
 
 // A Place is a position in a source file. Its Span means something only while that file is compiled.
@@ -54,7 +80,8 @@ type Place struct {
 	Span     source.Span `json:"-"`
 }
 
-// A Call is of a procedure, or of a gpuname.Dispatcher.
+// A Call is of a procedure, of a gpuname.Dispatcher, or of whatever a pointer with
+// the signature after gpuname.CalleePrefix may lead to. The empty one stands for any.
 type Call struct {
 	Symbol, Name string
 	At           Place
@@ -76,7 +103,7 @@ type Type struct {
 type Slot struct{ Symbol, Name string }
 
 // header starts each encoded Object. Its number changes whenever the encoding or the code's conventions do.
-const header = "ferry-gpu-1 "
+const header = "ferry-gpu-2 "
 
 // Encode returns o as one line of plain characters. The linker joins those of all objects.
 func (o *Object) Encode() []byte {

@@ -6,12 +6,31 @@ declare void @llvm.trap()
 declare void @llvm.nvvm.membar.sys()
 declare void @llvm.nvvm.barrier.sync(i32)
 
+define internal i64 @ferry_gpu_malloc(i64 %bytes) {
+  %memory = call ptr @malloc(i64 %bytes)
+  %address = ptrtoint ptr %memory to i64
+  ret i64 %address
+}
+
+define internal void @ferry_gpu_free(i64 %address) {
+  %memory = inttoptr i64 %address to ptr
+  call void @free(ptr %memory)
+  ret void
+}
+
 ; The runtime sets this to the address of an abi.Reports.
 @ferry_gpu_reports = addrspace(1) externally_initialized global ptr null, align 8
 
 define internal ptr @ferry_gpu_report_area() alwaysinline {
   %area = load ptr, ptr addrspace(1) @ferry_gpu_reports
   ret ptr %area
+}
+
+@ferry_gpu_device = addrspace(1) externally_initialized global i64 0, align 8
+
+define internal i64 @ferry_gpu_device_number() alwaysinline {
+  %number = load i64, ptr addrspace(1) @ferry_gpu_device
+  ret i64 %number
 }
 
 define internal void @ferry_gpu_trap() alwaysinline noreturn {
@@ -29,6 +48,41 @@ define internal void @ferry_gpu_publish() alwaysinline convergent {
 define internal void @ferry_gpu_barrier() alwaysinline convergent {
   call void @llvm.nvvm.barrier.sync(i32 0)
   ret void
+}
+
+; Gives each thread of the innermost parallel construct the words that the one which gives has.
+@ferry.exchange = internal addrspace(3) global i64 undef, align 8
+define internal void @ferry_gpu_broadcast(ptr %words, i64 %bytes, i32 %gives) convergent {
+start:
+  %threads = call i32 @ferry_gpu_own_threads()
+  %alone = icmp eq i32 %threads, 1
+  %taking = icmp eq i32 %gives, 0
+  br i1 %alone, label %done, label %word
+word:
+  %offset = phi i64 [0, %start], [%next, %take]
+  %at = getelementptr i8, ptr %words, i64 %offset
+  br i1 %taking, label %take, label %give
+give:
+  %own = load i64, ptr %at
+  store i64 %own, ptr addrspace(3) @ferry.exchange
+  br label %take
+take:
+  call void @ferry_gpu_barrier()
+  %given = load i64, ptr addrspace(3) @ferry.exchange
+  store i64 %given, ptr %at
+  call void @ferry_gpu_barrier()
+  %next = add i64 %offset, 8
+  %more = icmp ult i64 %next, %bytes
+  br i1 %more, label %word, label %done
+done:
+  ret void
+}
+
+declare i1 @llvm.nvvm.isspacep.local(ptr)
+define internal i32 @ferry_gpu_on_stack(ptr %address) alwaysinline {
+  %is = call i1 @llvm.nvvm.isspacep.local(ptr %address)
+  %answer = zext i1 %is to i32
+  ret i32 %answer
 }
 
 ; The helper of a type that needs none.

@@ -18,12 +18,19 @@ type Graph struct {
 	types   map[string]Type
 	// typeOrder lists the keys of types.
 	typeOrder []string
+	pointees  []Pointee
 }
 
 // NewGraph indexes the objects.
 func NewGraph(objects []*Object) *Graph {
 	g := &Graph{objects: objects, nodes: map[string]*Node{}, library: map[*Node]bool{}, types: map[string]Type{}}
+	pointed := map[string]bool{}
 	for _, o := range objects {
+		for _, p := range o.Pointees {
+			if !pointed[p.Entry] {
+				pointed[p.Entry], g.pointees = true, append(g.pointees, p)
+			}
+		}
 		for _, n := range o.Nodes {
 			if g.nodes[n.Symbol] == nil {
 				g.nodes[n.Symbol], g.library[n] = n, o.Library
@@ -48,7 +55,7 @@ type visit struct {
 	node   *Node
 	caller *visit // nil for a root
 	call   Call
-	// possible says that the way leads through a polymorphic call, and so may never be taken.
+	// possible says that the way leads through a polymorphic call or a procedure pointer, and so may never be taken.
 	possible bool
 }
 
@@ -60,8 +67,8 @@ type finding struct {
 	missing  *Call // of a procedure that has no GPU code
 }
 
-// walk returns each call's first visit, breadth first, so that its chain is a shortest one. What only a
-// polymorphic call leads to comes after all else. A visit has no node if no object defines its callee.
+// walk returns each call's first visit, breadth first, so that its chain is a shortest one. What is only
+// possible comes after all else. A visit has no node if no object defines its callee.
 func (g *Graph) walk(roots []*Node) (visits []*visit) {
 	var queue, later []*visit
 	for _, n := range roots {
@@ -97,16 +104,7 @@ func (g *Graph) walk(roots []*Node) (visits []*visit) {
 
 // findings returns the faults that device code reaches. provided says whether a callee that has no node exists all the same.
 func (g *Graph) findings(provided func(symbol string) bool) (list []finding) {
-	var roots []*Node
-	for _, o := range g.objects {
-		for _, n := range o.Nodes {
-			if n.Root && !o.Library {
-				roots = append(roots, n)
-			}
-		}
-	}
-	needy := false
-	for _, v := range g.walk(roots) {
+	for _, v := range g.walk(g.roots()) {
 		switch {
 		case v.node == nil && !provided(v.call.Symbol):
 			list = append(list, finding{Fault{At: v.call.At, Text: missingText(v.call)}, v.caller, v.possible, &v.call})
@@ -114,52 +112,53 @@ func (g *Graph) findings(provided func(symbol string) bool) (list []finding) {
 		case v.node.HostOnly:
 			list = append(list, finding{Fault{At: v.call.At, Text: HostOnlyText(v.call.Name)}, v.caller, v.possible, nil})
 		default:
-			needy = needy || len(v.node.Needs) > 0
 			for _, f := range v.node.Faults {
 				list = append(list, finding{f, v, v.possible, nil})
 			}
 		}
 	}
-	if needy {
-		list = append(list, g.unmetNeeds(roots)...)
-	}
 	return list
+}
+
+func (g *Graph) roots() (roots []*Node) {
+	for _, o := range g.objects {
+		for _, n := range o.Nodes {
+			if n.Root && !o.Library {
+				roots = append(roots, n)
+			}
+		}
+	}
+	return roots
 }
 
 func missingText(call Call) string { return fmt.Sprintf("'%s' has no GPU code", call.Name) }
 
-// unmetNeeds are errors even behind a polymorphic call, since they have no trap.
-func (g *Graph) unmetNeeds(roots []*Node) (list []finding) {
-	for _, root := range roots {
-		if len(root.Kernels) == 0 {
-			continue
-		}
-		for _, v := range g.walk([]*Node{root}) {
-			if v.node == nil {
-				continue
-			}
-			for _, need := range v.node.Needs {
-				if !slices.Contains(root.Provides, need.Name) {
-					list = append(list, finding{Fault: need.Fault, in: v})
-				}
-			}
-		}
-	}
-	return list
-}
-
 // Targets returns the calls that a call may turn out to be.
 func (g *Graph) Targets(call Call) []Call {
+	var calls []Call
+	if signature, indirect := strings.CutPrefix(call.Symbol, gpuname.CalleePrefix); indirect {
+		for _, p := range g.pointeesLike(signature) {
+			calls = append(calls, Call{p.Symbol, p.Name, call.At})
+		}
+		return calls
+	}
 	if !strings.HasPrefix(call.Symbol, gpuname.SlotPrefix) {
 		return []Call{call}
 	}
-	var calls []Call
 	g.eachOverride(call.Symbol, func(_ Type, slot Slot) {
 		if slot.Symbol != "" {
 			calls = append(calls, Call{slot.Symbol, slot.Name, call.At})
 		}
 	})
 	return calls
+}
+
+// pointeesLike returns the pointees that have GPU code and a signature, or any if that is empty.
+func (g *Graph) pointeesLike(signature string) []Pointee {
+	return slices.DeleteFunc(slices.Clone(g.pointees), func(p Pointee) bool {
+		n := g.nodes[p.Symbol]
+		return n == nil || signature != "" && n.Signature != signature
+	})
 }
 
 // parseDispatcher returns the declared type, and the index in its Slots.

@@ -13,7 +13,7 @@ import (
 // Check reports the faults that device code reaches within the file that is being compiled.
 func Check(o *Object, log *diag.Log) {
 	g := NewGraph([]*Object{o})
-	// What a polymorphic call may reach is known only at the link.
+	// What a polymorphic call or a procedure pointer may reach is known only at the link.
 	certain := slices.DeleteFunc(g.findings(func(string) bool { return true }), func(f finding) bool { return f.possible })
 	g.report(certain, log, func(at Place) source.Span { return at.Span }, nil)
 }
@@ -21,7 +21,7 @@ func Check(o *Object, log *diag.Log) {
 // Check reports the faults that device code reaches anywhere. definer names the input that defines a symbol for the host, or gives "".
 func (p *Program) Check(log *diag.Log, definer func(symbol string) string) {
 	files := map[string]*source.File{}
-	findings := p.findings(p.isProvided)
+	findings := append(p.findings(p.isProvided), p.unmet...)
 	for _, f := range findings {
 		if f.missing != nil {
 			p.missing[spelled(f.missing.Symbol)] = *f.missing
@@ -45,7 +45,7 @@ func (g *Graph) report(findings []finding, log *diag.Log, span func(Place) sourc
 		reported[f.At.Position] = true
 		var d *diag.Diagnostic
 		if f.possible {
-			d = log.Warning(diag.WGeneral, span(f.At), "%s; the program stops if a polymorphic call leads here", f.Text)
+			d = log.Warning(diag.WGeneral, span(f.At), "%s; the program stops if a polymorphic call or a procedure pointer leads here", f.Text)
 		} else {
 			d = log.Error(span(f.At), "%s", f.Text)
 		}

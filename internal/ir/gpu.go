@@ -3,6 +3,9 @@ package ir
 // HostOnly marks a procedure with DEVICE_TYPE(HOST).
 const HostOnly ProcAttr = 1 << 14
 
+// LaneRoutine marks ROUTINE GANG, WORKER or VECTOR, whose loops the lanes of the caller's gang may share.
+const LaneRoutine ProcAttr = 1 << 13
+
 // Launch is what the host does to run an Offload on a GPU: Setup, and then a call
 // of the runtime with Record, the Address of an abi.Launch.
 type Launch struct {
@@ -16,25 +19,26 @@ type GPUCode struct {
 	// Ambient has the variables that procedures use and are not passed, such as those of
 	// a host. Each has the name of the place where a kernel leaves its facts for them.
 	Ambient map[*Var]string
+	// Shared has, for each kernel or procedure that all the threads of a block run together, the
+	// locals of which the block has one copy. The threads declare them together.
+	Shared map[*Proc]map[*Var]bool
 }
 
 // Kernel is an entry point of GPU code. Every thread of the grid runs the body of its Proc, which has no dummies.
 type Kernel struct {
 	*Proc
-	Threads    int64 // the most that a block has
-	Params     []KernelParam
-	ParamBytes int64
+	Construct string // the name that the link knows it by
+	Threads   int64  // the most that a block has
+	Params    []KernelParam
 	// Placed has the locals whose storage the host provides, each with the offset of its address
 	// among the parameters. Declaring one leaves its contents alone.
 	Placed map[*Var]int64
-	// Shared has the locals of which a block has one copy. All its threads declare them together.
-	Shared map[*Var]bool
 	// ReadOnly has the Params whose data nothing changes while the kernel runs.
 	ReadOnly map[*Var]bool
 }
 
 // KernelParam is a variable that a kernel gets from the host. From Offset on, the block of
-// parameters has a word for each of its Facts and then, if it is Inline, its bytes.
+// parameters has a word for each of its Facts and then its bytes if it is Inline, or a descriptor if its rank is assumed.
 type KernelParam struct {
 	Var    *Var
 	Offset int64

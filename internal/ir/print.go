@@ -96,7 +96,8 @@ func spell[T ~uint8 | ~uint16 | ~uint32 | ~int64](set T, table []flagName[T]) []
 
 var procAttrNames = []flagName[ProcAttr]{
 	{Pure, "pure"}, {Elemental, "elemental"}, {Recursive, "recursive"}, {BindC, "bind(c)"}, {NoReturn, "noreturn"},
-	{DeviceRoutine, "device"}, {GangRoutine, "gang"}, {HostOnly, "host"}, {Startup, "startup"}, {Generated, "generated"},
+	{DeviceRoutine, "device"}, {GangRoutine, "gang"}, {LaneRoutine, "lanes"},
+	{HostOnly, "host"}, {Startup, "startup"}, {Generated, "generated"},
 }
 
 var attrNames = []flagName[Attr]{

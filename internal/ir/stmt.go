@@ -56,6 +56,8 @@ type (
 		Where
 		Var     *Var
 		Address Expr
+		// KeepsCell leaves it its own cell if the address is its own too, so that it sees what procedures do to that.
+		KeepsCell bool
 	}
 )
 

@@ -48,9 +48,12 @@ type cancellation struct {
 	done          *ir.Label        // of a region: where threads go that have seen it together
 }
 
-func newCancellation(at source.Span, ctx context, setup *[]ir.Stmt) *cancellation {
-	enabled := save(setup, "cancellation", nonzero(ir.Runtime(at, "omp_get_cancellation", ir.Int32)))
-	return &cancellation{enabled: enabled, flag: teamWord(at, ctx, enabled, setup)}
+func (p *pass) newCancellation(at source.Span, ctx context, setup *[]ir.Stmt) *cancellation {
+	var enabled ir.Expr = ir.Truth(false) // as it always is on a GPU
+	if !p.opts.GPU {
+		enabled = save(setup, "cancellation", nonzero(ir.Runtime(at, "omp_get_cancellation", ir.Int32)))
+	}
+	return &cancellation{enabled: enabled, flag: p.teamWord(at, ctx, enabled, setup)}
 }
 
 // ifSeen reads the flag, runs between, and then runs body if the flag was set.
@@ -65,7 +68,7 @@ func (c *cancellation) ifSeen(at source.Span, between []ir.Stmt, body ...ir.Stmt
 func (p *pass) cancellableRegion(d *ir.Directive, ctx context) (list []ir.Stmt) {
 	p.warnOfCalledBarriers(d)
 	leave := &ir.Label{Where: d.Where, Name: "cancelled"}
-	region := newCancellation(d.At, ctx, &list)
+	region := p.newCancellation(d.At, ctx, &list)
 	region.leave = func() []ir.Stmt { return stmts(jump(d.At, leave)) }
 	region.done = &ir.Label{Where: d.Where, Name: "done"}
 	ctx.region = region
@@ -128,9 +131,9 @@ func (ctx context) allOrNone(at source.Span) []ir.Stmt {
 
 // cancellableLoop prepares a worksharing loop, and returns what completes its Loop. libomp must
 // hand out every iteration of a schedule that it manages, so a thread skips those instead of leaving.
-func cancellableLoop(d *ir.Directive, ctx *context, setup *[]ir.Stmt) func(*ir.Loop) {
+func (p *pass) cancellableLoop(d *ir.Directive, ctx *context, setup *[]ir.Stmt) func(*ir.Loop) {
 	leave := &ir.Label{Where: d.Where, Name: "cancelled"}
-	ctx.work = newCancellation(d.At, *ctx, setup)
+	ctx.work = p.newCancellation(d.At, *ctx, setup)
 	if schedules[d.Keyword(directive.OMPSchedule)] == ir.Static {
 		ctx.work.leave = func() []ir.Stmt { return stmts(jump(d.At, leave)) }
 		d.Body = stmts(block(d.At, d.Body...), leave)
@@ -144,7 +147,7 @@ func cancellableLoop(d *ir.Directive, ctx *context, setup *[]ir.Stmt) func(*ir.L
 // cancelTaskgroup is libomp's number for that kind of cancellation.
 const cancelTaskgroup = 4
 
-func ompCancel(d *ir.Directive, ctx context) []ir.Stmt {
+func (p *pass) ompCancel(d *ir.Directive, ctx context) []ir.Stmt {
 	var list []ir.Stmt
 	var requested ir.Expr = ir.Truth(false)
 	if leafOf(d) == directive.LeafOMPCancel {
@@ -153,6 +156,9 @@ func ompCancel(d *ir.Directive, ctx context) []ir.Stmt {
 	state := ctx.work
 	switch cancelKind(d) {
 	case directive.OMPTaskgroup:
+		if p.opts.GPU {
+			return list
+		}
 		kind := i32(cancelTaskgroup)
 		stops := ir.Pick(requested, libompCall(d.At, "cancel", ir.Int32, kind), libompCall(d.At, "cancellationpoint", ir.Int32, kind))
 		return append(list, when(d.At, nonzero(stops), jump(d.At, ctx.task))...)

@@ -281,7 +281,7 @@ func (p *pass) copyLatest(d *ir.Directive, n *nest, copies *privates, ctx contex
 			finish = append(finish, when(c.At, nonzero(latest), copyBack)...)
 			continue
 		}
-		best := teamWord(c.At, ctx, nil, setup)
+		best := p.teamWord(c.At, ctx, nil, setup)
 		offer := when(c.At, ir.Binary(ir.Greater, latest, best), ir.Set(c.At, best, latest), copyBack)
 		finish = append(finish, &ir.Exclusive{Where: c.Where, Kind: ir.Critical, Name: "ferry.lastprivate", Body: offer}, &ir.Barrier{Where: c.Where})
 	}

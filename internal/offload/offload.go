@@ -16,8 +16,8 @@ type Options struct {
 	StdPar   bool // -stdpar: DO CONCURRENT runs on the device
 	DeepCopy bool // -facc-deep-copy: OpenACC clauses follow allocatable components
 	GPU      bool // the unit is a GPU's copy, whose teams have threads to spare
-	// CheckedAtLink says that the link will see what procedures in other files do on a device.
-	CheckedAtLink bool
+	// CalledFromAfar prepares every procedure for a call from device code in another file.
+	CalledFromAfar bool
 }
 
 // Run replaces every directive of unit, which is at the array level and free of errors.
@@ -27,7 +27,7 @@ func Run(unit *ir.Unit, opts Options, log *diag.Log) {
 	resident := residentVars(unit.Vars)
 	called := calledOnDevice(unit, defined, opts, log)
 	for _, proc := range unit.Procs {
-		p := &pass{opts: opts, log: log, proc: proc, defined: defined, resident: resident, runsOnDevice: called[proc]}
+		p := &pass{opts: opts, log: log, proc: proc, defined: defined, resident: resident, exposure: called[proc]}
 		p.run()
 		resident = p.resident
 	}
@@ -44,7 +44,7 @@ type pass struct {
 
 	defined map[string]*ir.Proc // see definitions
 
-	runsOnDevice bool // it is a device routine, or a compute region of this file leads to it
+	exposure exposure
 
 	heirs     map[*ir.Var]bool       // see noteHeir
 	targeted  map[*ir.Label]bool     // the labels that something jumps to
@@ -85,7 +85,7 @@ const (
 )
 
 func (p *pass) run() {
-	if p.runsOnDevice {
+	if p.exposure != unreached {
 		defer p.findOuterVariables(p.usageOf(p.proc.Body))
 	}
 	if !p.survey() {
@@ -222,7 +222,7 @@ func (p *pass) omp(d *ir.Directive, ctx context) []ir.Stmt {
 	case directive.LeafOMPDepobj:
 		return ompDepobj(d)
 	case directive.LeafOMPCancel, directive.LeafOMPCancellationPoint:
-		return ompCancel(d, ctx)
+		return p.ompCancel(d, ctx)
 	case directive.LeafOMPAllocators:
 		alignChosen(d.Clauses, d.Body)
 		return p.list(d.Body, ctx)

@@ -36,10 +36,10 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 	ctx.loopLevel, ctx.work = 0, nil
 	body, cancellable, complete := evaluate(d.Arg(directive.OMPIf)), isCancellable(d) && leafOf(d) != directive.LeafOMPDistribute && !isChunk(d), func(*ir.Loop) {}
 	if cancellable {
-		complete = cancellableLoop(d, &ctx, &body)
+		complete = p.cancellableLoop(d, &ctx, &body)
 	}
 	how.configure = func(loop *ir.Loop) {
-		schedule(d, loop)
+		p.schedule(d, loop)
 		complete(loop)
 		p.explainLoop(d, loop)
 	}
@@ -139,7 +139,7 @@ func ompLevels(d *ir.Directive, ctx context) (levels ir.Level) {
 	return levels
 }
 
-func schedule(d *ir.Directive, loop *ir.Loop) {
+func (p *pass) schedule(d *ir.Directive, loop *ir.Loop) {
 	kind := directive.OMPDistSchedule
 	switch {
 	case loop.Levels&ir.AcrossThreads != 0:
@@ -147,7 +147,7 @@ func schedule(d *ir.Directive, loop *ir.Loop) {
 			// Otherwise nothing can tell, and one block for each team is faster.
 			loop.TeamChunk = argAs(ir.Int64, d, kind)
 		}
-		kind, loop.Ordered = directive.OMPSchedule, d.Has(directive.OMPOrdered) && doacrossDepth(d) == 0
+		kind, loop.Ordered = directive.OMPSchedule, d.Has(directive.OMPOrdered) && (doacrossDepth(d) == 0 || p.opts.GPU)
 	case loop.Levels&ir.AcrossTeams == 0:
 		return
 	}

@@ -188,7 +188,7 @@ func (p *pass) ompSingle(d *ir.Directive, ctx context) []ir.Stmt {
 	}
 	single := &ir.Exclusive{Where: d.Where, Kind: ir.Single, Body: body}
 	if d.Has(directive.OMPCopyprivate) {
-		return copyPrivate(d, single)
+		return p.copyPrivate(d, single)
 	}
 	return withBarrier(d, ctx, stmts(single))
 }

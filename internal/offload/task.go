@@ -30,7 +30,7 @@ func asFlag(cond ir.Expr, byDefault bool) ir.Expr {
 
 // ompTask hands a task to libomp, which runs it at once unless the team has other threads.
 func (p *pass) ompTask(d *ir.Directive, ctx context, beforeStart ...ir.Stmt) []ir.Stmt {
-	if p.opts.GPU && !d.Has(directive.OMPDetach, directive.OMPInReduction) && !containsDirective(d.Body, directive.LeafOMPTarget) {
+	if p.opts.GPU && !d.Has(directive.OMPDetach) && !containsDirective(d.Body, directive.LeafOMPTarget) {
 		return p.immediateTask(d, ctx)
 	}
 	var list []ir.Stmt
@@ -59,7 +59,9 @@ func (p *pass) taskBody(d *ir.Directive, accumulators []ir.Expr, ctx context) []
 	copies, items := p.privatize(d), p.reductionsIn(d, directive.OMPInReduction)
 	spawns := containsDirective(d.Body, tasking...) || containsDirective(d.Body, directive.LeafOMPTarget) || p.usageOf(d.Body).calls
 	body := stmts(block(d.At, p.list(d.Body, ctx)...), ctx.task)
-	if len(items) == len(accumulators) {
+	if accumulators == nil {
+		body = reduce(d, ir.AcrossLanes, items, placeReductions(d, items, body))
+	} else if len(items) == len(accumulators) {
 		body = participate(d, items, accumulators, spawns, body)
 	}
 	return append(copies.setup, body...)

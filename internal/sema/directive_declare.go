@@ -52,6 +52,9 @@ func (c *checker) routineDirective(d *ast.Directive) {
 	if out.Has(directive.ACCGang) {
 		attrs |= ir.GangRoutine
 	}
+	if out.Has(directive.ACCGang, directive.ACCWorker, directive.ACCVector) {
+		attrs |= ir.LaneRoutine
+	}
 	if len(d.Args) == 0 {
 		c.markOwnProcedure(d, attrs)
 	} else if name := d.Args[0].(*ast.Name); !c.markProcedure(name, attrs) {
@@ -74,7 +77,7 @@ func (c *checker) markProcedure(name *ast.Name, attrs ir.ProcAttr) bool {
 	sym := c.lookup(name)
 	if sym == nil {
 		sym = c.externalProcedure(name)
-	} else if attrs&ir.GangRoutine != 0 && sym.mayBeProcedure() {
+	} else if attrs&ir.LaneRoutine != 0 && sym.mayBeProcedure() {
 		c.becomeProcedure(sym)
 	}
 	for _, p := range append(slices.Clone(sym.Specifics), sym.Proc) {

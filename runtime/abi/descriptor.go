@@ -107,3 +107,10 @@ func (d *Descriptor) Contiguous() bool {
 	}
 	return true
 }
+
+// AnyDescriptor has room for a polymorphic descriptor of the greatest rank.
+type AnyDescriptor struct {
+	Descriptor
+	_ [MaxRank]Dim
+	_ uintptr
+}

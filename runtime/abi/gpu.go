@@ -44,7 +44,7 @@ type SymbolKind int64
 
 // The kinds of symbol.
 const (
-	// SymbolAddress is set to Host. Descriptors name a type by the address of the host's table on a GPU too.
+	// SymbolAddress is set to Host. A GPU too knows a type or a procedure by the host's address for it.
 	SymbolAddress SymbolKind = iota
 	// SymbolCopy is set to the address of a declared variable's copy on the GPU.
 	// Host is the table of copies that ferry_declare was given.
@@ -62,6 +62,36 @@ type Launch struct {
 	ParamBytes int64
 	NumBuffers int64
 	Buffers    *Buffer
+	NumLoops   int64
+	Loops      *Loop // each before those in it and after it
+	Loans      *Loans
+}
+
+// A Loop repeats the Steps from First up to End.
+type Loop struct {
+	First, End int64
+	// Trips is the number of turns, unless TripsAt is the Offset of a Buffer in which a kernel has left that as an int64.
+	Trips, TripsAt int64
+	// TurnAt is the offset of a word in Params that counts the turns from 0. If
+	// it is 0, the loop goes on as long as the Buffer is not 0 before a turn.
+	TurnAt int64
+}
+
+// Loans are the static variables that the procedures which a construct calls use, as the link has found them.
+// If Count is 0 there is no other field.
+type Loans struct {
+	Count      int64
+	ParamBytes int64 // of the Launch, with the facts of the variables after its own
+	List       *Loan
+}
+
+// A Loan is a variable that the runtime maps while a construct's kernels run.
+type Loan struct {
+	// Lender is called as a mapper is, with the address of Offset in the parameters for its object. It writes
+	// the variable's facts there, and lists at most one item, whose device address replaces the first fact.
+	Lender uintptr
+	Offset int64
+	Flags  MapFlags // are added to the item's
 }
 
 // MaxParamBytes is the most that a kernel's parameters may take.
@@ -108,6 +138,9 @@ const (
 	// KernelZeroed needs all of its scratch memory zeroed.
 	KernelZeroed
 )
+
+// DeviceSymbol names a variable of 8 bytes that the runtime sets to the GPU's number, if the PTX has it.
+const DeviceSymbol = "ferry_gpu_device"
 
 // ReportsSymbol names a variable of 8 bytes, in the PTX of an Image that prints or stops.
 // The runtime sets it to the device's address of a zeroed Reports in page-locked host memory.

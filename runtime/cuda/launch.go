@@ -28,10 +28,7 @@ func (d *Device) Launch(l *abi.Launch) {
 	}
 	copy(unsafe.Slice((*byte)(unsafe.Pointer(&q.params)), abi.MaxParamBytes), unsafe.Slice(l.Params, l.ParamBytes))
 	q.placeBuffers(unsafe.Slice(l.Buffers, l.NumBuffers))
-	steps := unsafe.Slice(l.Steps, l.NumSteps)
-	for i := range steps {
-		q.runStep(l.Image, &steps[i])
-	}
+	q.runSteps(l, 0, l.NumSteps, unsafe.Slice(l.Loops, l.NumLoops))
 	q.stopTiming()
 	if q.launches++; q.synchronous {
 		q.wait()

@@ -23,6 +23,8 @@ type Runtime struct {
 	tables    []*mapping.Table // by device number
 	postponed []postponed      // by the number of a GPU
 
+	callMapper mapping.MapperCall
+
 	hidesDevices bool // from OpenMP
 	sharesMemory bool // the GPUs use the host's data in place
 }
@@ -33,7 +35,7 @@ func New(getenv func(string) string, callMapper mapping.MapperCall, gpus GPUs) (
 	if err != nil {
 		return nil, err
 	}
-	r := &Runtime{config: c, postponed: make([]postponed, len(c.gpus))}
+	r := &Runtime{config: c, callMapper: callMapper, postponed: make([]postponed, len(c.gpus))}
 	for _, gpu := range c.gpus {
 		r.tables = append(r.tables, mapping.NewTable(gpu, callMapper))
 	}

@@ -49,11 +49,6 @@ func (r *Runtime) activate(number int) {
 	}
 }
 
-// Launch runs a compute construct whose region is on a GPU.
-func (r *Runtime) Launch(region *abi.Region, launch *abi.Launch) {
-	r.gpus[region.Device].Launch(launch)
-}
-
 // Wait has a queue of the current device, or the host, wait for another queue. The wait
 // may be meant for another device, so the host waits for that queue on all the others.
 func (r *Runtime) Wait(th *Thread, awaited, waiter int32) {

@@ -79,7 +79,8 @@ func (gpuHost) Fail(site *abi.Site, err error) {
 
 //export ferry_go_gpu_launch
 func ferry_go_gpu_launch(site, region, launch unsafe.Pointer) {
-	devices((*abi.Site)(site)).Launch((*abi.Region)(region), (*abi.Launch)(launch))
+	at := (*abi.Site)(site)
+	checkDevice(at, devices(at).Launch(at, (*abi.Region)(region), (*abi.Launch)(launch)))
 }
 
 //export ferry_go_gpu_wait

@@ -16,6 +16,8 @@ module ferry_gpu_queries
     end function
     integer function ferry_gpu_own_crew() bind(c)
     end function
+    integer(8) function ferry_gpu_device_number() bind(c)
+    end function
   end interface
 end module
 
@@ -82,6 +84,41 @@ logical function ferry_omp_is_initial_device()
   ferry_omp_is_initial_device = .false.
 end function
 
+integer function ferry_omp_get_device_num()
+  use ferry_gpu_queries
+  ferry_omp_get_device_num = int(ferry_gpu_device_number())
+end function
+
+integer function omp_get_num_procs()
+  use ferry_gpu_queries
+  omp_get_num_procs = ferry_gpu_own_limit()
+end function
+
+! A construct may get fewer threads than it asks for, only the outermost gets more than one, and none can be cancelled.
+logical function omp_get_dynamic()
+  omp_get_dynamic = .true.
+end function
+
+logical function omp_get_nested()
+  omp_get_nested = .false.
+end function
+
+integer function omp_get_max_active_levels()
+  omp_get_max_active_levels = 1
+end function
+
+integer function omp_get_supported_active_levels()
+  omp_get_supported_active_levels = 1
+end function
+
+logical function omp_get_cancellation()
+  omp_get_cancellation = .false.
+end function
+
+integer function omp_get_max_task_priority()
+  omp_get_max_task_priority = 0
+end function
+
 ! The compiler calls these by their names in C.
 integer function c_max_threads() bind(c, name="omp_get_max_threads")
   use ferry_gpu_queries
@@ -93,8 +130,9 @@ integer function c_num_threads() bind(c, name="omp_get_num_threads")
   c_num_threads = ferry_gpu_own_threads()
 end function
 
-integer function c_cancellation() bind(c, name="omp_get_cancellation")
-  c_cancellation = 0
+integer function c_thread_num() bind(c, name="omp_get_thread_num")
+  integer, external :: omp_get_thread_num
+  c_thread_num = omp_get_thread_num()
 end function
 
 logical function acc_on_device(dev_type)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 )
 
 const (
@@ -18,6 +19,8 @@ const (
 	Image = "ferry_gpu_image"
 	// Barrier is the routine that waits for the threads of a block.
 	Barrier = "ferry_gpu_barrier"
+	// AtomicLocks is an array of NumAtomicLocks locks, for the atomic operations that have no instruction.
+	AtomicLocks = "ferry.atomic_locks"
 	// ParentOf is a function from a type to the one that it extends, or to null.
 	ParentOf = "ferry.parent_of"
 
@@ -29,6 +32,18 @@ const (
 	LockPrefix = "ferry.lock."
 	// SlotPrefix starts the name of each Dispatcher.
 	SlotPrefix = "ferry.slot."
+	// EntryPrefix starts the name of each variable that holds the host's address of a procedure.
+	EntryPrefix = "ferry_entry$"
+	// CalleePrefix starts the name of each function from such an address to the GPU's, or to null. A Signature follows.
+	CalleePrefix = "ferry.callee."
+	// BorrowPrefix, before a construct's name, names the function with which its kernels hand on the facts of what is lent.
+	BorrowPrefix = "ferry.borrow."
+	// LoansPrefix, before a construct's name, names its abi.Loans.
+	LoansPrefix = "ferry.loans."
+	// JointPrefix, before a procedure's name, names its form that all the threads of a block call together.
+	JointPrefix = "ferry.joint."
+	// HasJointPrefix, before a procedure's name, names a function that returns 1 if that form can be used, and else 0.
+	HasJointPrefix = "ferry.has_joint."
 	// MathPrefix starts the names of libdevice's functions.
 	MathPrefix = "__nv_"
 )
@@ -36,6 +51,10 @@ const (
 const (
 	// MaxThreads is the most threads that a block has.
 	MaxThreads = 256
+	// BlockMemory is how many bytes of a block's own memory the variables of a kernel and its procedures may take.
+	BlockMemory = 32 << 10
+	// NumAtomicLocks is a prime, so that elements at any stride use all the locks.
+	NumAtomicLocks = 4093
 	// MaxSharedBytes is the most that one variable takes of a block's own memory. A larger one is on the heap.
 	MaxSharedBytes = 4 << 10
 )
@@ -83,8 +102,44 @@ func Copy(v *ir.Var, unit string) string {
 	return CopyPrefix + escape(v.Name+"."+unit+strconv.Itoa(int(v.At.Start)))
 }
 
-// Ambient names where a kernel leaves the facts of v for the procedures of its own file.
-func Ambient(v *ir.Var, unit string) string { return "ferry.ambient." + unit + Copy(v, unit) }
+// Ambient names where a kernel leaves the facts of v for the procedures that it calls.
+func Ambient(v *ir.Var, unit string) string {
+	name := "ferry.ambient." + Copy(v, unit)
+	if v.Storage == ir.InArea {
+		// Each procedure may declare a common block in its own way.
+		name += fmt.Sprintf(".%d.%d", layout.SizeOf(v), len(ir.KernelParam{Var: v}.Facts()))
+	}
+	return name
+}
+
+// Params names the LLVM type of the parameters of a construct's kernels, whose size the link settles.
+func Params(construct string) string { return `%"ferry.params.` + construct + `"` }
+
+// Entry names the variable that identifies p.
+func Entry(p *ir.Proc) string { return EntryPrefix + escape(p.LinkName) }
+
+// Signature spells the types of a procedure's result and arguments. If its interface is implicit, a call tells the latter.
+func Signature(p *ir.Proc, args []ir.Expr) string {
+	spell := func(t ir.Type) string {
+		if t.Category == ir.Record {
+			return escape(t.Record.Name) + "."
+		}
+		return fmt.Sprintf("%d$%d.", t.Category, t.Kind)
+	}
+	text := "."
+	if p.Result != nil {
+		text = spell(p.Result.Type)
+	}
+	for _, dummy := range p.Params {
+		text += spell(dummy.Type)
+	}
+	for _, arg := range args {
+		if p.Is(ir.Implicit) {
+			text += spell(arg.Type())
+		}
+	}
+	return text
+}
 
 // cMath lists, by their names for double, the functions of C that libdevice has.
 const cMath = " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor " +
@@ -103,6 +158,10 @@ func Math(name string) string { return MathPrefix + name }
 func Callee(p *ir.Proc) string {
 	if p.Is(ir.BindC) && p.Body == nil && IsMath(p.LinkName) {
 		return Math(p.LinkName)
+	}
+	// An interface in Fortran may differ from the driver's, whose functions can only be called exactly as they are declared.
+	if (p.LinkName == "malloc" || p.LinkName == "free") && p.Body == nil && !p.Is(ir.Library) {
+		return "ferry_gpu_" + p.LinkName
 	}
 	return p.LinkName
 }

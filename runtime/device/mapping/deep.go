@@ -2,7 +2,6 @@ package mapping
 
 import (
 	"slices"
-	"unsafe"
 
 	"ferry/runtime/abi"
 	"ferry/runtime/device/memory"
@@ -222,25 +221,18 @@ func (w *walk) applyMapper(mapper, object uintptr, record *abi.Type) {
 // A mapperBuffer is the space in which a mapper lists its items.
 type mapperBuffer struct {
 	items       []abi.Item
-	descriptors []anyDescriptor
-}
-
-// anyDescriptor has room for a polymorphic descriptor of the greatest rank.
-type anyDescriptor struct {
-	head abi.Descriptor
-	_    [abi.MaxRank]abi.Dim
-	_    uintptr
+	descriptors []abi.AnyDescriptor
 }
 
 func (b *mapperBuffer) fill(call MapperCall, mapper, object uintptr) []abi.Item {
 	for {
 		for i := range b.items {
-			b.items[i] = abi.Item{Data: (*abi.Descriptor)(unsafe.Pointer(&b.descriptors[i]))}
+			b.items[i] = abi.Item{Data: &b.descriptors[i].Descriptor}
 		}
 		n := call(mapper, object, b.items)
 		if n <= len(b.items) {
 			return b.items[:n]
 		}
-		b.items, b.descriptors = make([]abi.Item, n), make([]anyDescriptor, n)
+		b.items, b.descriptors = make([]abi.Item, n), make([]abi.AnyDescriptor, n)
 	}
 }

@@ -108,7 +108,7 @@ func (h *host) records(n uintptr) uintptr {
 }
 
 func describe(base, elemBytes uintptr, dims ...abi.Dim) *abi.Descriptor {
-	d := &new(anyDescriptor).head
+	d := &new(abi.AnyDescriptor).Descriptor
 	d.Base, d.ElemLen, d.Rank = memory.Pointer(base), int64(elemBytes), int8(len(dims))
 	copy(d.Dims(), dims)
 	return d

@@ -8,6 +8,9 @@ module things
   contains
     final :: finish
   end type
+  real :: own
+  !$omp threadprivate(own)
+  real, allocatable :: list(:)
 contains
   subroutine finish(l)
     type(logged), intent(inout) :: l
@@ -19,18 +22,13 @@ contains
     l%unit = 10
   end subroutine
 
-  subroutine in_common(x)
-    real :: x, shared
-    common /block/ shared
-    x = shared                                 ! error: 'shared' has no copy
+  subroutine per_thread(x)
+    real :: x
+    x = own                                    ! error: 'own' is threadprivate
   end subroutine
 
-  subroutine given(f, x)
-    real, external :: f
-    real :: x
-    !$omp target map(x)                        ! error: dummy procedure 'f'
-    x = f(x)
-    !$omp end target
+  subroutine reset()
+    deallocate (list)                          ! error: 'list' is allocated or pointed here
   end subroutine
 end module
 
@@ -39,16 +37,15 @@ program main
   implicit none
   real :: x
   integer :: k
-  integer(16) :: huge_count
   character(8) :: text
-  !$omp target map(x, k, huge_count, text)
+  !$omp target map(x, k, text)
   call scoped()                                ! note: scoped
-  call in_common(x)                            ! note: in_common
+  call per_thread(x)                           ! note: per_thread
+  call reset()                                 ! note: reset
   call random_number(x)                        ! error: RANDOM_NUMBER
   call system_clock(k)                         ! error: SYSTEM_CLOCK
   write (text, '(i0)') k                       ! error: internal WRITE
   print text, k                                ! error: variable for FMT=
-  x = real(huge_count)                         ! error: integer\(16\).*not supported yet
   if (.false. .and. k > 0) call cpu_time(x)
   !$omp end target
 end program
