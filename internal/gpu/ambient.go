@@ -48,8 +48,8 @@ func (n *node) refusedVariable(at source.Span, v *ir.Var) fault {
 		return fault{at, fmt.Sprintf("'%s' is threadprivate, so it has no copy on the GPU", v.Name), "pass it as an argument"}
 	case v.IsIndirect() && changesCell(n.proc.Body, v):
 		return fault{at, fmt.Sprintf("'%s' is allocated or pointed here, and only its data is on the GPU", v.Name), gpulink.DeclareAdvice}
-	case v.Form == ir.AssumedSize || v.Form == ir.AssumedRank:
-		f := unsupported(at, "this use of '%s', which is the host's,", v.Name)
+	case v.Form == ir.AssumedRank:
+		f := unsupported(at, "using the host's assumed-rank variable '%s'", v.Name)
 		f.help = "pass it as an argument"
 		return f
 	default:

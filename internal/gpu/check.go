@@ -219,7 +219,8 @@ func (n *node) addCall(at source.Span, symbol, name string) {
 // isOnDevice reports whether the GPU's library may have a routine that the compiler calls of its own accord.
 func isOnDevice(p *ir.Proc) bool {
 	switch p.LinkName {
-	case "omp_get_max_threads", "omp_get_num_threads", "omp_get_thread_num", "ferry_io", "ferry_stop", "ferry_fail", "malloc", "free",
+	case "omp_get_max_threads", "omp_get_num_threads", "omp_get_thread_num", "malloc", "free",
+		"ferry_io", "ferry_stop", "ferry_fail", "ferry_exit", "ferry_abort", "ferry_split_", "ferry_tokenize_",
 		"ferry_omp_move_in", "ferry_omp_move_out", "ferry_omp_align", "ferry_omp_init_allocator", "omp_destroy_allocator":
 		return true
 	}

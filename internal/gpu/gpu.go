@@ -44,7 +44,8 @@ type unit struct {
 	// hostBound has the procedures that only the host can run, each with the reason.
 	hostBound map[*ir.Proc]fault
 	// inPlace has the variables that some clause says are in a device's memory already.
-	inPlace map[*ir.Var]bool
+	inPlace       map[*ir.Var]bool
+	wrapsIntegers bool
 	// changedSaved has the saved variables that do not keep their initial values.
 	changedSaved map[*ir.Var]bool
 	// asking says of each procedure here whether it may ask who runs it, or share out work.
@@ -68,7 +69,7 @@ func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object
 	u := &unit{Unit: device, log: diag.NewLog(log.Set(), diag.Options{Quiet: true}), nodes: map[*ir.Proc]*node{}, hostBound: map[*ir.Proc]fault{}}
 	u.remarks, u.name, u.code.Ambient = log, opts.Codegen.GPUUnit, map[*ir.Var]string{}
 	u.bySymbol, u.code.Shared = map[string]*node{}, map[*ir.Proc]map[*ir.Var]bool{}
-	u.inPlace = deviceAddressed(device)
+	u.inPlace, u.wrapsIntegers = deviceAddressed(device), opts.Codegen.WrapIntegers
 	opts.Offload.GPU = true
 	dropIdleAllocators(device)
 	offload.Run(device, opts.Offload, u.log)

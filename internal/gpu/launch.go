@@ -141,7 +141,10 @@ func (l *launcher) send(p param, params ir.Expr) {
 	switch {
 	case p.copied:
 		object = l.mappedCopy(v)
-	case !l.bound[p.Var] && p.Ambient && v.Type.Category != ir.Procedure:
+	case l.bound[p.Var] || !p.Ambient || v.Type.Category == ir.Procedure:
+	case v.Form == ir.AssumedSize:
+		l.data.Items = append(l.data.Items, ir.MapItem{Where: l.data.Where, Object: ir.Ref(l.data.At, v), Binds: v, Flags: abi.MapNoCreate | abi.MapImplicit})
+	default:
 		object = l.mappedPointer(v, p.changed)
 	}
 	l.code.add(sendFacts(p.KernelParam, v, object, params)...)

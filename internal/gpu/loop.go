@@ -16,6 +16,9 @@ func (p place) share(s *ir.Loop) ir.Stmt {
 	if s.Levels&ir.AcrossThreads != 0 {
 		threads = p.knownThreads()
 	}
+	if p.step != nil && !p.step.wrapsIntegers && s.Levels&^ir.AcrossLanes != 0 {
+		widenIndices(s)
+	}
 	if s.Levels&ir.AcrossTeams != 0 && p.concurrent {
 		perBlock := p.step.threads
 		if p.step.flat && len(s.Ranges) > 1 && s.Last == nil && s.Chunk == nil && s.TeamChunk == nil && !holds(s.Body, isLoop) {
@@ -84,10 +87,19 @@ func dealChunks(code *scope, among *crew, chunk, start, end ir.Expr, run func(st
 
 func isLoop(s ir.Stmt) bool { return is[*ir.Do](s) || is[*ir.Loop](s) || is[*ir.While](s) }
 
-// runLength is how many values of a nest's outermost index a thread takes at once. It is 1 unless the GPU is full without more.
-func runLength(total ir.Expr) ir.Expr {
-	const plenty, longest = 1 << 20, 8
-	return clamped(ir.Binary(ir.Div, total, ir.I64(plenty)), longest)
+// runShift is the logarithm of how many values of a nest's outermost index a thread takes at once.
+// That is one unless the GPU is full without more, and a power of two, which spares each thread a division.
+func runShift(total ir.Expr) ir.Expr {
+	const plenty, longest = 1 << 20, 3
+	var shift ir.Expr = ir.I64(0)
+	for n := int64(1); n <= longest; n++ {
+		shift = ir.Pick(less(total, ir.I64(plenty<<n)), shift, ir.I64(n))
+	}
+	return shift
+}
+
+func runsIn(trips, shift ir.Expr) ir.Expr {
+	return ir.Binary(ir.ShiftRight, ir.Plus(trips, ir.Minus(ir.Binary(ir.ShiftLeft, ir.I64(1), shift), ir.I64(1))), shift)
 }
 
 // runCount returns how many runs dealRuns makes, as the host works it out, or nil.
@@ -96,7 +108,7 @@ func (s *step) runCount(ranges []ir.Range) ir.Expr {
 	if outer == nil || inner == nil {
 		return nil
 	}
-	return ir.Times(ceilingDiv(outer, runLength(ir.Times(outer, inner))), inner)
+	return ir.Times(runsIn(outer, runShift(ir.Times(outer, inner))), inner)
 }
 
 // dealRuns shares a nest of short iterations so that a thread works out its inner indices, and
@@ -109,8 +121,8 @@ func dealRuns(s *ir.Loop, teams *crew) ir.Stmt {
 	for _, trips := range inner.trips {
 		rowSize = ir.Times(rowSize, trips)
 	}
-	rowSize, length := code.let("row_size", rowSize), code.let("length", runLength(n.total))
-	runs := code.let("runs", ir.Times(ceilingDiv(n.trips[0], length), rowSize))
+	rowSize, shift := code.let("row_size", rowSize), code.let("shift", runShift(n.total))
+	length, runs := ir.Binary(ir.ShiftLeft, ir.I64(1), shift), code.let("runs", ir.Times(runsIn(n.trips[0], shift), rowSize))
 	return code.end(counted(i64(teams.number), runs, i64(teams.size), func(k ir.Expr) []ir.Stmt {
 		var run scope
 		row := run.let("row", ir.Binary(ir.Div, k, rowSize))

@@ -73,19 +73,27 @@ func mapCombinations(list []ir.Stmt, replace func(combination) ir.Stmt) []ir.Stm
 
 // shuffled returns the value that another lane of the warp has. how names the routine that finds that lane from n.
 func shuffled(how string, value, n, mask ir.Expr) ir.Expr {
+	return byPieces(value, func(piece ir.Expr) ir.Expr { return ir.Runtime(nowhere, "ferry_gpu_"+how, ir.Int32, mask, piece, n) })
+}
+
+// byPieces takes a value apart into Int32 pieces, and makes another of what replace gives for each in turn.
+func byPieces(value ir.Expr, replace func(ir.Expr) ir.Expr) ir.Expr {
 	t := value.Type()
 	switch {
 	case t.Category == ir.Complex:
-		return ir.Apply(nowhere, ir.MakeComplex, t, shuffled(how, ir.PartOf(value, false), n, mask), shuffled(how, ir.PartOf(value, true), n, mask))
+		return ir.Apply(nowhere, ir.MakeComplex, t, byPieces(ir.PartOf(value, false), replace), byPieces(ir.PartOf(value, true), replace))
 	case t.Category == ir.Real:
 		word := ir.Apply(nowhere, ir.Bitcast, ir.Type{Category: ir.Integer, Kind: t.Kind}, value)
-		return ir.Apply(nowhere, ir.Bitcast, t, shuffled(how, word, n, mask))
+		return ir.Apply(nowhere, ir.Bitcast, t, byPieces(word, replace))
 	case t.Category == ir.Integer && t.Kind == layout.Word:
-		half := ir.Int(t, 32)
-		low, high := shuffled(how, ir.As(ir.Int32, value), n, mask), shuffled(how, ir.As(ir.Int32, ir.Binary(ir.ShiftRight, value, half)), n, mask)
-		return ir.Binary(ir.Or, ir.Binary(ir.And, i64(low), ir.I64(math.MaxUint32)), ir.Binary(ir.ShiftLeft, i64(high), half))
+		return joined(replace(ir.As(ir.Int32, value)), replace(ir.As(ir.Int32, ir.Binary(ir.ShiftRight, value, ir.I64(32)))))
 	}
-	return ir.As(t, ir.Runtime(nowhere, "ferry_gpu_"+how, ir.Int32, mask, ir.As(ir.Int32, value), n))
+	return ir.As(t, replace(ir.As(ir.Int32, value)))
+}
+
+// joined returns the Int64 that has two Int32 halves.
+func joined(low, high ir.Expr) ir.Expr {
+	return ir.Binary(ir.Or, ir.Binary(ir.And, i64(low), ir.I64(math.MaxUint32)), ir.Binary(ir.ShiftLeft, i64(high), ir.I64(32)))
 }
 
 func laneIndex() ir.Expr { return ir.Binary(ir.And, threadIndex(), i32(warpSize-1)) }

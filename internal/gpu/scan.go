@@ -9,18 +9,17 @@ import (
 	"ferry/runtime/abi"
 )
 
-const (
-	// scanBytes is how much of the updates a thread keeps in registers.
-	scanBytes = 64
-	// A tile's slot in scratch memory has a flag, and then each item's value.
-	scanItemBytes = 2 * layout.Word
-)
+// scanBytes is how much of the updates a thread keeps in registers.
+const scanBytes = 64
 
 // A gridScan is a Scan that takes a single pass, with a block for each tile of iterations.
 //
 // Tiles form groups of as many as a block has threads. A tile publishes the combination of its own updates,
 // and reads those of the earlier tiles of its group. The last of a group publishes the running value
 // instead, which all of the next group read. So the grouping never depends on timing.
+//
+// Each word of a tile's slot in scratch memory has half a word of the values, and a flag
+// above that. So a value arrives with its flag, and neither side needs a fence.
 type gridScan struct {
 	*region
 	*ir.Scan
@@ -44,8 +43,9 @@ func (r *region) spreadScans() {
 		bytes := int64(0)
 		for _, item := range s.Items {
 			bytes += layout.Size(item.Shared.Type())
+			byPieces(item.Shared, func(piece ir.Expr) ir.Expr { s.slotBytes += layout.Word; return piece })
 		}
-		s.rows, s.slotBytes = min(max(scanBytes/bytes, 2), 16), int64(len(s.Items)+1)*scanItemBytes
+		s.rows = min(max(scanBytes/bytes, 2), 16)
 		teams := &ir.Teams{Where: p.Where, Count: ir.As(ir.Int32, s.tileCount(iterations(s.Ranges))), Body: p.Body}
 		*inner, *slot, r.scans[teams] = s.code(), teams, s
 	}
@@ -196,37 +196,57 @@ func (s *gridScan) lookBack(items []scanned, tiles ir.Expr) ir.Stmt {
 	endsGroup := equal(position, i32(group-1))
 	// The last thread has no tile of this group to read, and takes the last of the group before.
 	source := code.let("source", ir.Plus(ir.Minus(tile, position), ir.Pick(equal(threadIndex(), i32(group-1)), i32(-1), threadIndex())))
-	var earlier []ir.Expr
-	var start, fetch, pool, store []ir.Stmt
-	for i, item := range items {
+	var earlier, totals []ir.Expr
+	var start, pool, store []ir.Stmt
+	for _, item := range items {
 		value := code.let("earlier", item.identity)
-		earlier = append(earlier, value)
+		earlier, totals = append(earlier, value), append(totals, combined(item.Op, value, item.running))
 		start = append(start, set(value, item.Shared))
-		fetch = append(fetch, set(value, s.slot(source, item.Shared.Type(), i+1)))
 		pool = append(pool, reduceInBlock(s.shared, i32(group), item.Op, value), set(item.before, combined(item.Op, value, item.before)))
 		store = append(store, set(item.Shared, combined(item.Op, value, item.running)))
 	}
-	var publish []ir.Stmt
-	for i, item := range items {
-		publish = append(publish, set(s.slot(tile, item.Shared.Type(), i+1), combined(item.Op, earlier[i], item.running)))
-	}
-	publish = append(publish, &ir.Fence{}, &ir.Atomic{Target: s.slot(tile, ir.Int32, 0), Value: i32(1)})
-	ready := code.let("ready", i32(0))
-	await := while(equal(ready, i32(0)), &ir.Atomic{Target: s.slot(source, ir.Int32, 0), Old: ready})
 	both := func(a, b ir.Expr) ir.Expr { return ir.Binary(ir.And, a, b) }
 	either := func(a, b ir.Expr) ir.Expr { return ir.Binary(ir.Or, a, b) }
 	return code.end(
 		when(both(isFirstThread(), either(ir.Negate(chained), equal(tile, i32(0)))), start...),
-		when(both(both(chained, isFirstThread()), ir.Negate(endsGroup)), cloned(publish)...),
-		when(both(chained, both(less(source, tile), less(i32(-1), source))), await, &ir.Fence{}, block(fetch...)),
+		when(both(both(chained, isFirstThread()), ir.Negate(endsGroup)), s.publish(tile, totals)),
+		when(both(chained, both(less(source, tile), less(i32(-1), source))), s.await(source, earlier)),
 		block(pool...),
-		when(both(both(chained, isFirstThread()), endsGroup), publish...),
+		when(both(both(chained, isFirstThread()), endsGroup), s.publish(tile, totals)),
 		when(both(isFirstThread(), either(ir.Negate(chained), equal(i64(tile), ir.Minus(tiles, ir.I64(1))))), store...))
 }
 
-// slot is a tile's flag, which is number 0, or one of its values.
-func (s *gridScan) slot(tile ir.Expr, t ir.Type, number int) ir.Expr {
-	return loadAt(t, ref(s.scratch), ir.Plus(ir.Times(i64(tile), ir.I64(s.slotBytes)), ir.I64(abi.ScratchHeader+int64(number)*scanItemBytes)))
+func (s *gridScan) publish(tile ir.Expr, values []ir.Expr) ir.Stmt {
+	var code scope
+	words := 0
+	for _, value := range values {
+		byPieces(code.let("value", value), func(piece ir.Expr) ir.Expr {
+			code.add(&ir.Atomic{Target: s.slot(tile, words), Value: joined(piece, i32(1))})
+			words++
+			return piece
+		})
+	}
+	return code.end()
+}
+
+// await sets the variables to what a tile publishes.
+func (s *gridScan) await(tile ir.Expr, variables []ir.Expr) ir.Stmt {
+	var code scope
+	var loads, results []ir.Stmt
+	var missing ir.Expr = ir.Truth(false)
+	for _, v := range variables {
+		results = append(results, set(v, byPieces(v, func(ir.Expr) ir.Expr {
+			word := code.let("word", ir.I64(0))
+			loads = append(loads, &ir.Atomic{Target: s.slot(tile, len(loads)), Old: word})
+			missing = ir.Binary(ir.Or, missing, equal(word, ir.I64(0)))
+			return ir.As(ir.Int32, word)
+		})))
+	}
+	return code.end(while(missing, loads...), block(results...))
+}
+
+func (s *gridScan) slot(tile ir.Expr, word int) ir.Expr {
+	return loadAt(ir.Int64, ref(s.scratch), ir.Plus(ir.Times(i64(tile), ir.I64(s.slotBytes)), ir.I64(abi.ScratchHeader+int64(word)*layout.Word)))
 }
 
 // serializeScans has one thread run each scan that is left, as a plain loop.

@@ -131,7 +131,18 @@ func (g *Graph) roots() (roots []*Node) {
 	return roots
 }
 
-func missingText(call Call) string { return fmt.Sprintf("'%s' has no GPU code", call.Name) }
+func missingText(call Call) string {
+	if name, ok := modelRoutine(call); ok {
+		return fmt.Sprintf("'%s' is not available on a GPU", name)
+	}
+	return fmt.Sprintf("'%s' has no GPU code", call.Name)
+}
+
+// modelRoutine returns the user's name for a routine of OpenMP or OpenACC.
+func modelRoutine(call Call) (name string, ok bool) {
+	name = strings.TrimPrefix(call.Name, "ferry_")
+	return name, strings.HasPrefix(name, "omp_") || strings.HasPrefix(name, "acc_")
+}
 
 // Targets returns the calls that a call may turn out to be.
 func (g *Graph) Targets(call Call) []Call {

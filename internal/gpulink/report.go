@@ -51,7 +51,9 @@ func (g *Graph) report(findings []finding, log *diag.Log, span func(Place) sourc
 		}
 		addNotes(d, f.in, span)
 		if f.missing != nil {
-			f.Help = adviceFor(definer(f.missing.Symbol))
+			if _, supplied := modelRoutine(*f.missing); !supplied {
+				f.Help = adviceFor(definer(f.missing.Symbol))
+			}
 		}
 		if f.Help != "" {
 			d.Help("%s", f.Help)

@@ -151,6 +151,16 @@ contains
     call end_program(report_failure, at, format, text_length(format), a, b, c)
   end subroutine
 
+  subroutine ferry_exit(status) bind(c)
+    integer, value :: status
+    call ferry_stop(0, 1, int(status, 8), 0_8, 0_8, 1)
+  end subroutine
+
+  ! The status is what a shell gives for SIGABRT.
+  subroutine ferry_abort() bind(c)
+    call ferry_exit(134)
+  end subroutine
+
   subroutine put(c, value)
     type(copier), intent(inout) :: c
     integer, value :: value

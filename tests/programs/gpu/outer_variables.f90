@@ -33,6 +33,10 @@ program main
   if (any(out /= [2.5, 4.5, 6.5, 8.5]) .or. any(hits /= [1, 2, 3, 4])) error stop 1
   call host(out(::2), 2)
   if (any(out /= [5.5, 4.5, 10.5, 8.5])) error stop 2
+  !$acc data copy(out)
+  call old_style(out)
+  !$acc end data
+  if (out(4) /= 0) error stop 3
   print '(a)', 'ok'
 contains
   subroutine store(k)
@@ -55,4 +59,15 @@ contains
     integer, intent(in) :: k
     shifted = k + n
   end function
+end subroutine
+
+subroutine old_style(a)
+  real :: a(*)
+  !$acc serial
+  call clear(4)
+  !$acc end serial
+contains
+  subroutine clear(k)
+    a(k) = 0
+  end subroutine
 end subroutine
