@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ferry/internal/directive"
+	"ferry/internal/flow"
 	"ferry/internal/ir"
 )
 
@@ -19,7 +20,7 @@ func (p *pass) checkBranches() {
 	var walk func(list []ir.Stmt, within *ir.Directive)
 	walk = func(list []ir.Stmt, within *ir.Directive) {
 		ir.Inspect(list, func(s ir.Stmt) bool {
-			for _, to := range targetsOf(s) {
+			for _, to := range flow.Targets(s) {
 				jumps = append(jumps, jump{s, to, within})
 			}
 			if label, ok := s.(*ir.Label); ok {
@@ -48,17 +49,6 @@ func (p *pass) checkBranches() {
 	}
 }
 
-func targetsOf(s ir.Stmt) []*ir.Label {
-	switch s := s.(type) {
-	case *ir.Goto:
-		return []*ir.Label{s.To}
-	case *ir.IO:
-		return slices.DeleteFunc([]*ir.Label{s.Err, s.End, s.Eor}, func(l *ir.Label) bool { return l == nil })
-	default:
-		return nil
-	}
-}
-
 // branchOut returns a statement that may jump out of list, or nil.
 func branchOut(list []ir.Stmt) ir.Stmt {
 	labels := map[*ir.Label]bool{}
@@ -66,7 +56,7 @@ func branchOut(list []ir.Stmt) ir.Stmt {
 		labels[label] = true
 	}
 	for s := range ir.All[ir.Stmt](list) {
-		if slices.ContainsFunc(targetsOf(s), func(l *ir.Label) bool { return !labels[l] }) {
+		if slices.ContainsFunc(flow.Targets(s), func(l *ir.Label) bool { return !labels[l] }) {
 			return s
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"ferry/internal/alias"
 	"ferry/internal/directive"
+	"ferry/internal/flow"
 	"ferry/internal/ir"
 )
 
@@ -126,7 +127,7 @@ func (t *loopTest) settleScalars(asserted bool) string {
 		}
 	}
 	fate := fates(bodyOf(t.loop), scalars...)
-	live := t.liveAfter(t.loop, slices.DeleteFunc(slices.Clone(scalars), func(v *ir.Var) bool { return fate[v].exposed || t.used.of[v].counter }))
+	live := t.liveAfter(t.loop, slices.DeleteFunc(slices.Clone(scalars), func(v *ir.Var) bool { return fate[v].Exposed || t.used.of[v].counter }))
 	for _, v := range scalars {
 		if !t.settle(t.used.of[v], fate[v], live[v], asserted) {
 			return fmt.Sprintf("'%s' carries a value from one iteration to another, or out of the loop", v.Name)
@@ -135,17 +136,17 @@ func (t *loopTest) settleScalars(asserted bool) string {
 	return ""
 }
 
-func (t *loopTest) settle(u *use, f fate, live, asserted bool) bool {
+func (t *loopTest) settle(u *use, f flow.Fate, live, asserted bool) bool {
 	c := &ir.Clause{Where: t.d.Where, Kind: directive.ACCPrivate, Args: []ir.Expr{ir.Ref(t.d.At, u.v)}}
 	switch {
 	case u.v.Is(ir.IsPointer) && !asserted && !isConcurrent(t.loop):
 		return false
-	case f.exposed:
+	case f.Exposed:
 		if c.Kind, c.Op = directive.ACCReduction, impliedReduction(u); c.Op == 0 || !isScalar(u.v) {
 			return false
 		}
 	case u.counter || !live:
-	case f.replaced:
+	case f.Replaced:
 		c.Kind = directive.OMPLastprivate
 	default:
 		// A flag that the loop only sets may stay shared. DO CONCURRENT leaves a scalar undefined if several iterations set it.

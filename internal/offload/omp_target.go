@@ -233,7 +233,7 @@ func privatizeScratch(target *ir.Directive, u *use) {
 		}
 		d = inner
 	}
-	if d.Def.Association == directive.Loop && u.does(defines) && u.v.Type.IsValue() && !fates(d.Body, u.v)[u.v].exposed {
+	if d.Def.Association == directive.Loop && u.does(defines) && u.v.Type.IsValue() && !fates(d.Body, u.v)[u.v].Exposed {
 		addClause(d, directive.OMPPrivate, ir.Ref(d.At, u.v))
 	}
 }

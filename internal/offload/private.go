@@ -47,7 +47,7 @@ func (p *pass) privatize(d *ir.Directive, except ...*ir.Var) *privates {
 		// OpenACC means the data of a pointer, unless the region sets the pointer itself.
 		ownData := d.Def.Model == directive.OpenACC && root.Is(ir.IsPointer) && root.Type.Category != ir.Procedure && !used.of[root].does(repoints)
 		if p.makeCopy(d, result, &c, ownData) {
-			c.used = c.first || fate[root].exposed && (c.v.Is(ir.IsPointer) || root.Rank() == 0 && root.Type.Category != ir.Record)
+			c.used = c.first || fate[root].Exposed && (c.v.Is(ir.IsPointer) || root.Rank() == 0 && root.Type.Category != ir.Record)
 			result.setup = append(result.setup, declare(d.At, c.v))
 			result.setup = append(result.setup, c.initialize(d.At)...)
 			result.copies = append(result.copies, c)

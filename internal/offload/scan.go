@@ -142,7 +142,7 @@ func (p *pass) checkPhases(around []*ir.Directive, first, second []ir.Stmt) {
 	}
 	scanned, later := named(around[len(around)-1], directive.OMPReduction), p.usageOf(second)
 	for _, u := range p.usageOf(first).vars {
-		if private[u.v] && !scanned[u.v] && u.does(writes) && later.of[u.v] != nil && fates(second, u.v)[u.v].exposed {
+		if private[u.v] && !scanned[u.v] && u.does(writes) && later.of[u.v] != nil && fates(second, u.v)[u.v].Exposed {
 			p.log.Warning(diag.WOpenMP, later.of[u.v].first, "the private variable '%s' does not keep its value across the scan directive", u.v.Name).
 				Help("compute it again in this phase")
 		}

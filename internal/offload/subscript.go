@@ -199,7 +199,7 @@ func (t *subscriptTest) definition(v *ir.Var, in ir.Stmt) (found *ir.Assign) {
 	if len(loops) > 0 {
 		body = loops[len(loops)-1].Body
 	}
-	if fates(body, v)[v].exposed {
+	if fates(body, v)[v].Exposed {
 		return nil
 	}
 	return found
