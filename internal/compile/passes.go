@@ -128,7 +128,7 @@ func (c *compilation) emit() {
 }
 
 func (c *compilation) offloadOptions() offload.Options {
-	return offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy, CalledFromAfar: c.opts.Syntax.OpenACC || len(c.opts.GPUArchs) > 0}
+	return offload.Options{StdPar: c.opts.Stdpar, DeepCopy: c.opts.DeepCopy, CheckedAtLink: len(c.opts.GPUArchs) > 0}
 }
 
 func (c *compilation) lowerOptions() lower.Options {

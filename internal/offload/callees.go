@@ -26,18 +26,19 @@ const (
 type callees struct {
 	defined map[string]*ir.Proc
 	found   map[*ir.Proc]exposure
+	// indirect says that device code makes a call through a pointer or a binding.
+	indirect bool
 	// unseen is shown each call for certain of a procedure of another file.
 	unseen func(*ir.Proc, source.Span)
 }
 
 func calledOnDevice(unit *ir.Unit, defined map[string]*ir.Proc, opts Options, log *diag.Log) map[*ir.Proc]exposure {
 	c := &callees{defined: defined, found: map[*ir.Proc]exposure{}, unseen: func(p *ir.Proc, at source.Span) {
-		if mayBeUsers(p) && !p.Is(ir.DeviceRoutine|ir.BindC) && !opts.CalledFromAfar {
+		if mayBeUsers(p) && !p.Is(ir.DeviceRoutine|ir.BindC) && !opts.CheckedAtLink {
 			log.Warning(diag.WDeviceRoutine, at, "'%s' is not declared as a device routine, so it gets the host's copy of any module variable that it uses", p.Name).
 				Help("give it, and its interface, an !$acc routine or !$omp declare target directive")
 		}
 	}}
-	hasRegions := false
 	for _, p := range unit.Procs {
 		if opts.StdPar && !p.Is(ir.Pure|ir.DeviceRoutine) {
 			offloadConcurrentLoops(p.Body)
@@ -47,14 +48,11 @@ func calledOnDevice(unit *ir.Unit, defined map[string]*ir.Proc, opts Options, lo
 		}
 		for d := range ir.All[*ir.Directive](p.Body) {
 			if hasLeaf(d, accCompute...) || hasLeaf(d, directive.LeafOMPTarget) {
-				hasRegions = true
 				c.follow(d.Body, reached)
 			}
 		}
 	}
-	if hasRegions || opts.CalledFromAfar {
-		c.reachUnnamed(unit.Procs, opts.CalledFromAfar)
-	}
+	c.reachUnnamed(unit.Procs, opts.CheckedAtLink)
 	return c.found
 }
 
@@ -71,6 +69,10 @@ func (c *callees) reach(p *ir.Proc, at source.Span, how exposure) {
 
 func (c *callees) follow(list []ir.Stmt, how exposure) {
 	eachProcRef(list, func(ref *ir.ProcRef, _ bool) { c.reach(ref.Proc, ref.At, how) })
+	c.indirect = c.indirect || how == reached && slices.ContainsFunc(callsIn(list), func(call *ir.Call) bool {
+		_, named := call.Callee.(*ir.ProcRef)
+		return !named
+	})
 }
 
 // reachUnnamed adds what device code may call without naming it in this file. No other file uses the main program's modules.
@@ -78,7 +80,13 @@ func (c *callees) reachUnnamed(procs []*ir.Proc, fromAfar bool) {
 	hasMain := slices.ContainsFunc(procs, func(p *ir.Proc) bool { return p.Is(ir.Main) })
 	for _, p := range procs {
 		exported := fromAfar && p.Host == nil && !p.Is(ir.Main) && (!hasMain || !strings.Contains(p.LinkName, "_MOD_"))
-		if exported || slices.ContainsFunc(p.Params, func(dummy *ir.Var) bool { return dummy.Type.Class }) {
+		if exported || usesLinked(p) {
+			c.reach(p, p.At, maybeReached)
+		}
+		if !fromAfar && !c.indirect {
+			continue
+		}
+		if slices.ContainsFunc(p.Params, func(dummy *ir.Var) bool { return dummy.Type.Class }) {
 			c.reach(p, p.At, maybeReached)
 		}
 		eachProcRef(p.Body, func(ref *ir.ProcRef, called bool) {
@@ -87,6 +95,13 @@ func (c *callees) reachUnnamed(procs []*ir.Proc, fromAfar bool) {
 			}
 		})
 	}
+}
+
+func usesLinked(p *ir.Proc) (found bool) {
+	ir.EachExpr(p.Body, func(e *ir.Expr) {
+		found = found || ir.Contains(*e, func(x ir.Expr) bool { return wholeVar(x) != nil && wholeVar(x).Is(ir.Linked) })
+	})
+	return found && !p.Is(ir.Main)
 }
 
 func eachProcRef(list []ir.Stmt, visit func(ref *ir.ProcRef, called bool)) {

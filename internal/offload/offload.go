@@ -16,8 +16,9 @@ type Options struct {
 	StdPar   bool // -stdpar: DO CONCURRENT runs on the device
 	DeepCopy bool // -facc-deep-copy: OpenACC clauses follow allocatable components
 	GPU      bool // the unit is a GPU's copy, whose teams have threads to spare
-	// CalledFromAfar prepares every procedure for a call from device code in another file.
-	CalledFromAfar bool
+	// CheckedAtLink says that the link will join device code across files, so that any procedure may turn out to be
+	// some. Preparing them all for that keeps LLVM from inlining the small ones, which is why it is not always done.
+	CheckedAtLink bool
 }
 
 // Run replaces every directive of unit, which is at the array level and free of errors.
