@@ -18,6 +18,7 @@ const noLimit = 9223372034707292159
 // file is the connection of a unit to a file.
 type file struct {
 	stream
+	link     **file // what leads here in the chain of open files
 	unit     *unit
 	path     string
 	identity identity
@@ -46,12 +47,14 @@ func newFileRecord() *file {
 	return &file{formatted: true, recl: noLimit, modes: defaultModes, nextRecord: 1}
 }
 
-// files lists the connections to external files.
+// files chains the connections to external files, in a way that the handler of fatal signals can follow.
 var files struct {
 	sync.Mutex
-	open  []*file
-	first *stream // the same, chained for the handler of fatal signals
+	first *file
 }
+
+// standardOutput is the file that OUTPUT_UNIT was preconnected to, until it is closed.
+var standardOutput atomic.Pointer[file]
 
 // Streams returns the address of the head of the chain of buffers.
 func Streams() uintptr { return uintptr(unsafe.Pointer(&files.first)) }
@@ -60,8 +63,10 @@ func (u *unit) connect(f *file) {
 	u.file, f.unit = f, u
 	files.Lock()
 	defer files.Unlock()
-	files.open = append(files.open, f)
-	f.next, files.first = files.first, &f.stream
+	if f.next, f.link = files.first, &files.first; f.next != nil {
+		f.next.link = &f.next
+	}
+	files.first = f
 }
 
 // disconnect ends the connection, even if its last output cannot be written.
@@ -69,14 +74,14 @@ func (u *unit) disconnect() error {
 	f := u.file
 	err := f.complete()
 	files.Lock()
-	files.open = slices.DeleteFunc(files.open, func(g *file) bool { return g == f })
-	link := &files.first
-	for *link != &f.stream {
-		link = &(*link).next
+	if *f.link = f.next; f.next != nil {
+		f.next.link = f.link
 	}
-	*link = f.next
 	files.Unlock()
 	u.file = nil
+	f.releaseBuffer()
+	standardOutput.CompareAndSwap(f, nil)
+	freeNewUnit(u.number)
 	if !f.standard {
 		if failed := syscall.Close(int(f.fd)); err == nil && failed != nil {
 			err = systemFailure(failed, "Cannot close file '%s'", f.path)
@@ -87,6 +92,9 @@ func (u *unit) disconnect() error {
 
 // complete writes all that is left. A file, unlike a prompt, gets the end of its last record.
 func (f *file) complete() error {
+	if f.sharing == private {
+		return nil
+	}
 	if !f.standard {
 		if err := f.leaveRecord(); err != nil {
 			return err
@@ -95,10 +103,15 @@ func (f *file) complete() error {
 	return f.flush()
 }
 
-func openFiles() []*file {
+// openFiles lists the files in the order in which they were opened.
+func openFiles() (list []*file) {
 	files.Lock()
 	defer files.Unlock()
-	return slices.Clone(files.open)
+	for f := files.first; f != nil; f = f.next {
+		list = append(list, f)
+	}
+	slices.Reverse(list)
+	return list
 }
 
 var standardFiles = map[int64]struct {
@@ -125,7 +138,9 @@ func (u *unit) preconnect() {
 	case abi.ErrorUnit:
 		f.unbuffered = true
 	}
-	u.connect(f)
+	if u.connect(f); u.number == abi.OutputUnit {
+		standardOutput.Store(f)
+	}
 }
 
 // lostOutput records a write that failed with no statement to report it.
@@ -141,9 +156,13 @@ func (f *file) tidy(operation func(*file) error) {
 		return
 	}
 	if err := operation(f); err != nil {
-		lostOutput.Store(true)
-		fmt.Fprintf(os.Stderr, "ferry: error: %v\n", u.describe(err))
+		u.reportLoss(err)
 	}
+}
+
+func (u *unit) reportLoss(err error) {
+	lostOutput.Store(true)
+	fmt.Fprintf(os.Stderr, "ferry: error: %v\n", u.describe(err))
 }
 
 func tidyAll(operation func(*file) error) {
@@ -157,10 +176,8 @@ func tidyAll(operation func(*file) error) {
 
 // FlushOutput flushes standard output, so that what follows by another route comes after it.
 func FlushOutput() {
-	for _, f := range openFiles() {
-		if f.standard && f.fd == 1 {
-			f.tidy((*file).flush)
-		}
+	if f := standardOutput.Load(); f != nil {
+		f.tidy((*file).flush)
 	}
 }
 

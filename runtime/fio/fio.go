@@ -6,6 +6,7 @@
 package fio
 
 import (
+	"sync"
 	"unsafe"
 
 	"ferry/runtime/abi"
@@ -80,9 +81,12 @@ func refuse(in decoder, flags abi.Flags, err error) (int32, error) {
 	return specs.report(asError(err), flags)
 }
 
+var spareSpecifiers = sync.Pool{New: func() any { return new(specifiers) }}
+
 // executeAuxiliary runs a statement that transfers no data.
 func executeAuxiliary(in decoder, stmt abi.Statement, flags abi.Flags, thread uintptr) (int32, error) {
-	specs := new(specifiers)
+	specs := spareSpecifiers.Get().(*specifiers)
+	defer spareSpecifiers.Put(specs)
 	specs.decode(&in)
 	var err error
 	switch {
@@ -113,7 +117,7 @@ func onUnit(stmt abi.Statement, specs *specifiers, thread uintptr) error {
 	u, err := lookUp(specs.integer(abi.SpecUnit))
 	switch {
 	case err != nil && stmt == abi.StmtInquire:
-		return answer(specs, inquiry{})
+		return (&inquiry{}).answer(specs)
 	case err != nil:
 		return err
 	case stmt == abi.StmtWait:

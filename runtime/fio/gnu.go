@@ -25,17 +25,31 @@ func withFile(number int64, thread uintptr, use func(*file) (int64, error)) int6
 
 // FlushUnit is CALL FLUSH, which ignores a unit that is not connected. It reports a failure on standard error.
 func FlushUnit(number int64) {
-	for _, f := range openFiles() {
-		if f.unit.number == number {
-			f.tidy((*file).refresh)
-		}
+	u, err := lookUp(number)
+	if err != nil {
+		return
+	}
+	u.queue.drain()
+	u.acquire()
+	defer u.lock.Unlock()
+	if u.file == nil {
+		return
+	}
+	if err := u.file.refresh(); err != nil {
+		u.reportLoss(err)
 	}
 }
 
 // Descriptor returns the descriptor of a unit's file, which then holds all that was written.
 func Descriptor(number int64, thread uintptr) int64 {
 	FlushUnit(number)
-	return withFile(number, thread, func(f *file) (int64, error) { return int64(f.fd), nil })
+	return withFile(number, thread, func(f *file) (int64, error) {
+		if f.sharing == sharedDescriptor {
+			return int64(f.fd), nil
+		}
+		f.sharing = sharedDescriptor
+		return int64(f.fd), first(f.flush(), f.place(f.tell()))
+	})
 }
 
 // Tell returns the offset of a unit in its file.

@@ -1,6 +1,7 @@
 package fio
 
 import (
+	"math/bits"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -17,14 +18,18 @@ type inquiry struct {
 }
 
 func (u *unit) inquire(specs *specifiers) error {
-	return answer(specs, inquiry{exists: u.number >= 0 || u.file != nil, file: u.file})
+	return (&inquiry{exists: u.number >= 0 || u.file != nil, file: u.file}).answer(specs)
 }
+
+// question holds the specifiers of INQUIRE that get no answer.
+const question = 1<<abi.SpecUnit | 1<<abi.SpecFile | 1<<abi.SpecID | 1<<abi.SpecIOMsg
 
 func inquireByName(specs *specifiers) error {
 	q := inquiry{path: specs.path()}
 	var info syscall.Stat_t
-	if q.exists = syscall.Stat(q.path, &info) == nil; !q.exists {
-		return answer(specs, q)
+	q.exists = syscall.Stat(q.path, &info) == nil
+	if !q.exists || specs.present&^question == 1<<abi.SpecExist {
+		return q.answer(specs)
 	}
 	q.size = info.Size
 	for _, f := range openFiles() {
@@ -37,117 +42,156 @@ func inquireByName(specs *specifiers) error {
 		q.file = f.unit.file
 		break
 	}
-	return answer(specs, q)
+	return q.answer(specs)
 }
 
 func yesNo(truth bool) string { return pick(truth, "YES", "NO") }
 
-func answer(specs *specifiers, q inquiry) error {
-	specs.setLogical(abi.SpecExist, q.exists)
-	specs.setLogical(abi.SpecOpened, q.file != nil)
-	specs.setLogical(abi.SpecPending, false)
-	q.answerUnconnected(specs)
-	if q.file == nil {
-		return nil
-	}
-	q.file.answerConnection(specs)
-	q.file.answerModes(specs)
-	return q.file.answerPosition(specs)
-}
+func flagChoice(key abi.Specifier, flag bool) string { return choices[key][pick(flag, 1, 0)] }
 
-// answerUnconnected gives the answers that hold unless a connection has others.
-func (q inquiry) answerUnconnected(specs *specifiers) {
-	for _, key := range []abi.Specifier{
-		abi.SpecAccess, abi.SpecAction, abi.SpecAsynchronous, abi.SpecBlank, abi.SpecConvert, abi.SpecDecimal,
-		abi.SpecDelim, abi.SpecForm, abi.SpecPad, abi.SpecPosition, abi.SpecRound, abi.SpecSign,
-	} {
-		specs.setText(key, "UNDEFINED")
-	}
-	for _, key := range []abi.Specifier{
-		abi.SpecDirect, abi.SpecEncoding, abi.SpecFormatted, abi.SpecRead, abi.SpecReadWrite,
-		abi.SpecSequential, abi.SpecStream, abi.SpecUnformatted, abi.SpecWrite,
-	} {
-		specs.setText(key, "UNKNOWN")
-	}
-	specs.setInteger(abi.SpecNumber, -1)
-	specs.setInteger(abi.SpecRecl, -1)
-	specs.setInteger(abi.SpecNextRec, 0)
-	specs.setInteger(abi.SpecSize, pick(q.exists && q.path != "", q.size, -1))
-	specs.setLogical(abi.SpecNamed, q.path != "")
-	if q.path == "" {
-		return
-	}
-	specs.setText(abi.SpecName, q.path)
-	for key, mode := range map[abi.Specifier]uint32{
-		abi.SpecRead: unix.R_OK, abi.SpecWrite: unix.W_OK, abi.SpecReadWrite: unix.R_OK | unix.W_OK,
-	} {
-		if specs.has(key) {
-			specs.setText(key, yesNo(unix.Access(q.path, mode) == nil))
+const undefined, notKnown = "UNDEFINED", "UNKNOWN"
+
+// answer works out only what is asked.
+func (q *inquiry) answer(specs *specifiers) error {
+	for asked := specs.present &^ question; asked != 0; asked &= asked - 1 {
+		key := abi.Specifier(bits.TrailingZeros64(asked))
+		switch f := q.file; {
+		case specs.data[key].base == abi.Logical:
+			specs.setLogical(key, q.truth(key))
+		case key == abi.SpecName:
+			if name := q.name(); name != "" {
+				specs.setText(key, name)
+			}
+		case f == nil:
+			q.answerUnconnected(specs, key)
+		case specs.data[key].base == abi.Character:
+			specs.setText(key, f.property(key))
+		default:
+			if err := f.answerNumber(specs, key); err != nil {
+				return err
+			}
 		}
 	}
-}
-
-func (s *specifiers) setChoice(key abi.Specifier, choice uint8) { s.setText(key, choices[key][choice]) }
-
-func (s *specifiers) setFlag(key abi.Specifier, flag bool) { s.setChoice(key, pick[uint8](flag, 1, 0)) }
-
-func (f *file) answerConnection(specs *specifiers) {
-	specs.setInteger(abi.SpecNumber, f.unit.number)
-	specs.setLogical(abi.SpecNamed, !f.scratch)
-	if !f.scratch {
-		specs.setText(abi.SpecName, f.path)
-	}
-	specs.setChoice(abi.SpecAccess, uint8(f.access))
-	specs.setChoice(abi.SpecAction, uint8(f.action))
-	specs.setFlag(abi.SpecForm, f.formatted)
-	specs.setFlag(abi.SpecAsynchronous, f.asynchronous)
-	specs.setText(abi.SpecConvert, pick(f.swap, "BIG_ENDIAN", "LITTLE_ENDIAN"))
-	specs.setText(abi.SpecSequential, yesNo(f.access == sequential))
-	specs.setText(abi.SpecDirect, yesNo(f.access == direct))
-	specs.setText(abi.SpecStream, yesNo(f.access == streamAccess))
-	specs.setText(abi.SpecFormatted, yesNo(f.formatted))
-	specs.setText(abi.SpecUnformatted, yesNo(!f.formatted))
-	specs.setText(abi.SpecRead, yesNo(f.action != writeOnly))
-	specs.setText(abi.SpecWrite, yesNo(f.action != readOnly))
-	specs.setText(abi.SpecReadWrite, yesNo(f.action == readWrite))
-	if specs.has(abi.SpecRecl) {
-		largest := int64(1)<<(8*min(specs.data[abi.SpecRecl].size, 8)-1) - 1
-		specs.setInteger(abi.SpecRecl, pick(f.access == streamAccess, -2, min(f.recl, largest)))
-	}
-}
-
-func (f *file) answerModes(specs *specifiers) {
-	if !f.formatted {
-		specs.setText(abi.SpecEncoding, "UNDEFINED")
-		return
-	}
-	specs.setFlag(abi.SpecEncoding, f.utf8)
-	specs.setFlag(abi.SpecBlank, f.modes.BlankZero)
-	specs.setFlag(abi.SpecDecimal, f.modes.Comma)
-	specs.setFlag(abi.SpecPad, f.modes.pad)
-	specs.setChoice(abi.SpecDelim, uint8(f.modes.delimiter%defaultDelimiter))
-	specs.setChoice(abi.SpecRound, uint8(f.modes.Round))
-	specs.setChoice(abi.SpecSign, uint8(f.modes.sign))
-}
-
-func (f *file) answerPosition(specs *specifiers) error {
-	offset := f.offset()
-	specs.setInteger(abi.SpecPos, offset+1)
-	switch {
-	case f.access == direct:
-		specs.setInteger(abi.SpecNextRec, f.nextRecord)
-	case offset == 0 && f.position != atEnd:
-		specs.setChoice(abi.SpecPosition, uint8(f.position))
-	default:
-		specs.setText(abi.SpecPosition, pick(offset >= f.size(), "APPEND", "UNSPECIFIED"))
-	}
-	if !specs.has(abi.SpecSize) || !f.regular {
-		return nil
-	}
-	var info syscall.Stat_t
-	if err := syscall.Fstat(int(f.fd), &info); err != nil {
-		return err
-	}
-	specs.setInteger(abi.SpecSize, max(info.Size, pick(f.writing, f.size(), 0)))
 	return nil
+}
+
+func (q *inquiry) name() string {
+	if q.file == nil {
+		return q.path
+	}
+	return pick(q.file.scratch, "", q.file.path)
+}
+
+func (q *inquiry) truth(key abi.Specifier) bool {
+	return key == abi.SpecExist && q.exists || key == abi.SpecOpened && q.file != nil || key == abi.SpecNamed && q.name() != ""
+}
+
+var permissions = [...]uint32{abi.SpecRead: unix.R_OK, abi.SpecWrite: unix.W_OK, abi.SpecReadWrite: unix.R_OK | unix.W_OK}
+
+func (q *inquiry) answerUnconnected(specs *specifiers, key abi.Specifier) {
+	switch key {
+	case abi.SpecPos:
+	case abi.SpecNumber, abi.SpecRecl:
+		specs.setInteger(key, -1)
+	case abi.SpecNextRec:
+		specs.setInteger(key, 0)
+	case abi.SpecSize:
+		specs.setInteger(key, pick(q.exists && q.path != "", q.size, -1))
+	case abi.SpecRead, abi.SpecWrite, abi.SpecReadWrite:
+		if q.path == "" {
+			specs.setText(key, notKnown)
+		} else {
+			specs.setText(key, yesNo(unix.Access(q.path, permissions[key]) == nil))
+		}
+	case abi.SpecDirect, abi.SpecEncoding, abi.SpecFormatted, abi.SpecSequential, abi.SpecStream, abi.SpecUnformatted:
+		specs.setText(key, notKnown)
+	default:
+		specs.setText(key, undefined)
+	}
+}
+
+func (f *file) answerNumber(specs *specifiers, key abi.Specifier) (err error) {
+	n := int64(-1)
+	switch key {
+	case abi.SpecNumber:
+		n = f.unit.number
+	case abi.SpecRecl:
+		largest := int64(1)<<(8*min(specs.data[key].size, 8)-1) - 1
+		n = pick(f.access == streamAccess, -2, min(f.recl, largest))
+	case abi.SpecPos:
+		n = f.offset() + 1
+	case abi.SpecNextRec:
+		n = pick(f.access == direct, f.nextRecord, 0)
+	default:
+		if f.regular {
+			n, err = f.currentSize()
+		}
+	}
+	specs.setInteger(key, n)
+	return err
+}
+
+func (f *file) property(key abi.Specifier) string {
+	switch key {
+	case abi.SpecAccess:
+		return choices[key][f.access]
+	case abi.SpecAction:
+		return choices[key][f.action]
+	case abi.SpecForm:
+		return flagChoice(key, f.formatted)
+	case abi.SpecAsynchronous:
+		return yesNo(f.asynchronous)
+	case abi.SpecConvert:
+		return pick(f.swap, "BIG_ENDIAN", "LITTLE_ENDIAN")
+	case abi.SpecSequential:
+		return yesNo(f.access == sequential)
+	case abi.SpecDirect:
+		return yesNo(f.access == direct)
+	case abi.SpecStream:
+		return yesNo(f.access == streamAccess)
+	case abi.SpecFormatted:
+		return yesNo(f.formatted)
+	case abi.SpecUnformatted:
+		return yesNo(!f.formatted)
+	case abi.SpecRead:
+		return yesNo(f.action != writeOnly)
+	case abi.SpecWrite:
+		return yesNo(f.action != readOnly)
+	case abi.SpecReadWrite:
+		return yesNo(f.action == readWrite)
+	case abi.SpecPosition:
+		return f.placement()
+	default:
+		return pick(f.formatted, f.mode(key), undefined)
+	}
+}
+
+func (f *file) mode(key abi.Specifier) string {
+	switch key {
+	case abi.SpecEncoding:
+		return flagChoice(key, f.utf8)
+	case abi.SpecBlank:
+		return flagChoice(key, f.modes.BlankZero)
+	case abi.SpecDecimal:
+		return flagChoice(key, f.modes.Comma)
+	case abi.SpecPad:
+		return yesNo(f.modes.pad)
+	case abi.SpecDelim:
+		return choices[key][f.modes.delimiter%defaultDelimiter]
+	case abi.SpecRound:
+		return choices[key][f.modes.Round]
+	default:
+		return choices[abi.SpecSign][f.modes.sign]
+	}
+}
+
+func (f *file) placement() string {
+	switch offset := f.offset(); {
+	case f.access == direct:
+		return undefined
+	case offset == 0 && f.position != atEnd:
+		return choices[abi.SpecPosition][f.position]
+	default:
+		return pick(offset >= f.size(), "APPEND", "UNSPECIFIED")
+	}
 }

@@ -3,7 +3,10 @@ package fio
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
+	"strconv"
+	"sync/atomic"
 	"syscall"
 
 	"ferry/runtime/abi"
@@ -69,8 +72,18 @@ func (r request) check(specs *specifiers) error {
 	return nil
 }
 
+// takenNewUnits is how many numbers NEWUNIT= need not try. A race at worst leaves one unused.
+var takenNewUnits atomic.Int64
+
+func freeNewUnit(number int64) {
+	if before := firstNewUnit - number; before >= 0 && before < takenNewUnits.Load() {
+		takenNewUnits.Store(before)
+	}
+}
+
 func openNewUnit(specs *specifiers) error {
-	for number := int64(firstNewUnit); ; number-- {
+	taken := takenNewUnits.Load()
+	for number := firstNewUnit - taken; ; number-- {
 		u := unitNumbered(number)
 		if !u.lock.TryLock() {
 			continue
@@ -82,6 +95,7 @@ func openNewUnit(specs *specifiers) error {
 		err := u.openFresh(specs)
 		u.lock.Unlock()
 		if err == nil {
+			takenNewUnits.CompareAndSwap(taken, firstNewUnit-number+1)
 			specs.setInteger(abi.SpecNewUnit, number)
 		}
 		return err
@@ -198,7 +212,7 @@ func (r request) descriptor() (int, error) {
 	}
 	fd, err := r.tryOpen()
 	for _, fallback := range []action{readOnly, writeOnly} {
-		if !r.anyAction || !errors.Is(err, os.ErrPermission) && !errors.Is(err, syscall.EROFS) {
+		if err == nil || !r.anyAction || !errors.Is(err, os.ErrPermission) && !errors.Is(err, syscall.EROFS) {
 			break
 		}
 		r.action = fallback
@@ -219,14 +233,17 @@ func (r request) tryOpen() (int, error) {
 
 // scratchDescriptor opens a file that has no name, and so vanishes however the program ends.
 func (r request) scratchDescriptor() (int, error) {
-	temporary, err := os.CreateTemp("", "ferry")
+	r.path = os.TempDir() + "/ferry" + strconv.FormatUint(rand.Uint64(), 36)
+	flags := actionFlags[r.action] | statusFlags[newFile] | syscall.O_CLOEXEC
+	fd, err := retry(func() (int, error) { return syscall.Open(r.path, flags, 0o600) })
 	if err != nil {
 		r.path = os.TempDir()
 		return -1, err
 	}
-	r.path = temporary.Name()
-	fd, err := request{file: r.file, status: oldFile}.tryOpen()
-	return fd, errors.Join(err, temporary.Close(), os.Remove(r.path))
+	if err = syscall.Unlink(r.path); err != nil {
+		_ = syscall.Close(fd) // Nothing was written.
+	}
+	return fd, err
 }
 
 func (u *unit) close(specs *specifiers) error {

@@ -22,10 +22,10 @@ func (u *unit) rewind(*specifiers) error {
 	}
 	f := u.file
 	f.afterEnd, f.position = false, atStart
-	if err := f.synchronize(); err != nil || f.standard && f.action == writeOnly {
-		return err
+	if f.standard && f.action == writeOnly {
+		return f.synchronize()
 	}
-	return f.seek(0)
+	return f.restart()
 }
 
 func (u *unit) backspace(*specifiers) error {
@@ -48,12 +48,11 @@ func (u *unit) backspace(*specifiers) error {
 }
 
 func (f *file) backspaceLine() error {
-	const step = 256
 	// The last byte belongs to the line, whether or not it is a line feed.
-	for end := f.tell() - 1; end > 0; end -= step {
-		start := max(end-step, 0)
-		if !f.seekable {
-			start = max(start, min(f.start, end-1))
+	for end, start := f.tell()-1, int64(0); end > 0; end = start {
+		// What the buffer holds is searched first, and then a page at a time.
+		if start = f.start; start >= end || end > start+int64(len(f.buf)) {
+			start = (end - 1) / pageSize * pageSize
 		}
 		if err := f.seek(start); err != nil {
 			return err
@@ -111,7 +110,10 @@ func (u *unit) endfile(*specifiers) error {
 		return f.flush()
 	}
 	f.afterEnd = f.access == sequential
-	return f.truncate()
+	if err := f.truncate(); err != nil || !f.overhang || f.sharing == private {
+		return err
+	}
+	return f.flush()
 }
 
 func (u *unit) flush(*specifiers) error {

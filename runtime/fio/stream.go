@@ -2,35 +2,59 @@ package fio
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"slices"
+	"sync"
 	"syscall"
 )
 
 const (
 	bufferSize = 128 << 10
-	// firstRead is how much is read after a jump. Reads then double, so that
+	// pageSize is how much is read after a jump. Reads then grow, so that
 	// neither random nor sequential access pays for the other.
-	firstRead = 4 << 10
+	pageSize   = 4 << 10
+	readGrowth = 4
+	// A small file is read whole once a few jumps have left the buffer.
+	smallFile = 4 * bufferSize
+	fewJumps  = 8
 )
 
 // stream is a file descriptor with a buffer.
 type stream struct {
-	// The library's C uses the fields down to pos (see stream.h).
-	next    *stream
-	buf     []byte // the file's bytes from offset start
-	fd      int32
-	writing bool // all of buf has yet to be written, and the descriptor stands at start
-	pos     int  // in buf
-
+	// The library's C uses the fields down to physical (see stream.h).
+	next     *file  // in the chain of open files
+	buf      []byte // the file's bytes from offset start
+	fd       int32
+	writing  bool // all of buf has yet to be written
+	overhang bool // the disk may hold bytes that truncate has cut off
+	pos      int  // in buf
 	start    int64
 	physical int64 // where the descriptor stands
+
 	known    int64 // the size of the file, apart from buf
-	readSize int
+	readSize int   // of the latest read, or 0 after a jump
+	jumps    int
+	sharing  sharing
 	seekable bool
 	regular  bool
 	waiting  func() // called before a read that may block
+}
+
+// spareBuffers are those of closed files.
+var spareBuffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+
+// reserve makes room in the buffer for n more bytes.
+func (s *stream) reserve(n int) {
+	if cap(s.buf) == 0 {
+		s.buf = spareBuffers.Get().(*[bufferSize]byte)[:0]
+	}
+	s.buf = slices.Grow(s.buf, n)
+}
+
+func (s *stream) releaseBuffer() {
+	if cap(s.buf) == bufferSize {
+		spareBuffers.Put((*[bufferSize]byte)(s.buf[:bufferSize]))
+	}
+	s.buf, s.pos = nil, 0
 }
 
 func (s *stream) tell() int64 { return s.start + int64(s.pos) }
@@ -42,90 +66,44 @@ func (s *stream) size() int64 {
 	return max(s.known, s.start+int64(len(s.buf)))
 }
 
-// retry repeats a system call that a signal interrupted.
-func retry(call func() (int, error)) (int, error) {
-	for {
-		if n, err := call(); !errors.Is(err, syscall.EINTR) {
-			return n, err
-		}
-	}
-}
-
-// place moves the descriptor.
-func (s *stream) place(offset int64) error {
-	if offset != s.physical && s.seekable {
-		if _, err := syscall.Seek(int(s.fd), offset, io.SeekStart); err != nil {
-			return err
-		}
-	}
-	s.physical = offset
-	return nil
-}
-
-func (s *stream) writeThrough(p []byte) error {
-	for len(p) > 0 {
-		n, err := retry(func() (int, error) { return syscall.Write(int(s.fd), p) })
-		if errors.Is(err, syscall.EAGAIN) {
-			awaitRoom(s.fd)
-			continue
-		}
-		if err != nil {
-			return systemFailure(err, "Cannot write")
-		}
-		p, s.physical = p[n:], s.physical+int64(n)
-		s.known = max(s.known, s.physical)
-	}
-	return nil
-}
-
-func (s *stream) readThrough(p []byte, offset int64) (int, error) {
-	if err := s.place(offset); err != nil {
-		return 0, err
-	}
-	if s.waiting != nil {
-		s.waiting()
-	}
-	n, err := retry(func() (int, error) { return syscall.Read(int(s.fd), p) })
-	if err != nil {
-		return 0, systemFailure(err, "Cannot read")
-	}
-	if s.physical += int64(n); n > 0 {
-		s.known = max(s.known, s.physical)
-	}
-	return n, nil
-}
-
 func (s *stream) empty() { s.start, s.buf, s.pos = s.tell(), s.buf[:0], 0 }
 
-// flush writes out what is pending. After a failure those bytes are dropped.
-func (s *stream) flush() error {
-	if !s.writing {
-		return nil
-	}
-	pending := s.buf
-	s.writing = false
-	s.empty()
-	return s.writeThrough(pending)
-}
-
-// synchronize flushes, and forgets what was read ahead, which others may have changed.
-func (s *stream) synchronize() error {
-	if !s.writing && s.seekable {
-		s.empty()
-	}
-	return s.flush()
-}
-
 func (s *stream) seek(offset int64) error {
-	if s.start <= offset && offset <= s.start+int64(len(s.buf)) {
-		s.pos = int(offset - s.start)
+	if at := offset - s.start; uint64(at) <= uint64(len(s.buf)) {
+		s.pos = int(at)
 		return nil
 	}
+	return s.jump(offset)
+}
+
+// jump moves to an offset outside the buffer.
+func (s *stream) jump(offset int64) error {
 	if !s.seekable {
 		return systemFailure(syscall.ESPIPE, "Cannot position the file")
 	}
-	err := s.flush()
-	s.start, s.buf, s.pos, s.readSize = offset, s.buf[:0], 0, 0
+	err := s.save()
+	if offset > s.size() {
+		err = first(err, s.trim()) // The gap must hold zeros.
+	}
+	// Skipping a little is still reading in sequence.
+	if gap := offset - s.start - int64(len(s.buf)); gap < 0 || gap > readGrowth*pageSize {
+		s.readSize = 0
+		s.jumps++
+	}
+	s.start, s.buf, s.pos = offset, s.buf[:0], 0
+	return err
+}
+
+// restart goes to the start of the file, expecting to read as far as before.
+func (s *stream) restart() error {
+	reached := s.tell()
+	if s.sharing != private {
+		if err := s.synchronize(); err != nil {
+			return err
+		}
+	}
+	err := s.seek(0)
+	s.readSize, s.jumps = int(min(reached, bufferSize))/readGrowth, 0
 	return err
 }
 
@@ -159,56 +137,70 @@ func (s *stream) write(p []byte) error {
 	if s.exchange(p, false) {
 		return nil
 	}
-	return s.writeAfterFlush(p)
+	return s.writeAfresh(p)
 }
 
-func (s *stream) writeAfterFlush(p []byte) error {
-	if err := s.flush(); err != nil {
+// writeAfresh writes what the pending output, if there is any, has no room for.
+func (s *stream) writeAfresh(p []byte) error {
+	if s.sharing == private && !s.writing && len(p) > 0 && s.pos+len(p) <= len(s.buf) {
+		s.writing = true
+		return s.write(p)
+	}
+	if err := s.save(); err != nil {
 		return err
 	}
 	s.empty()
+	s.jumps = 0
 	if err := s.place(s.start); err != nil {
 		return err
 	}
 	if len(p) >= bufferSize {
 		s.start += int64(len(p))
-		return s.writeThrough(p)
+		return s.writeThrough(p, s.start-int64(len(p)))
 	}
-	if cap(s.buf) == 0 {
-		s.buf = make([]byte, 0, bufferSize)
-	}
+	s.reserve(len(p))
 	s.buf, s.pos, s.writing = append(s.buf, p...), len(p), true
 	return nil
 }
 
-// truncate ends the file at the current position.
-func (s *stream) truncate() error {
-	if s.tell() >= s.size() || !s.regular {
-		return nil
-	}
-	if err := s.synchronize(); err != nil {
-		return err
-	}
-	s.known = s.tell()
-	return syscall.Ftruncate(int(s.fd), s.known)
-}
-
 // fill reads more, keeping the bytes from pos on, and reports whether there was any.
 func (s *stream) fill() (bool, error) {
-	if err := s.flush(); err != nil {
+	if s.sharing == private && s.start+int64(len(s.buf)) >= s.known {
+		return false, nil
+	}
+	if err := s.save(); err != nil {
 		return false, err
+	}
+	if len(s.buf) == 0 && s.readSize == 0 && s.start < s.known && s.regular {
+		return s.fillAround()
 	}
 	if s.pos > 0 {
 		s.start, s.buf, s.pos = s.tell(), s.buf[:copy(s.buf, s.buf[s.pos:])], 0
 	}
 	kept := len(s.buf)
-	if kept == cap(s.buf) {
-		s.buf = slices.Grow(s.buf, max(kept, bufferSize))
-	}
-	s.readSize = min(max(2*s.readSize, firstRead), cap(s.buf))
+	s.reserve(1)
+	s.readSize = min(max(readGrowth*s.readSize, pageSize), max(kept, bufferSize))
 	n, err := s.readThrough(s.buf[kept:min(kept+s.readSize, cap(s.buf))], s.start+int64(kept))
 	s.buf = s.buf[:kept+n]
 	return n > 0, err
+}
+
+func (s *stream) wantsWholeFile() bool { return s.jumps > fewJumps && s.known <= smallFile }
+
+// fillAround is fill after a jump. It also reads what lies before the position, since the next jump may go there.
+func (s *stream) fillAround() (bool, error) {
+	before, size := int(s.start%pageSize), pageSize
+	if s.wantsWholeFile() {
+		before, size, s.jumps = int(s.start), int(s.known), 0
+	}
+	s.reserve(size)
+	s.readSize = pageSize
+	n, err := s.readThrough(s.buf[:size], s.start-int64(before))
+	if n <= before {
+		return false, err
+	}
+	s.start, s.buf, s.pos = s.start-int64(before), s.buf[:n], before
+	return true, nil
 }
 
 // view consumes n bytes, or fewer at the end. They are valid until the next operation.
@@ -233,12 +225,12 @@ func (s *stream) read(p []byte) error {
 		}
 		var more bool
 		var err error
-		if len(p) < bufferSize || s.writing {
+		if s.writing || !s.isWorthOwnRead(len(p)) {
 			more, err = s.fill()
 		} else {
 			s.empty()
 			n, err = s.readThrough(p, s.start)
-			p, s.start, more = p[n:], s.start+int64(n), n > 0
+			p, s.start, s.readSize, more = p[n:], s.start+int64(n), max(s.readSize, pageSize), n > 0
 		}
 		if err != nil {
 			return err
@@ -247,6 +239,11 @@ func (s *stream) read(p []byte) error {
 			return errEnd
 		}
 	}
+}
+
+// isWorthOwnRead reports whether n bytes are better read into place than through the buffer.
+func (s *stream) isWorthOwnRead(n int) bool {
+	return n >= bufferSize/2 || n >= pageSize && s.readSize == 0 && !s.wantsWholeFile()
 }
 
 // skip moves forward, in a pipe too.

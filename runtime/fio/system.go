@@ -16,7 +16,7 @@ func isKind(info *syscall.Stat_t, kind uint32) bool { return info.Mode&syscall.S
 
 // attach makes the file use a descriptor, from where that stands.
 func (f *file) attach(fd int) error {
-	f.fd = int32(fd)
+	f.fd, f.sharing = int32(fd), sharedDescriptor
 	var info syscall.Stat_t
 	if err := syscall.Fstat(fd, &info); err != nil {
 		return err
@@ -25,7 +25,9 @@ func (f *file) attach(fd int) error {
 		return syscall.EISDIR
 	}
 	f.identity, f.regular = identify(&info), isKind(&info, syscall.S_IFREG)
-	if offset, err := syscall.Seek(fd, 0, io.SeekCurrent); err == nil {
+	if f.regular && !f.standard {
+		f.seekable, f.known, f.sharing = true, info.Size, pick(f.scratch, private, sharedName)
+	} else if offset, err := syscall.Seek(fd, 0, io.SeekCurrent); err == nil {
 		f.seekable, f.start, f.physical, f.known = true, offset, offset, info.Size
 	} else if _, err := unix.IoctlGetTermios(fd, unix.TCGETS); err == nil {
 		f.unbuffered = true

@@ -174,8 +174,10 @@ func (t *transfer) moveRuns(d *datum) error {
 
 // moveSwapped transfers values of a size with their bytes reversed.
 func (t *transfer) moveSwapped(p []byte, size int) error {
-	for part := range slices.Chunk(p, bufferSize) {
-		if !t.reading {
+	const step = 8 << 10 // stays in the nearest cache
+	for len(p) > 0 {
+		part := p[:min(len(p), step)]
+		if p = p[len(part):]; !t.reading {
 			t.binary.scratch = append(t.binary.scratch[:0], part...)
 			part = t.binary.scratch
 			reverseEach(part, size)
@@ -191,10 +193,27 @@ func (t *transfer) moveSwapped(p []byte, size int) error {
 }
 
 func reverseEach(p []byte, size int) {
+	const block = 32
+	if size == 4 || size == 8 {
+		// Reversing a word reverses its halves, and a rotation puts those back in order.
+		turn := 8 * size
+		reverse := func(word []byte) {
+			binary.LittleEndian.PutUint64(word, bits.RotateLeft64(binary.BigEndian.Uint64(word), turn))
+		}
+		for ; len(p) >= block; p = p[block:] {
+			reverse(p[:8])
+			reverse(p[8:16])
+			reverse(p[16:24])
+			reverse(p[24:32])
+		}
+	}
 	for ; len(p) > 0; p = p[size:] {
 		slices.Reverse(p[:size])
 	}
 }
+
+// zeros pads a direct record. It is never changed.
+var zeros [pageSize]byte
 
 func (t *transfer) finishUnformatted(err error) error {
 	f, b := t.file, t.binary
@@ -211,7 +230,6 @@ func (t *transfer) finishUnformatted(err error) error {
 			err = first(err, f.truncate())
 		}
 	case f.access == direct && !t.reading:
-		var zeros [512]byte
 		for b.left > 0 && err == nil {
 			err = t.moveBytes(zeros[:min(b.left, int64(len(zeros)))])
 		}

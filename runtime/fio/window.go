@@ -15,8 +15,10 @@ type window struct {
 	// Whoever sets windowBusy has the other fields and the stream to itself.
 	state  atomic.Int64
 	stream *stream
-	marker int64    // the size of a record marker, or 0 for stream access
-	_      [5]int64 // the rest of a cache line
+	marker int64 // the size of a record marker, or 0 unless access is sequential
+	recl   int64 // or 0 unless access is direct
+	swap   bool
+	_      [3]int64 // the rest of a cache line
 }
 
 const (
@@ -41,30 +43,41 @@ func (u *unit) window() (w *window, key int64) {
 // openWindow follows a successful unformatted statement. The unit must be locked.
 func (u *unit) openWindow(reading bool) {
 	f := u.file
-	if f.access == direct || f.swap || f.unbuffered || f.recl != noLimit || u.queue.active.Load() {
+	if f.unbuffered || f.access != direct && f.recl != noLimit || u.queue.active.Load() {
+		return
+	}
+	// The position must show which record was the latest.
+	if f.access == direct && f.binary.left == f.recl {
 		return
 	}
 	// A sequential write elsewhere than at the end would have to truncate.
-	if !reading && (!f.writing || f.pos != len(f.buf) || f.access == sequential && f.tell() < f.known) {
+	if !reading && (!f.writing || f.access == sequential && f.tell() < f.size()) {
 		return
 	}
 	w, key := u.window()
 	if old := w.state.Load(); old&windowBusy == 0 && w.state.CompareAndSwap(old, key|windowBusy) {
 		w.stream, w.marker, u.lent = &f.stream, pick[int64](f.access == sequential, markerSize, 0), true
+		w.recl, w.swap = pick(f.access == direct, f.recl, 0), f.swap
 		w.state.Store(key | pick[int64](reading, 0, windowWriting))
 	}
 }
 
 // closeWindow takes the buffer back. The unit must be locked.
 func (u *unit) closeWindow() {
-	if !u.lent {
-		return
+	if u.lent {
+		u.reclaim()
 	}
+}
+
+func (u *unit) reclaim() {
 	u.lent = false
 	for w, key := u.window(); ; runtime.Gosched() {
 		state := w.state.Load()
 		if state&^(windowBusy|windowWriting) != key || state&windowBusy == 0 && w.state.CompareAndSwap(state, 0) {
-			return
+			break
 		}
+	}
+	if f := u.file; f.access == direct {
+		f.nextRecord = (f.tell()+f.recl-1)/f.recl + 1
 	}
 }

@@ -9,7 +9,16 @@
 void ferry_catch_signals(void);
 void ferry_flush_all(void);
 
-// Go's runtime gets the same arguments from the loader, whatever language main is in.
+static int argument_count;
+static char **arguments;
+
+// The loader passes these whatever language main is in.
+__attribute__((constructor(101))) static void keep_arguments(int argc, char **argv) { argument_count = argc, arguments = argv; }
+
+int32_t ferry_argument_count(void) { return argument_count > 0 ? argument_count - 1 : 0; }
+
+char *ferry_argument(int32_t n) { return n >= 0 && n < argument_count ? arguments[n] : NULL; }
+
 void ferry_start(int argc, char **argv) {
   (void)argc, (void)argv;
   ferry_catch_signals();
@@ -35,26 +44,6 @@ void ferry_exit(int32_t status) {
 void ferry_abort(void) {
   ferry_flush_all();
   abort();
-}
-
-int32_t ferry_argument_count(void) {
-  FERRY_KEEP_FP;
-  return goArgumentCount();
-}
-
-int64_t ferry_argument(int32_t n, char *buffer, int64_t length) {
-  FERRY_KEEP_FP;
-  return goArgument(n, buffer, length);
-}
-
-int64_t ferry_command(char *buffer, int64_t length) {
-  FERRY_KEEP_FP;
-  return goCommand(buffer, length);
-}
-
-int64_t ferry_environment(char *name, int64_t name_length, char *buffer, int64_t length) {
-  FERRY_KEEP_FP;
-  return goEnvironment(name, name_length, buffer, length);
 }
 
 void ferry_date_and_time(int32_t values[8]) {

@@ -5,13 +5,9 @@ package main
 import "C"
 
 import (
-	"os"
-	"strings"
 	"syscall"
 	"time"
 	"unsafe"
-
-	"ferry/runtime/edit"
 )
 
 func view(text *C.char, length C.int64_t) []byte {
@@ -21,46 +17,8 @@ func view(text *C.char, length C.int64_t) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(text)), length)
 }
 
-// missing is the length of an argument or a variable that does not exist.
-const missing = -1
-
-// assign stores text in a Fortran string and returns its whole length.
-func assign(buffer *C.char, length C.int64_t, text string) C.int64_t {
-	to := view(buffer, length)
-	edit.Fill(to[copy(to, text):], ' ')
-	return C.int64_t(len(text))
-}
-
-//export goArgumentCount
-func goArgumentCount() C.int32_t { return C.int32_t(max(len(os.Args)-1, 0)) }
-
-//export goArgument
-func goArgument(n C.int32_t, buffer *C.char, length C.int64_t) C.int64_t {
-	if n < 0 || int(n) >= len(os.Args) {
-		assign(buffer, length, "")
-		return missing
-	}
-	return assign(buffer, length, os.Args[n])
-}
-
-//export goCommand
-func goCommand(buffer *C.char, length C.int64_t) C.int64_t {
-	return assign(buffer, length, strings.Join(os.Args, " "))
-}
-
 // cText returns a NUL-terminated copy that C may use for the length of a call.
 func cText(text string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(text + "\x00"))) }
-
-// goEnvironment asks C, because Go's copy of the environment misses a later setenv.
-//
-//export goEnvironment
-func goEnvironment(name *C.char, nameLength C.int64_t, buffer *C.char, length C.int64_t) C.int64_t {
-	value := C.getenv(cText(string(view(name, nameLength))))
-	if n := assign(buffer, length, C.GoString(value)); value != nil {
-		return n
-	}
-	return missing
-}
 
 //export goDateAndTime
 func goDateAndTime(values *C.int32_t) {

@@ -33,13 +33,19 @@ static void write_all(int fd, const char *data, int64_t length) {
   for (ssize_t n; length > 0 && (n = write(fd, data, length)) > 0; length -= n) data += n;
 }
 
+static void save_stream(const struct stream *s) {
+  if (s->start != s->physical) lseek(s->fd, s->start, SEEK_SET);
+  write_all(s->fd, s->data, s->length);
+  if (s->overhang) (void)!ftruncate(s->fd, s->start + s->length);
+}
+
 static void die(int number) {
   static bool dying;
   alarm(seconds_to_save); // in case a pipe is full
   if (__atomic_exchange_n(&dying, true, __ATOMIC_SEQ_CST))
     for (;;) pause();
   for (struct stream *s = streams ? *streams : NULL; s; s = s->next)
-    if (s->writing) write_all(s->fd, s->data, s->length);
+    if (s->writing) save_stream(s);
   ferry_check_last_words();
   bool is_fault = false;
   for (int i = 0; i < fatal_count; i++)

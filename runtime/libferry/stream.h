@@ -10,13 +10,13 @@ struct stream {
   char *data;
   int64_t length, capacity;
   int32_t fd;
-  bool writing;
-  int64_t pos;
+  bool writing, overhang;
+  int64_t pos, start, physical;
 };
 
 // What window.c needs of packages abi and fio. io.go checks that the two sides agree.
 enum { stmt_read = 0, stmt_write = 1, flag_list_directed = 8 };
-enum { op_end = 0, op_specifier = 2, op_item = 3, op_counted = 4, spec_iomsg = 3 };
+enum { op_end = 0, op_specifier = 2, op_item = 3, op_counted = 4, spec_iomsg = 3, spec_pos = 27, spec_rec = 31 };
 enum { in_word, in_plan, at_address, adjacent, by_descriptor };
 enum { base_integer = 1, base_complex = 4, base_character = 5 };
 enum { window_count = 64 };

@@ -12,7 +12,9 @@ enum { window_busy = 1, window_writing = 2, window_open = 4, window_key_unit = 8
 struct window {
   _Atomic int64_t state;
   struct stream *stream;
-  int64_t marker, padding[5];
+  int64_t marker, recl;
+  bool swap;
+  int64_t padding[3];
 };
 
 static struct window *_Atomic windows;
@@ -36,14 +38,14 @@ struct decoder {
 
 struct datum {
   char *address;
-  int64_t size, count, stride;
+  int64_t size, count, stride, kind;
 };
 
 INLINE bool decode(struct decoder *in, struct datum *d) {
   int base = in->plan[0], kind = in->plan[1], form = in->plan[2];
   in->plan += 3;
   d->size = (kind == 10 ? 16 : kind) << (base == base_complex);
-  d->count = 1;
+  d->count = 1, d->kind = kind;
   if (form == in_word) {
     d->address = (char *)in->word++;
   } else if (form == in_plan) {
@@ -55,7 +57,7 @@ INLINE bool decode(struct decoder *in, struct datum *d) {
   } else if (form == by_descriptor) {
     const struct vector *v = (const struct vector *)*in->word++;
     if (v->rank != 1) return false;
-    *d = (struct datum){v->base, v->size, v->extent, v->stride};
+    *d = (struct datum){v->base, v->size, v->extent, v->stride, kind};
     return d->address && d->count >= 0;
   } else {
     d->address = (char *)*in->word++;
@@ -89,13 +91,28 @@ INLINE void exchange(char *buffer, char *variable, int64_t size, bool writing) {
   memcpy(writing ? buffer : variable, writing ? variable : buffer, size);
 }
 
+// Exchanges numbers of a kind with their bytes reversed, and reports whether that kind is simple.
+INLINE bool exchange_swapped(char *buffer, char *variable, int64_t size, int64_t kind, bool writing) {
+  char *to = writing ? buffer : variable, *from = writing ? variable : buffer;
+  uint64_t wide;
+  uint32_t narrow;
+  for (int64_t i = 0; kind == 8 && i < size; i += 8)
+    memcpy(&wide, from + i, 8), wide = __builtin_bswap64(wide), memcpy(to + i, &wide, 8);
+  for (int64_t i = 0; kind == 4 && i < size; i += 4)
+    memcpy(&narrow, from + i, 4), narrow = __builtin_bswap32(narrow), memcpy(to + i, &narrow, 4);
+  return kind == 4 || kind == 8;
+}
+
 // Moves the items to or from the bytes from at to end, and returns where they stop, or null.
-INLINE char *move_items(struct decoder *in, char *at, char *end, bool writing) {
+INLINE char *move_items(struct decoder *in, char *at, char *end, bool swap, bool writing) {
   enum { few = 16 };
   for (int op; (op = *in->plan++) != op_end;) {
     struct datum d;
     if (!decode_item(in, op, &d) || d.count * d.size > end - at) return NULL;
     if (d.count > few && d.stride == d.size) d.size *= d.count, d.count = 1;
+    if (swap && d.kind > 1)
+      for (; d.count > 0; d.count--, d.address += d.stride, at += d.size)
+        if (!exchange_swapped(at, d.address, d.size, d.kind, writing)) return NULL;
     for (; d.count > 0; d.count--, d.address += d.stride, at += d.size)
       if (d.size == 8) exchange(at, d.address, 8, writing);
       else if (d.size == 4) exchange(at, d.address, 4, writing);
@@ -104,34 +121,53 @@ INLINE char *move_items(struct decoder *in, char *at, char *end, bool writing) {
   return at;
 }
 
-INLINE bool write_record(struct decoder *in, struct stream *s, int64_t marker) {
-  if (s->capacity - s->pos < 2 * marker) return false;
-  char *first = s->data + s->pos + marker, *last = move_items(in, first, s->data + s->capacity - marker, true);
+INLINE int32_t ordered(const struct window *w, int32_t marker) { return w->swap ? (int32_t)__builtin_bswap32(marker) : marker; }
+
+INLINE bool write_record(struct decoder *in, const struct window *w, int64_t pos) {
+  struct stream *s = w->stream;
+  int64_t marker = w->marker, room = s->capacity - pos - 2 * marker;
+  if (room < w->recl) return false;
+  char *first = s->data + pos + marker, *last = move_items(in, first, first + (w->recl ? w->recl : room), w->swap, true);
   if (!last) return false;
   if (marker) {
-    int32_t length = last - first;
+    int32_t length = ordered(w, last - first);
     memcpy(first - marker, &length, sizeof length);
     memcpy(last, &length, sizeof length);
   }
+  if (w->recl) memset(last, 0, first + w->recl - last), last = first + w->recl;
   atomic_signal_fence(memory_order_release); // A fatal signal saves only whole records.
-  s->length = s->pos = last + marker - s->data;
+  s->pos = last + marker - s->data;
+  if (s->length < s->pos) s->length = s->pos;
   return true;
 }
 
-INLINE bool read_record(struct decoder *in, struct stream *s, int64_t marker) {
-  int64_t room = s->length - s->pos - 2 * marker;
-  if (room <= 0) return false;
-  char *first = s->data + s->pos + marker;
+INLINE bool read_record(struct decoder *in, const struct window *w, int64_t pos) {
+  struct stream *s = w->stream;
+  int64_t marker = w->marker, room = s->length - pos - 2 * marker;
+  if (room <= 0 || room < w->recl) return false;
+  char *first = s->data + pos + marker;
   if (marker) {
     int32_t length;
     memcpy(&length, first - marker, sizeof length);
+    length = ordered(w, length);
     if (length < 0 || length > room) return false;
     room = length;
   }
-  char *last = move_items(in, first, first + room, false);
+  if (w->recl) room = w->recl;
+  char *last = move_items(in, first, first + room, w->swap, false);
   if (!last) return false;
-  s->pos = (marker ? first + room + marker : last) - s->data;
+  s->pos = (marker || w->recl ? first + room + marker : last) - s->data;
   return true;
+}
+
+// Returns the place in the buffer for a statement that has REC=, POS= or neither, or -1.
+INLINE int64_t locate(const struct window *w, int key, int64_t number) {
+  const struct stream *s = w->stream;
+  if (!key) return w->recl ? -1 : s->pos;
+  int64_t offset;
+  if (w->marker || key != (w->recl ? spec_rec : spec_pos) || number < 1) return -1;
+  if (__builtin_mul_overflow(number - 1, w->recl ? w->recl : 1, &offset)) return -1;
+  return offset - s->start <= s->length ? offset - s->start : -1;
 }
 
 bool ferry_through_window(const unsigned char *plan, const int64_t *words) {
@@ -139,16 +175,23 @@ bool ferry_through_window(const unsigned char *plan, const int64_t *words) {
   if (!all || plan[0] > stmt_write || plan[1] & flag_list_directed) return false;
   bool writing = plan[0] == stmt_write;
   struct decoder in = {plan + 4, words + 1}; // The unit is the first specifier, and word 0 is the runtime's.
-  int64_t unit;
-  struct datum message;
+  int64_t unit, number = 0;
   if (!decode_integer(&in, &unit) || unit != (int32_t)unit) return false;
-  if (in.plan[0] == op_specifier && in.plan[1] == spec_iomsg) in.plan += 2, decode(&in, &message);
-  if (in.plan[0] == op_specifier) return false;
+  int placing = 0;
+  while (in.plan[0] == op_specifier) {
+    int key = in.plan[1];
+    struct datum message;
+    in.plan += 2;
+    if (key == spec_iomsg) decode(&in, &message);
+    else if (!placing && (key == spec_rec || key == spec_pos) && decode_integer(&in, &number)) placing = key;
+    else return false;
+  }
 
   struct window *w = &all[unit & (window_count - 1)];
   int64_t open = unit * window_key_unit | window_open | (writing ? window_writing : 0), seen = open;
   if (!atomic_compare_exchange_strong(&w->state, &seen, open | window_busy)) return false;
-  bool done = writing ? write_record(&in, w->stream, w->marker) : read_record(&in, w->stream, w->marker);
+  int64_t pos = locate(w, placing, number);
+  bool done = pos >= 0 && (writing ? write_record(&in, w, pos) : read_record(&in, w, pos));
   atomic_store_explicit(&w->state, open, memory_order_release);
   return done;
 }

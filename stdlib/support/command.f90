@@ -1,24 +1,22 @@
 ! The command line, the environment, and running other commands.
 module ferry_commands
+  use, intrinsic :: iso_c_binding
   implicit none
 
   integer, parameter :: truncated = -1, no_such_variable = 1, no_such_argument = 42
 
-  ! Each of the first three pads its buffer with blanks, and returns the whole length or -1.
   interface
-    integer(8) function ferry_argument(number, buffer, room) bind(c)
+    type(c_ptr) function ferry_argument(number) bind(c)
+      import :: c_ptr
       integer, value :: number
-      character, intent(out) :: buffer(*)
-      integer(8), value :: room
     end function
-    integer(8) function ferry_command(buffer, room) bind(c)
-      character, intent(out) :: buffer(*)
-      integer(8), value :: room
-    end function
-    integer(8) function ferry_environment(name, name_length, buffer, room) bind(c)
+    type(c_ptr) function c_getenv(name) bind(c, name='getenv')
+      import :: c_ptr
       character, intent(in) :: name(*)
-      character, intent(out) :: buffer(*)
-      integer(8), value :: name_length, room
+    end function
+    integer(8) function strlen(text) bind(c)
+      import :: c_ptr
+      type(c_ptr), value :: text
     end function
     integer function ferry_execute(command, length, wait, exit_status) bind(c)
       character, intent(in) :: command(*)
@@ -29,6 +27,17 @@ module ferry_commands
   end interface
 
 contains
+
+  ! Assigns a C string, or blanks for a null one, and returns its length or -1.
+  integer(8) function fetch(address, value) result(length)
+    type(c_ptr), value :: address
+    character(*), intent(out), optional :: value
+    character(huge(0)), pointer :: text
+    length = -1
+    if (c_associated(address)) length = strlen(address)
+    call c_f_pointer(address, text)
+    if (present(value)) value = text(:length)
+  end function
 
   ! Reports on a text of the length found. If that is -1, the status is if_missing.
   subroutine report(found, if_missing, value, length, status, errmsg)
@@ -53,13 +62,16 @@ subroutine ferry_get_command(command, length, status, errmsg)
   character(*), intent(out), optional :: command
   integer, intent(out), optional :: length, status
   character(*), intent(inout), optional :: errmsg
-  character :: unwanted
   integer(8) :: found
-  if (present(command)) then
-    found = ferry_command(command, len(command, 8))
-  else
-    found = ferry_command(unwanted, 0_8)
-  end if
+  integer :: number
+  found = fetch(ferry_argument(0), command)
+  do number = 1, command_argument_count()
+    if (present(command)) then
+      found = found + 1 + fetch(ferry_argument(number), command(found + 2:))
+    else
+      found = found + 1 + fetch(ferry_argument(number))
+    end if
+  end do
   call report(found, no_such_argument, command, length, status, errmsg)
 end subroutine
 
@@ -70,13 +82,8 @@ subroutine ferry_get_argument(number, value, length, status, errmsg)
   character(*), intent(out), optional :: value
   integer, intent(out), optional :: length, status
   character(*), intent(inout), optional :: errmsg
-  character :: unwanted
   integer(8) :: found
-  if (present(value)) then
-    found = ferry_argument(number, value, len(value, 8))
-  else
-    found = ferry_argument(number, unwanted, 0_8)
-  end if
+  found = fetch(ferry_argument(number), value)
   call report(found, no_such_argument, value, length, status, errmsg)
 end subroutine
 
@@ -88,14 +95,8 @@ subroutine ferry_get_variable(name, value, length, status, trim_name, errmsg)
   integer, intent(out), optional :: length, status
   logical, value :: trim_name
   character(*), intent(inout), optional :: errmsg
-  character :: unwanted
-  integer(8) :: found, name_length
-  name_length = merge(len_trim(name, 8), len(name, 8), trim_name)
-  if (present(value)) then
-    found = ferry_environment(name, name_length, value, len(value, 8))
-  else
-    found = ferry_environment(name, name_length, unwanted, 0_8)
-  end if
+  integer(8) :: found
+  found = fetch(c_getenv(name(:merge(len_trim(name), len(name), trim_name)) // c_null_char), value)
   call report(found, no_such_variable, value, length, status, errmsg)
 end subroutine
 
