@@ -2,7 +2,6 @@ package iolower
 
 import (
 	"slices"
-	"strings"
 
 	"ferry/internal/alias"
 	"ferry/internal/diag"
@@ -75,6 +74,9 @@ func (l *lowering) finish() []ir.Stmt {
 	if l.mayLinger() {
 		l.plan = l.plan.With(abi.MayLinger)
 	}
+	if l.plan.Statement() <= abi.StmtWrite {
+		l.plan = l.plan.With(verbatimFlags(l.io))
+	}
 	l.call(l.plan.Op(abi.OpEnd))
 	l.emit(l.after...)
 	size := max(l.most, 1)
@@ -94,8 +96,7 @@ func (l *lowering) finish() []ir.Stmt {
 
 // mayLinger reports whether the whole statement is in hand, is asynchronous and unformatted, and holds no value of its own.
 func (l *lowering) mayLinger() bool {
-	mode, ok := l.io.Spec("asynchronous").(*ir.CharConst)
-	return ok && strings.EqualFold(strings.TrimRight(mode.Value, " "), "yes") && l.plan.Statement() <= abi.StmtWrite &&
+	return isWord(l.io.Spec("asynchronous"), "yes") && l.plan.Statement() <= abi.StmtWrite &&
 		l.out == &l.body && len(l.after) == 0 && !l.io.ListDirected && l.io.Spec("fmt") == nil && l.io.Namelist == nil
 }
 

@@ -7,6 +7,8 @@
 package iolower
 
 import (
+	"strings"
+
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
@@ -82,6 +84,30 @@ func flagsOf(io *ir.IO) abi.Flags {
 		flags |= abi.HandlesEOR
 	}
 	return flags
+}
+
+// isWord reports whether e is a constant that spells a word.
+func isWord(e ir.Expr, word string) bool {
+	text, ok := e.(*ir.CharConst)
+	return ok && strings.EqualFold(strings.TrimRight(text.Value, " "), word)
+}
+
+// verbatimFlags marks a transfer that needs no editing.
+func verbatimFlags(io *ir.IO) abi.Flags {
+	isString := func(e ir.Expr) bool {
+		_, isLoop := e.(*ir.ImpliedDo)
+		return !isLoop && e.Rank() == 0 && e.Type().Category == ir.Character && e.Type().Kind == 1
+	}
+	isPlain := isWord(io.Spec("fmt"), "(a)")
+	switch advance := io.Spec("advance"); {
+	case len(io.Items) > 1 || len(io.Items) == 1 && (!isPlain || !isString(io.Items[0])) || !isPlain && !io.ListDirected:
+		return 0
+	case advance == nil:
+		return abi.Verbatim
+	case isPlain && io.Verb == "write" && isWord(advance, "no"):
+		return abi.Verbatim | abi.Nonadvancing
+	}
+	return 0
 }
 
 const handlesAll = abi.HandlesError | abi.HandlesEnd | abi.HandlesEOR

@@ -28,8 +28,6 @@ var realKinds = [...]*realKind{
 // IsRealKind reports whether reals of a kind can be converted.
 func IsRealKind(kind int) bool { return kind < len(realKinds) && realKinds[kind] != nil }
 
-func (k *realKind) fractionBits() int { return 8*k.size - 1 - k.exponentBits }
-
 // special is the biased exponent of infinities and NaNs.
 func (k *realKind) special() int { return 1<<k.exponentBits - 1 }
 
@@ -134,9 +132,12 @@ func roundsAway(mode format.Rounding, rest remainder, negative, odd bool) bool {
 
 // roundQuotient rounds num / den * 2**shift to an integer.
 func roundQuotient(num, den *big.Int, shift int, mode format.Rounding, negative bool) *big.Int {
-	num = new(big.Int).Lsh(num, uint(max(shift, 0)))
-	den = new(big.Int).Lsh(den, uint(max(-shift, 0)))
-	quotient, left := num.QuoRem(num, den, new(big.Int))
+	if shift > 0 {
+		num = new(big.Int).Lsh(num, uint(shift))
+	} else {
+		den = new(big.Int).Lsh(den, uint(-shift))
+	}
+	quotient, left := new(big.Int).QuoRem(num, den, new(big.Int))
 	rest := nothing
 	if left.Sign() != 0 {
 		rest = remainder(int(half) + left.Lsh(left, 1).Cmp(den))
@@ -150,7 +151,7 @@ func roundQuotient(num, den *big.Int, shift int, mode format.Rounding, negative 
 // storeRatio stores num / den * 2**shift, correctly rounded.
 func (k *realKind) storeRatio(value []byte, negative bool, num, den *big.Int, shift int, mode format.Rounding) {
 	length := num.BitLen() - den.BitLen()
-	if roundQuotient(num, den, -length, format.RoundZero, false).Sign() != 0 {
+	if length >= 0 && num.Cmp(new(big.Int).Lsh(den, uint(length))) >= 0 || length < 0 && new(big.Int).Lsh(num, uint(-length)).Cmp(den) >= 0 {
 		length++
 	}
 	exponent := max(length+shift-k.precision, k.leastExponent())
@@ -189,6 +190,6 @@ func (k *realKind) store(value []byte, negative bool, biased int, mantissa *big.
 	if negative {
 		biased |= 1 << k.exponentBits
 	}
-	head := big.NewInt(int64(biased))
-	setUnsigned(value, head.Or(head.Lsh(head, uint(k.fractionBits())), mantissa))
+	setUnsigned(value, mantissa)
+	binary.LittleEndian.PutUint16(value[k.size-2:], binary.LittleEndian.Uint16(value[k.size-2:])|uint16(biased<<(15-k.exponentBits)))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/big"
 	"strconv"
+	"sync/atomic"
 
 	"ferry/runtime/format"
 )
@@ -15,8 +16,18 @@ type decimal struct {
 	exponent int
 }
 
-func power(base, n int) *big.Int {
-	return new(big.Int).Exp(big.NewInt(int64(base)), big.NewInt(int64(n)), nil)
+var knownPowersOfFive [512]atomic.Pointer[big.Int]
+
+// powerOfFive returns 5**n, which must not be changed.
+func powerOfFive(n int) *big.Int {
+	compute := func() *big.Int { return new(big.Int).Exp(big.NewInt(5), big.NewInt(int64(n)), nil) }
+	if n >= len(knownPowersOfFive) {
+		return compute()
+	}
+	if knownPowersOfFive[n].Load() == nil {
+		knownPowersOfFive[n].Store(compute())
+	}
+	return knownPowersOfFive[n].Load()
 }
 
 // nearest reports whether the rounding mode is the one that strconv uses.
@@ -28,11 +39,11 @@ func (ed *Editor) expand(n *number) decimal {
 		return decimal{}
 	}
 	mantissa, exponent := n.exact()
-	whole := new(big.Int)
+	whole := &ed.wide
 	if exponent >= 0 {
 		whole.Lsh(mantissa, uint(exponent))
 	} else {
-		whole.Mul(mantissa, power(5, -exponent))
+		whole.Mul(mantissa, powerOfFive(-exponent))
 	}
 	ed.scratch = whole.Append(ed.scratch[:0], 10)
 	return decimal{bytes.TrimRight(ed.scratch, "0"), len(ed.scratch) + min(exponent, 0)}

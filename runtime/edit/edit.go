@@ -8,6 +8,7 @@ package edit
 import (
 	"encoding/binary"
 	"errors"
+	"math/big"
 	"slices"
 
 	"ferry/runtime/format"
@@ -34,6 +35,7 @@ type Editor struct {
 	Modes
 	digits  [24]byte
 	scratch []byte
+	wide    big.Int
 }
 
 func (m *Modes) point() byte {
@@ -83,10 +85,18 @@ func repeat(dst []byte, c byte, n int) []byte {
 
 // Fill sets every byte of b to c.
 func Fill(b []byte, c byte) {
-	const short = 32
-	for i := range b[:min(len(b), short)] {
-		b[i] = c
+	const word, short = 8, 64
+	if len(b) < word {
+		for i := range b {
+			b[i] = c
+		}
+		return
 	}
+	pattern, head := 0x0101010101010101*uint64(c), b[:min(len(b), short)]
+	for i := 0; i+word < len(head); i += word {
+		binary.LittleEndian.PutUint64(head[i:], pattern)
+	}
+	binary.LittleEndian.PutUint64(head[len(head)-word:], pattern)
 	for n := short; n < len(b); n *= 2 {
 		copy(b[n:], b[:n])
 	}

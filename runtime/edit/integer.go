@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
-	"strconv"
 
 	"ferry/runtime/format"
 )
@@ -89,26 +88,25 @@ func appendWhole(dst []byte, sign string, digits []byte, width, minimum int) []b
 	return append(Repeat(dst, '0', minimum-len(digits)), digits...)
 }
 
-func radix(code format.Code) int {
-	if code == format.B {
-		return 2
-	}
-	if code == format.O {
-		return 8
-	}
-	return 16
-}
+// digitBits returns the bits of a digit under B, O or Z editing.
+func digitBits(code format.Code) int { return [...]int{format.B: 1, format.O: 3, format.Z: 4}[code] }
 
 // Bits appends the bits of any value under B, O or Z editing.
 func (ed *Editor) Bits(dst, value []byte, code format.Code, width, minimum int) []byte {
-	if len(value) <= 8 {
-		var word [8]byte
-		copy(word[:], value)
-		ed.scratch = strconv.AppendUint(ed.scratch[:0], binary.LittleEndian.Uint64(word[:]), radix(code))
-	} else {
-		ed.scratch = unsigned(value).Append(ed.scratch[:0], radix(code))
+	size := digitBits(code)
+	ed.scratch = slices.Grow(ed.scratch[:0], 8*len(value)+1)
+	digits, at, pending, count := ed.scratch[:cap(ed.scratch)], cap(ed.scratch), 0, 0
+	for _, b := range value {
+		for pending, count = pending|int(b)<<(count&7), count+8; count >= size; pending, count = pending>>(size&7), count-size {
+			at--
+			digits[at] = "0123456789ABCDEF"[pending&(1<<(size&7)-1)&15]
+		}
 	}
-	return appendWhole(dst, "", upperCase(ed.scratch), width, minimum)
+	digits = digits[at-1:]
+	for digits[0] = byte('0' + pending); len(digits) > 1 && digits[0] == '0'; {
+		digits = digits[1:]
+	}
+	return appendWhole(dst, "", digits, width, minimum)
 }
 
 func upperCase(digits []byte) []byte {
@@ -167,26 +165,43 @@ func (ed *Editor) ParseInteger(value, field []byte) error {
 // ParseBits reads a field under B, O or Z editing.
 func (ed *Editor) ParseBits(value, field []byte, code format.Code) error {
 	field, negative := cutSign(skipBlanks(field))
-	digits := append(ed.scratch[:0], '0')
-	for _, c := range field {
-		if !isBlank(c) {
-			digits = append(digits, c)
-		} else if ed.BlankZero {
-			digits = append(digits, '0')
+	number, size, pending, count := ed.scratch[:0], digitBits(code), 0, 0
+	for _, c := range slices.Backward(field) {
+		digit := int(c - '0')
+		switch letter := c | 0x20; {
+		case isDigit(c):
+		case 'a' <= letter && letter <= 'f':
+			digit = int(letter-'a') + 10
+		case !isBlank(c):
+			return ErrSyntax
+		case !ed.BlankZero:
+			continue
+		default:
+			digit = 0
+		}
+		if digit>>size != 0 {
+			return ErrSyntax
+		}
+		if pending, count = pending|digit<<count, count+size; count >= 8 {
+			number, pending, count = append(number, byte(pending)), pending>>8, count-8
 		}
 	}
-	ed.scratch = digits
-	n, ok := new(big.Int).SetString(string(digits), radix(code))
-	switch {
-	case !ok:
-		return ErrSyntax
-	case n.BitLen() > 8*len(value):
+	ed.scratch = Repeat(append(number, byte(pending)), 0, len(value)-len(number))
+	if slices.Max(ed.scratch[len(value):]) != 0 {
 		return ErrOverflow
-	case negative && n.Sign() != 0:
-		n.Sub(new(big.Int).Lsh(big.NewInt(1), uint(8*len(value))), n)
 	}
-	setUnsigned(value, n)
+	if copy(value, ed.scratch); negative {
+		negate(value)
+	}
 	return nil
+}
+
+func negate(value []byte) {
+	carry := 1
+	for i, b := range value {
+		carry += int(^b)
+		value[i], carry = byte(carry), carry>>8
+	}
 }
 
 // Logical appends a logical value under Lw editing.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 	"unsafe"
 )
@@ -102,12 +103,30 @@ func (ed *Editor) parseExponent(field []byte) (int, error) {
 	return exponent, nil
 }
 
+// wideNumber returns the value of decimal digits, in the editor's own space.
+func (ed *Editor) wideNumber(digits []byte) *big.Int {
+	n := &ed.wide
+	if len(digits) > 2*maxShortDigits {
+		n.SetString(string(digits), 10)
+		return n
+	}
+	split := max(len(digits)-maxShortDigits, 0)
+	head, _ := accumulate(0, digits[:split], 0)
+	tail, _ := accumulate(0, digits, split)
+	high, low := bits.Mul64(head, powerOfTen(maxShortDigits))
+	low, carry := bits.Add64(low, tail, 0)
+	return n.SetBits(append(n.Bits()[:0], big.Word(low), big.Word(high+carry)))
+}
+
 // storeDecimal stores digits * 10**exponent.
 func (ed *Editor) storeDecimal(value []byte, k *realKind, negative bool, digits []byte, exponent int) {
 	if k.size > 8 || !ed.nearest() {
 		exponent = min(max(exponent, -maxExponent-len(digits)), maxExponent)
-		num, _ := new(big.Int).SetString("0"+string(digits), 10)
-		k.storeRatio(value, negative, num.Mul(num, power(5, max(exponent, 0))), power(5, max(-exponent, 0)), exponent, ed.Round)
+		num := ed.wideNumber(digits)
+		if exponent > 0 {
+			num.Mul(num, powerOfFive(exponent))
+		}
+		k.storeRatio(value, negative, num, powerOfFive(max(-exponent, 0)), exponent, ed.Round)
 		return
 	}
 	text := strconv.AppendInt(append(digits, '0', 'e'), int64(exponent-1), 10)

@@ -160,8 +160,11 @@ func (ed *Editor) engineering(dst []byte, n *number, f field) []byte {
 		}
 		return ((d.exponent-1)%3+3)%3 + 1
 	}
-	d := ed.expand(n)
-	d = d.round(before(d)+f.digits, ed.Round, n.negative)
+	// What carries into another digit with three before the point does so with fewer too.
+	d := ed.significant(n, 3+f.digits)
+	if before(d) < 3 {
+		d = ed.significant(n, before(d)+f.digits)
+	}
 	return ed.withExponent(dst, n.negative, d, before(d), f, 'E')
 }
 

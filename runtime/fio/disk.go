@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"syscall"
+	"unsafe"
 )
 
 // sharing says who besides a stream can reach its file.
@@ -14,15 +15,6 @@ const (
 	sharedDescriptor                // others also see where the descriptor stands, so it follows the stream
 	private                         // a scratch file
 )
-
-// retry repeats a system call that a signal interrupted.
-func retry(call func() (int, error)) (int, error) {
-	for {
-		if n, err := call(); err == nil || !errors.Is(err, syscall.EINTR) {
-			return n, err
-		}
-	}
-}
 
 // place moves a shared descriptor. Any other stays, since one system call can transfer at an offset.
 func (s *stream) place(offset int64) error {
@@ -38,19 +30,27 @@ func (s *stream) place(offset int64) error {
 	return nil
 }
 
-// call reads or writes once.
-func (s *stream) call(p []byte, offset int64, reading bool) (n int, err error) {
-	switch fd := int(s.fd); {
-	case offset != s.physical:
-		n, err = retry(func() (int, error) { return pick(reading, syscall.Pread, syscall.Pwrite)(fd, p, offset) })
-	default:
-		n, err = retry(func() (int, error) { return pick(reading, syscall.Read, syscall.Write)(fd, p) })
-		s.physical += int64(max(n, 0))
+// call reads or writes once. Returns are slow after a system call, so this makes it from as few calls deep as it can.
+func (s *stream) call(p []byte, offset int64, reading bool) (int, error) {
+	trap := pick[uintptr](reading, syscall.SYS_READ, syscall.SYS_WRITE)
+	if offset != s.physical {
+		trap = pick[uintptr](reading, syscall.SYS_PREAD64, syscall.SYS_PWRITE64)
 	}
-	if n > 0 {
+	for {
+		n, _, errno := syscall.Syscall6(trap, uintptr(s.fd), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)), uintptr(offset), 0, 0)
+		switch {
+		case errno == syscall.EINTR:
+			continue
+		case errno != 0:
+			return 0, errno
+		case n == 0:
+			return 0, nil
+		case offset == s.physical:
+			s.physical += int64(n)
+		}
 		s.known = max(s.known, offset+int64(n))
+		return int(n), nil
 	}
-	return max(n, 0), err
 }
 
 func (s *stream) writeThrough(p []byte, offset int64) error {
@@ -114,7 +114,7 @@ func (s *stream) synchronize() error {
 
 // truncate ends the file at the current position. That waits for pending output, which often covers the old bytes.
 func (s *stream) truncate() error {
-	if s.tell() >= s.size() || !s.regular {
+	if s.atEnd() || !s.regular {
 		return nil
 	}
 	if s.pos == 0 {

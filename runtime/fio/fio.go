@@ -63,15 +63,19 @@ func (u *unit) proceed(in *decoder, place *int64, err error) (int32, error) {
 	}
 	if u.child != nil {
 		err = u.child.finish(err)
-	} else if err = t.finish(err); err == nil && t.style == unformatted {
-		u.openWindow(t.reading)
+	} else if err = t.finish(err); err == nil {
+		u.lendAfter(t)
 	}
 	if err == nil {
 		u.release()
 		return 0, nil
 	}
 	defer u.release()
-	return t.specs.report(u.describe(err), t.flags)
+	status, fatal := t.specs.report(asError(err), t.flags)
+	if fatal != nil {
+		return status, u.describe(fatal)
+	}
+	return status, nil
 }
 
 // refuse reports the failure of a statement that could not claim its unit.

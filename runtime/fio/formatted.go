@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -24,6 +25,8 @@ var formats struct {
 type formatter struct {
 	format.Cursor
 	current *format.Format
+	recent  [4]*format.Format // spares a loop with several formats the shared table
+	oldest  int
 	joined  bool // $ has been met, so reversion stays in the record
 }
 
@@ -32,13 +35,24 @@ func (f *formatter) start(source *datum) (err error) {
 		return failure(statusFormat, "The format is not allocated")
 	}
 	if text := source.text(); f.current == nil || f.current.Text != text {
-		if f.current, err = parseFormat(text); err != nil {
+		if f.current, err = f.find(text); err != nil {
 			return err
 		}
 	}
 	f.Start(f.current)
 	f.joined = false
 	return nil
+}
+
+func (f *formatter) find(text string) (*format.Format, error) {
+	for _, known := range &f.recent {
+		if known != nil && known.Text == text {
+			return known, nil
+		}
+	}
+	parsed, err := parseFormat(text)
+	f.recent[f.oldest], f.oldest = parsed, (f.oldest+1)%len(f.recent)
+	return parsed, err
 }
 
 func parseFormat(text string) (*format.Format, error) {
@@ -303,5 +317,6 @@ func (t *transfer) badValue(err error, base abi.BaseType, text []byte) *Error {
 	if errors.Is(err, edit.ErrOverflow) {
 		return failure(pick[int32](t.style == explicit, statusOverflow, statusBadValue), "Integer overflow in '%s' for item %d", text, t.number)
 	}
-	return failure(statusBadValue, "Bad %s '%s' for item %d", valueNames[max(base, abi.Integer)], text, t.number)
+	// Programs often try a conversion to see whether it fails, so this avoids fmt.
+	return &Error{Status: statusBadValue, Text: "Bad " + valueNames[max(base, abi.Integer)] + " '" + string(text) + "' for item " + strconv.Itoa(t.number)}
 }

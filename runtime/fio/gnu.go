@@ -99,12 +99,15 @@ func MoveByte(number int64, value []byte, reading bool, thread uintptr) int64 {
 		if err := f.leaveForBytes(); err != nil {
 			return 0, err
 		}
+		var err error
 		if reading {
-			return 0, f.read(value)
+			err = f.read(value)
+		} else if err = f.write(value); err == nil && f.unbuffered {
+			err = f.flush()
 		}
-		if err := f.write(value); err != nil || !f.unbuffered {
-			return 0, err
+		if err == nil && f.unit.owner == 0 && f.access != direct {
+			f.unit.openWindow(windowForBytes, reading)
 		}
-		return 0, f.flush()
+		return 0, err
 	})
 }

@@ -224,18 +224,25 @@ func (r request) descriptor() (int, error) {
 }
 
 func (r request) tryOpen() (int, error) {
-	flags := actionFlags[r.action] | syscall.O_CLOEXEC
+	flags := actionFlags[r.action]
 	if r.action != readOnly || r.status != unknown {
 		flags |= statusFlags[r.status]
 	}
-	return retry(func() (int, error) { return syscall.Open(r.path, flags, 0o666) })
+	return openPath(r.path, flags, 0o666)
+}
+
+func openPath(path string, flags int, permissions uint32) (int, error) {
+	for {
+		if fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, permissions); err == nil || !errors.Is(err, syscall.EINTR) {
+			return fd, err
+		}
+	}
 }
 
 // scratchDescriptor opens a file that has no name, and so vanishes however the program ends.
 func (r request) scratchDescriptor() (int, error) {
 	r.path = os.TempDir() + "/ferry" + strconv.FormatUint(rand.Uint64(), 36)
-	flags := actionFlags[r.action] | statusFlags[newFile] | syscall.O_CLOEXEC
-	fd, err := retry(func() (int, error) { return syscall.Open(r.path, flags, 0o600) })
+	fd, err := openPath(r.path, actionFlags[r.action]|statusFlags[newFile], 0o600)
 	if err != nil {
 		r.path = os.TempDir()
 		return -1, err

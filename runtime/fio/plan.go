@@ -118,11 +118,17 @@ func (d *datum) runLength() int {
 
 func (d *datum) integer() int64 { return edit.Int(d.bytes(0, d.size)) }
 
+func (d *datum) setInteger(n int64) { edit.SetInt(d.bytes(0, d.size), n) }
+
 // text returns all the elements as one string, which may share the program's memory.
 func (d *datum) text() string {
 	if d.dims == nil {
 		return unsafe.String((*byte)(d.address), d.count*d.size)
 	}
+	return d.gatheredText()
+}
+
+func (d *datum) gatheredText() string {
 	var text []byte
 	for i := range d.count {
 		text = append(text, d.element(i)...)

@@ -62,6 +62,14 @@ func (f *file) room() int {
 
 // place moves text that was appended to the record at start to the current column.
 func (t *transfer) place(start int) error {
+	if r := t.record; r.column == start && int64(r.sent+len(r.out)) <= t.file.recl {
+		r.column = len(r.out)
+		return nil
+	}
+	return t.displace(start)
+}
+
+func (t *transfer) displace(start int) error {
 	r := t.record
 	n := len(r.out) - start
 	if n > t.file.room() && n > 0 {
@@ -99,8 +107,16 @@ func (f *file) writeRecord() error {
 		return f.write(r.out)
 	}
 	r.out = append(r.out, '\n')
-	if err := f.write(r.out); err != nil || f.standard {
+	if err := f.write(r.out); err != nil {
 		return err
+	}
+	return f.endHere()
+}
+
+// endHere makes what was just written the last thing in the file.
+func (f *file) endHere() error {
+	if f.standard {
+		return nil
 	}
 	return f.truncate()
 }
@@ -128,8 +144,11 @@ func (f *file) sendPart() error {
 	n := min(r.column, r.column+f.room())
 	r.out = edit.Repeat(r.out, ' ', n-len(r.out))
 	err := f.write(r.out[:n])
-	r.out, r.sent, r.column = r.out[:copy(r.out, r.out[n:])], r.sent+n, 0
-	return err
+	r.out, r.sent, r.column = append(r.out[:0], r.out[n:]...), r.sent+n, 0
+	if err != nil || f.access != sequential {
+		return err
+	}
+	return f.endHere()
 }
 
 // offset returns the position in the file as the program sees it.

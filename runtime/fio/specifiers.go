@@ -1,7 +1,6 @@
 package fio
 
 import (
-	"slices"
 	"strings"
 
 	"ferry/runtime/abi"
@@ -30,7 +29,11 @@ func (s *specifiers) integer(key abi.Specifier) int64 { return s.data[key].integ
 
 // text returns a value without its trailing blanks. It may share the program's memory.
 func (s *specifiers) text(key abi.Specifier) string {
-	return strings.TrimRight(s.data[key].text(), " ")
+	text := s.data[key].text()
+	for len(text) > 0 && text[len(text)-1] == ' ' {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 // path returns FILE=, which as in C ends at a NUL.
@@ -48,7 +51,7 @@ func (s *specifiers) setText(key abi.Specifier, text string) {
 
 func (s *specifiers) setInteger(key abi.Specifier, n int64) {
 	if s.has(key) {
-		edit.SetInt(s.data[key].element(0), n)
+		s.data[key].setInteger(n)
 	}
 }
 
@@ -144,16 +147,35 @@ type chooser struct {
 
 // choose sets *to to the index of the specifier's value, if it is present.
 func choose[T ~uint8](c *chooser, key abi.Specifier, to *T) {
-	if !c.has(key) {
-		return
+	if c.has(key) {
+		*to = T(c.index(key, uint8(*to)))
 	}
+}
+
+func (c *chooser) index(key abi.Specifier, otherwise uint8) uint8 {
 	text := c.text(key)
-	i := slices.IndexFunc(choices[key], func(choice string) bool { return strings.EqualFold(choice, text) })
-	if i >= 0 {
-		*to = T(i)
-	} else if c.err == nil {
+	for i, choice := range choices[key] {
+		if spells(text, choice) {
+			return uint8(i)
+		}
+	}
+	if c.err == nil {
 		c.err = c.badValue(key)
 	}
+	return otherwise
+}
+
+// spells reports whether text is a word in either case.
+func spells(text, word string) bool {
+	if len(text) != len(word) {
+		return false
+	}
+	for i := range len(text) {
+		if c := text[i]; c != word[i] && (c^0x20 != word[i] || !isLetter(c)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *specifiers) badValue(key abi.Specifier) error {

@@ -26,6 +26,7 @@ type stream struct {
 	fd       int32
 	writing  bool // all of buf has yet to be written
 	overhang bool // the disk may hold bytes that truncate has cut off
+	inLine   bool // a window leaves a line unfinished
 	pos      int  // in buf
 	start    int64
 	physical int64 // where the descriptor stands
@@ -58,6 +59,8 @@ func (s *stream) releaseBuffer() {
 }
 
 func (s *stream) tell() int64 { return s.start + int64(s.pos) }
+
+func (s *stream) atEnd() bool { return s.pos == len(s.buf) && s.tell() >= s.known }
 
 func (s *stream) size() int64 {
 	if len(s.buf) == 0 {

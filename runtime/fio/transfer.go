@@ -142,7 +142,9 @@ func (t *transfer) position() error {
 func (t *transfer) prepareEditing() error {
 	if t.specs.present&(modeSpecifiers|1<<abi.SpecAdvance) != 0 {
 		c := chooser{specifiers: &t.specs}
-		c.modes(&t.modes)
+		if t.specs.present&modeSpecifiers != 0 {
+			c.modes(&t.modes)
+		}
 		if c.flag(abi.SpecAdvance, &t.advance); c.err != nil {
 			return c.err
 		}

@@ -226,9 +226,7 @@ func (t *transfer) finishUnformatted(err error) error {
 			}
 		}
 	case f.access == sequential:
-		if err = first(err, t.closeSubrecord(false)); !f.standard {
-			err = first(err, f.truncate())
-		}
+		err = first(first(err, t.closeSubrecord(false)), f.endHere())
 	case f.access == direct && !t.reading:
 		for b.left > 0 && err == nil {
 			err = t.moveBytes(zeros[:min(b.left, int64(len(zeros)))])

@@ -24,6 +24,7 @@ type unit struct {
 	child      *child // the innermost procedure for defined I/O that is running
 	spareChild *child
 	lent       bool // a window may lead to the file's buffer
+	verbatim   bool // the latest transfer had the flag of that name
 	queue      queue
 }
 

@@ -86,6 +86,7 @@ int32_t ferry_unit_seek(int32_t unit, int64_t offset, int32_t whence) {
 }
 
 int32_t ferry_unit_byte(int32_t unit, char *byte, bool reading) {
+  if (ferry_byte_through_window(unit, byte, !reading)) return 0;
   FERRY_KEEP_FP;
   used = 1;
   return goUnitByte(unit, byte, reading, (uintptr_t)pthread_self());

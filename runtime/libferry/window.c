@@ -1,13 +1,14 @@
-// Small unformatted statements that fit in a buffer which Go has lent (see fio's window.go).
+// Statements that edit nothing and fit in a buffer which Go has lent (see fio's window.go).
 // Anything unusual, and every error, is left to Go: the stream changes only once all has gone well.
 #include <stdatomic.h>
+#include <stdio_ext.h>
 #include <string.h>
 
 #include "stream.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { window_busy = 1, window_writing = 2, window_open = 4, window_key_unit = 8 };
+enum { window_busy = 1, window_writing = 2, for_records = 4, for_lines = 8, for_bytes = 16, window_key_unit = 32 };
 
 struct window {
   _Atomic int64_t state;
@@ -170,28 +171,71 @@ INLINE int64_t locate(const struct window *w, int key, int64_t number) {
   return offset - s->start <= s->length ? offset - s->start : -1;
 }
 
+INLINE bool write_line(struct decoder *in, struct stream *s, bool advancing) {
+  if (s->pos == s->capacity || __fpending(stdout)) return false; // What C has printed must go first.
+  char *last = move_items(in, s->data + s->pos, s->data + s->capacity - 1, false, true);
+  if (!last) return false;
+  *last = '\n';
+  atomic_signal_fence(memory_order_release);
+  s->length = s->pos = last + advancing - s->data, s->in_line = !advancing;
+  return true;
+}
+
+INLINE bool read_line(struct decoder *in, struct stream *s) {
+  char *first = s->data + s->pos, *last = memchr(first, '\n', s->length - s->pos);
+  struct datum d;
+  if (!last || (last > first && last[-1] == '\r')) return false;
+  if (*in->plan++ == op_item) {
+    if (!decode(in, &d)) return false;
+    int64_t size = d.size < last - first ? d.size : last - first;
+    memcpy(d.address, first, size);
+    memset(d.address + size, ' ', d.size - size);
+  }
+  s->pos = last + 1 - s->data;
+  return true;
+}
+
+// Returns a unit's window, which is then the caller's until it gives it back, if that is open for a use.
+INLINE struct window *take(int64_t unit, int use, bool writing) {
+  struct window *all = windows, *w = &all[unit & (window_count - 1)];
+  int64_t open = unit * window_key_unit | use | (writing ? window_writing : 0);
+  if (!all || atomic_load_explicit(&w->state, memory_order_relaxed) != open) return NULL;
+  return atomic_compare_exchange_strong(&w->state, &open, open | window_busy) ? w : NULL;
+}
+
+INLINE bool give_back(struct window *w, bool done) {
+  atomic_store_explicit(&w->state, atomic_load_explicit(&w->state, memory_order_relaxed) & ~window_busy, memory_order_release);
+  return done;
+}
+
 bool ferry_through_window(const unsigned char *plan, const int64_t *words) {
-  struct window *all = windows;
-  if (!all || plan[0] > stmt_write || plan[1] & flag_list_directed) return false;
-  bool writing = plan[0] == stmt_write;
+  bool writing = plan[0] == stmt_write, lines = plan[1] & flag_verbatim;
+  if (plan[0] > stmt_write || (!lines && plan[1] & flag_list_directed)) return false;
   struct decoder in = {plan + 4, words + 1}; // The unit is the first specifier, and word 0 is the runtime's.
   int64_t unit, number = 0;
   if (!decode_integer(&in, &unit) || unit != (int32_t)unit) return false;
   int placing = 0;
   while (in.plan[0] == op_specifier) {
     int key = in.plan[1];
-    struct datum message;
+    struct datum ignored;
     in.plan += 2;
-    if (key == spec_iomsg) decode(&in, &message);
-    else if (!placing && (key == spec_rec || key == spec_pos) && decode_integer(&in, &number)) placing = key;
+    if (key == spec_iomsg || (lines && (key == spec_fmt || key == spec_advance))) decode(&in, &ignored);
+    else if (!lines && !placing && (key == spec_rec || key == spec_pos) && decode_integer(&in, &number)) placing = key;
     else return false;
   }
-
-  struct window *w = &all[unit & (window_count - 1)];
-  int64_t open = unit * window_key_unit | window_open | (writing ? window_writing : 0), seen = open;
-  if (!atomic_compare_exchange_strong(&w->state, &seen, open | window_busy)) return false;
+  struct window *w = take(unit, lines ? for_lines : for_records, writing);
+  if (!w) return false;
+  if (lines) return give_back(w, writing ? write_line(&in, w->stream, !(plan[1] & flag_nonadvancing)) : read_line(&in, w->stream));
   int64_t pos = locate(w, placing, number);
-  bool done = pos >= 0 && (writing ? write_record(&in, w, pos) : read_record(&in, w, pos));
-  atomic_store_explicit(&w->state, open, memory_order_release);
-  return done;
+  return give_back(w, pos >= 0 && (writing ? write_record(&in, w, pos) : read_record(&in, w, pos)));
+}
+
+bool ferry_byte_through_window(int32_t unit, char *byte, bool writing) {
+  struct window *w = take(unit, for_bytes, writing);
+  if (!w) return false;
+  struct stream *s = w->stream;
+  if (s->pos == (writing ? s->capacity : s->length)) return give_back(w, false);
+  exchange(s->data + s->pos++, byte, 1, writing);
+  if (s->length < s->pos) s->length = s->pos;
+  return give_back(w, true);
 }
