@@ -149,6 +149,29 @@ func TestIntegerRanges(t *testing.T) {
 	}
 }
 
+func TestBitsAgreeWithBigIntegers(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.SliceOfN(rapid.Byte(), 1, 20).Draw(t, "value")
+		for code, radix := range map[format.Code]int{format.B: 2, format.O: 8, format.Z: 16} {
+			var ed Editor
+			text, again := unsigned(value).Append(nil, radix), make([]byte, len(value))
+			got := ed.Bits(nil, value, code, 0, format.Absent)
+			if err := ed.ParseBits(again, text, code); err != nil || !bytes.Equal(got, bytes.ToUpper(text)) || !bytes.Equal(again, value) {
+				t.Fatalf("%s is written as %s, and read as %x: %v", text, got, again, err)
+			}
+		}
+	})
+}
+
+func TestParseBits(t *testing.T) {
+	for text, want := range map[string]error{" -1 ": nil, "17 7777": nil, "200000": ErrOverflow, "8": ErrSyntax, "1_1": ErrSyntax} {
+		value := make([]byte, 2)
+		if err := new(Editor).ParseBits(value, []byte(text), format.O); !errors.Is(err, want) || err == nil && Int(value) != -1 {
+			t.Errorf("%q gives %x and %v", text, value, err)
+		}
+	}
+}
+
 func TestRealsSurviveText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		kind := rapid.SampledFrom([]int{4, 8, 10, 16}).Draw(t, "kind")
@@ -186,7 +209,7 @@ func TestFastRoundingIsExact(t *testing.T) {
 
 func TestReadingAgreesWithStrconv(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringMatching(`[-+]?[0-9]{1,9}\.[0-9]{0,12}(e[-+]?[0-3]?[0-9])?`).Draw(t, "text")
+		text := rapid.StringMatching(`[-+]?[0-9]{1,9}\.([0-9]{0,12}|[0-9]{15}|50{9}[01])(e[-+]?[0-3]?[0-9])?`).Draw(t, "text")
 		for _, kind := range []int{4, 8} {
 			got, want := make([]byte, kind), make([]byte, kind)
 			x, _ := strconv.ParseFloat(text, 8*kind)

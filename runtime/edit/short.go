@@ -127,7 +127,7 @@ func (ed *Editor) ScanReal(text []byte, kind int) (x float64, length int) {
 		return 0, 0
 	}
 	mantissa, end := accumulate(mantissa, digits, point+1)
-	if end == 1 || end-1 > maxShortDigits || mantissa>>realKinds[kind].precision != 0 {
+	if end == 1 || end-1 > maxShortDigits {
 		return 0, 0
 	}
 	exponent := point + 1 - end
@@ -142,19 +142,46 @@ func (ed *Editor) ScanReal(text []byte, kind int) (x float64, length int) {
 		}
 		exponent += int(n)
 	}
-	// The digits and the power must both be exact in the kind, so that only the result is rounded.
-	if magnitude := max(exponent, -exponent); magnitude >= len(exactPowers) || kind == 4 && magnitude > 10 {
+	switch magnitude := max(exponent, -exponent); {
+	case magnitude >= len(powersOfFive):
 		return 0, 0
-	}
-	if x = float64(int64(mantissa)); exponent < 0 {
-		x /= exactPowers[-exponent]
-	} else {
-		x *= exactPowers[exponent]
+	case mantissa>>realKinds[kind].precision != 0 || magnitude >= len(exactPowers) || kind == 4 && magnitude > 10:
+		x = nearestReal(mantissa, exponent, kind)
+	// The digits and the power are both exact in the kind, so only the result is rounded.
+	case exponent < 0:
+		x = float64(int64(mantissa)) / exactPowers[magnitude]
+	default:
+		x = float64(int64(mantissa)) * exactPowers[magnitude]
 	}
 	if negative {
 		x = -x
 	}
 	return x, len(text) - len(digits) + end
+}
+
+// nearestReal rounds n * 10**exponent to the precision of a kind. It forms at least 62 bits, of which the last
+// also says whether any more follow, so the machine's conversion of that integer is the only rounding.
+func nearestReal(n uint64, exponent, kind int) float64 {
+	if n == 0 {
+		return 0
+	}
+	five := powersOfFive[max(exponent, -exponent)]
+	shiftN, shiftFive := bits.LeadingZeros64(n), bits.LeadingZeros64(five)
+	n, five = n<<shiftN, five<<shiftFive
+	var head, tail uint64
+	if exponent < 0 {
+		head, tail = bits.Div64(n>>1, n<<63, five)
+		exponent += shiftFive - shiftN - 63
+	} else {
+		head, tail = bits.Mul64(n, five)
+		exponent += 64 - shiftFive - shiftN
+	}
+	whole := int64(head>>1 | head&1 | min(tail, 1))
+	scale := math.Float64frombits(uint64(1023+exponent+1) << 52)
+	if kind == 4 {
+		return float64(float32(whole)) * scale
+	}
+	return float64(whole) * scale
 }
 
 // SetReal stores x in a variable of kind 4 or 8.

@@ -228,6 +228,10 @@ func (t *transfer) writeField(e *format.Edit, code format.Code, kind int, value 
 	case format.L:
 		r.out = edit.Logical(r.out, value, fieldWidth(e, code, kind, len(value)))
 	case format.A:
+		if len(value) > bufferSize && t.flags&abi.Verbatim != 0 && t.file.recl == noLimit && start == 0 && t.begun {
+			r.sent += len(value)
+			return t.file.write(value) // Nothing can tab back into it, so it needs no copy.
+		}
 		width := fieldWidth(e, code, kind, len(value))
 		r.out = t.file.appendText(edit.Repeat(r.out, ' ', width-len(value)/kind), value[:min(width*kind, len(value))], kind)
 	default:

@@ -2,7 +2,6 @@ package fio
 
 import (
 	"bytes"
-	"slices"
 	"sync"
 	"syscall"
 )
@@ -48,7 +47,10 @@ func (s *stream) reserve(n int) {
 	if cap(s.buf) == 0 {
 		s.buf = spareBuffers.Get().(*[bufferSize]byte)[:0]
 	}
-	s.buf = slices.Grow(s.buf, n)
+	if need := len(s.buf) + n; need > cap(s.buf) {
+		// Fresh pages cost nothing until they are used, so a long line is better served by few copies.
+		s.buf = append(make([]byte, 0, max(need, readGrowth*cap(s.buf))), s.buf...)
+	}
 }
 
 func (s *stream) releaseBuffer() {
