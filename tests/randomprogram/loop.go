@@ -187,5 +187,5 @@ func (w *writer) parallelLoop() {
 			checksum += c.grid[j] * (c.i + columns*(j-1))
 		}
 	}
-	w.require("total == %d .and. sum([grid]*[(i, i=1, size(grid))]) == %d", total, checksum)
+	w.check("grid", "grid, total, [%d, %d]", total, checksum)
 }

@@ -7,94 +7,11 @@ import (
 	"strings"
 )
 
-const declarations = `module procedures
-  implicit none
-  type :: cell
-    integer(1) :: pad = 0
-    integer :: x
-  end type
-  type :: bag
-    integer, allocatable :: items(:)
-    character(:), allocatable :: tag
-    type(bag), allocatable :: next
-  end type
-contains
-  pure integer function damped(x, y)
-    !$acc routine seq
-    !$omp declare target
-    integer, intent(in) :: x, y
-    damped = mod(3*x + y, 101)
-  end function
-  function bracketed(text)
-    character(*), intent(in) :: text
-    character(len(text) + 2) :: bracketed
-    bracketed = '<'//text//'>'
-  end function
-  type(bag) function wrapped(inner)
-    type(bag), intent(in) :: inner
-    wrapped%next = inner
-  end function
-  subroutine empty(b)
-    type(bag), intent(out) :: b
-  end subroutine
-  recursive function shown(b) result(text)
-    type(bag), intent(in) :: b
-    character(:), allocatable :: text
-    integer :: i
-    text = ''
-    if (allocated(b%items)) then
-      text = '#'
-      do i = 1, size(b%items)
-        text = text//achar(48 + b%items(i))
-      end do
-    end if
-    if (allocated(b%tag)) text = text//'='//b%tag
-    text = text//';'
-    if (allocated(b%next)) text = text//shown(b%next)
-  end function
-  elemental integer function blend(x, y)
-    integer, intent(in) :: x, y
-    blend = mod(2*x + y, 31)
-  end function
-  pure function reversed(x) result(y)
-    integer, intent(in) :: x(:)
-    integer, allocatable :: y(:)
-    y = x(size(x):1:-1)
-  end function
-  pure function reversed_packed(x, n) result(y)
-    integer, intent(in) :: n, x(n)
-    integer :: y(n)
-    y = x(n:1:-1)
-  end function
-  subroutine add_positions(x, n)
-    integer :: n, x(n), i
-    x = x + [(i, i=1, n)]
-  end subroutine
-end module
-program random
-  use procedures
-  implicit none
-  integer, target :: a(0:7), m(-1:3, 4)
-  integer, pointer :: p(:), q(:, :)
-  integer, allocatable :: z(:)
-  type(cell) :: r(6)
-  character(12) :: line = ''
-  character(5) :: words(4) = ''
-  character(:), allocatable :: grown
-  type(bag) :: bags(3)
-  integer :: grid(37, 6) = 0, work(6), j, s, t, total
-  integer :: k(-20:20), i
-  grown = ''
-  k = [(i + command_argument_count(), i=-20, 20)]
-  p(3:) => a(7:0:-2)
-  q => m(0:3, :)
-  z = [integer ::]
-`
-
 // writer writes one program.
 type writer struct {
 	*rand.Rand
-	out strings.Builder
+	out   *strings.Builder
+	plain bool
 	// variables starts with the allocatable, and those that own storage come before the pointers.
 	variables []variable
 	texts     texts
@@ -105,10 +22,26 @@ type writer struct {
 
 const owners = 4
 
-// Write returns a program with the given number of statements, which prints "ok" if they all do what they should.
-func Write(seed uint64, statements int) string {
-	w := &writer{Rand: rand.New(rand.NewPCG(seed, 0))}
-	w.out.WriteString(declarations)
+// Plain says whether a seed's program avoids the valid statements that gfortran 16 gets wrong. The comments at
+// the uses of writer.plain give an example of each.
+func Plain(seed uint64) bool { return seed%4 != 0 }
+
+// Write returns a file with a subroutine for each seed, which shares the cost of starting the compiler and of
+// linking. Its main program prints "ok" if all their statements do what they should.
+func Write(seeds []uint64, statements int) string {
+	var out, calls strings.Builder
+	out.WriteString(procedures)
+	for _, seed := range seeds {
+		fmt.Fprintf(&calls, "call seed_%d\n", seed)
+		fmt.Fprintf(&out, "subroutine seed_%d\n%s  running = 'seed_%[1]d'\n", seed, declarations)
+		w := &writer{Rand: rand.New(rand.NewPCG(seed, 0)), out: &out, plain: Plain(seed)}
+		w.program(statements)
+		out.WriteString("end subroutine\n")
+	}
+	return out.String() + calls.String() + "print '(a)', 'ok'\nend\n"
+}
+
+func (w *writer) program(statements int) {
 	w.texts.line = padded("", lineLength)
 	for i := range w.texts.words {
 		w.texts.words[i] = padded("", wordLength)
@@ -124,24 +57,23 @@ func Write(seed uint64, statements int) string {
 	for w.statement = range statements {
 		pick(w, w.arrayStatement, w.arrayStatement, w.arrayStatement, w.textStatement, w.textStatement, w.recordStatement, w.recordStatement, w.parallelLoop)()
 	}
-	w.line("print '(a)', 'ok'\nend program")
-	return w.out.String()
 }
 
 func pick[T any](w *writer, choices ...T) T { return choices[w.IntN(len(choices))] }
 
-// require stops the program, with the number of the statement, unless a condition holds.
-func (w *writer) require(format string, args ...any) {
-	w.line("if (.not. (%s)) error stop %d", fmt.Sprintf(format, args...), w.statement)
+// check calls one of the subroutines in Checks.
+func (w *writer) check(what, format string, args ...any) {
+	w.line("call check_%s(%d, %s)", what, w.statement, fmt.Sprintf(format, args...))
 }
 
 func (w *writer) arrayStatement() {
 	w.keepSmall(false)
 	pick(w, w.assign, w.assign, w.assign, w.where, w.forall, w.call, w.reallocate)()
+	var expected []int
 	for _, v := range w.variables[:owners] {
-		w.require("size(%s) == %d", v.text, len(v.places))
-		w.require("all([%s] == %s)", v.text, list(v.value().elems))
+		expected = append(expected, v.value().elems...)
 	}
+	w.check("arrays", "z, a, m, r, %d, %s", len(expected), list(expected))
 }
 
 func storage(name string, shape []int, lower ...int) variable {
@@ -152,7 +84,7 @@ func storage(name string, shape []int, lower ...int) variable {
 	return v
 }
 
-func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.out, "  "+format+"\n", args...) }
+func (w *writer) line(format string, args ...any) { fmt.Fprintf(w.out, "  "+format+"\n", args...) }
 
 // keepSmall gives new values to any variable that could overflow, or to all.
 func (w *writer) keepSmall(all bool) {
@@ -203,6 +135,9 @@ func (w *writer) where() {
 			}
 		}
 		value := w.conformable(to.shape, w.IntN(3))
+		if w.plain && len(value.shape) == 0 { // in where (mask) a = a(2) + 1, gfortran reads a(2) again after storing it
+			value = w.expr(to.shape, w.IntN(3))
+		}
 		w.line("  %s = %s", to.text, value.text)
 		store(to, value, mask.elems...)
 	}

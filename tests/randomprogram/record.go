@@ -60,12 +60,15 @@ func (w *writer) somewhere() (string, *bag) {
 func (w *writer) bagValue() (string, *bag) {
 	text, b := w.somewhere()
 	digit, tag := w.IntN(10), w.phrase(1)
-	switch w.IntN(4) {
-	case 0:
+	switch choice := w.IntN(4); {
+	case choice == 0 && !w.plain:
 		return "wrapped(" + text + ")", &bag{next: b.clone()}
-	case 1:
+	case choice == 1:
+		if w.plain { // gfortran crashes on bag([1], bracketed(line(i:j)))
+			tag = w.phrase(0)
+		}
 		return fmt.Sprintf("bag([%s], %s)", w.number(digit), tag.text), &bag{items: []int{digit}, tag: &tag.value}
-	case 2:
+	case choice == 2:
 		return "(" + text + ")", b.clone()
 	}
 	return text, b.clone()
@@ -82,7 +85,7 @@ func (w *writer) recordStatement() {
 	case choice == 0:
 		w.line("%s = %s", name, text)
 		*to = *value
-	case choice == 1:
+	case choice == 1 && !w.plain: // gfortran reads freed memory in b%next = b, and in b = (b) if b has a next
 		w.line("%s%%next = %s", name, text)
 		to.next = value
 	case choice == 2 && from.items != nil:
@@ -96,7 +99,7 @@ func (w *writer) recordStatement() {
 	default:
 		w.assignBags()
 	}
-	w.require("shown(bags(1))//'|'//shown(bags(2))//'|'//shown(bags(3)) == '%v|%v|%v'", &w.bags[0], &w.bags[1], &w.bags[2])
+	w.check("bags", "bags, '%v|%v|%v'", &w.bags[0], &w.bags[1], &w.bags[2])
 }
 
 func (w *writer) assignBags() {

@@ -69,12 +69,15 @@ func (w *writer) textStatement() {
 		to, first := w.subscript(1, wordCount, 3)
 		source, second := w.subscript(1, wordCount, 3)
 		start := w.IntN(wordLength)
+		// In w(3:1:-1) = w(2:4)//'dd', gfortran stores the longer values in a temporary of the left side's length.
+		for w.plain && len(from.value) > start {
+			from = w.phrase(w.IntN(3))
+		}
 		w.line("words(%s) = words(%s)(%s:)//%s", to, source, w.number(start+1), from.text)
 		before := t.words
 		for i, place := range first {
 			t.words[place] = padded(before[second[i]][start:]+from.value, wordLength)
 		}
 	}
-	w.require("line//grown//'|' == '%s%s|'", t.line, t.grown)
-	w.require("words(1)//words(2)//words(3)//words(4) == '%s'", strings.Join(t.words[:], ""))
+	w.check("texts", "line, words, grown, '%s%s%s|'", t.line, strings.Join(t.words[:], ""), t.grown)
 }
