@@ -24,6 +24,9 @@ func TestLargeInputs(t *testing.T) {
 		"procedures": {text: numbered(20_000, "subroutine s%[1]d(a)\nreal a(9)\na = a + 1\nif (a(1) > 0) call s%[2]d(a)\nend\n")},
 		"statements": {text: "real a(9)\n" + numbered(10_000, "%[2]d x%[2]d = x%[1]d + sum(a)\nif (x%[2]d > 0) print *, a\n") + "end\n"},
 		"data":       {text: "real a(0:999999)\n" + numbered(10, "data (a(10*i + %[1]d), i=0, 99999)/100000*%[2]d./\n") + "print *, a(n)\nend\n"},
+		"values":     {text: "real a(1000000)\ndata a/&\n" + numbered(999_999, "%[2]d.5,&\n") + "0./\nprint *, a(n)\nend\n"},
+		"strings": {text: "character(*), parameter :: s = ''" + strings.Repeat("//'"+strings.Repeat("x", 50)+"'", 19_000) +
+			"\ncharacter(9) t\nprint *, s" + strings.Repeat("//t", 19_000) + "\nend\n"},
 		"modules": {text: "module m0\nend\n" + numbered(500, "module m%[2]d\nuse m%[1]d\nuse m0\ntype t%[2]d\nend type\n"+
 			"interface g\nmodule procedure p%[2]d\nend interface\ncontains\nsubroutine p%[2]d(a)\ntype(t%[2]d) a\nend\nend\n")},
 		"array sum": {text: "real x(9), y(9)\nx = y" + strings.Repeat("+y", 19_000) + "\nend\n"},
@@ -31,6 +34,7 @@ func TestLargeInputs(t *testing.T) {
 		"parentheses": {"x = " + strings.Repeat("(", 100_000), "nested more than 1000 deep"},
 		"constructs":  {strings.Repeat("do\n", 100_000), "nested more than 1000 deep"},
 		"operators":   {"x = x" + strings.Repeat("+x", 500_000), "more than 20000 operators"},
+		"operands":    {"x = [" + strings.Repeat("1,", 15_000_000), "more than 3000000 operands"},
 		"macros":      {numbered(60, "#define M%[1]d M%[2]d M%[2]d\n") + "M0\n", "macro"},
 		"includes":    {strings.Repeat("#include \"large.F90\"\n", 2), "200"},
 		"constant":    {"integer, parameter :: a(*) = [(i, i=1, 10**9)]\nend\n", "at most 2097152 elements"},

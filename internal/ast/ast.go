@@ -21,6 +21,8 @@ func (l Loc) Span() source.Span { return source.Span(l) }
 type File struct {
 	Path  string
 	Units []*Unit
+	// Garbled says that a syntax error leaves it unclear what the units are.
+	Garbled bool
 }
 
 // Span returns no span: a file is located by its units.
@@ -68,6 +70,9 @@ type Unit struct {
 	Body     []Stmt
 	Contains []*Unit
 	End      End
+
+	// Damaged says that it has a syntax error outside the units that it contains. Only its heading can be trusted.
+	Damaged bool
 }
 
 // Label is a statement label or a reference to one. A Value of 0 is no label.

@@ -1,6 +1,7 @@
 // Package compile takes one Fortran source file through every pass, to LLVM text.
 //
-// Mistakes in the source go to the log, and the first pass that finds any is the last to run.
+// Mistakes in the source go to the log, and the first pass that finds any is the last to run,
+// except that a syntax error in one procedure does not keep the others from being checked.
 // A pass that panics, or breaks the IR's rules, gives an InternalError.
 package compile
 
@@ -51,7 +52,7 @@ type Options struct {
 
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool
-	CheckOffload               bool
+	CheckLoops, CheckOffload   bool
 
 	Optimize, Debug, PIC bool
 	// Aggressive allows larger code, and math that is a few units off in the last place.
@@ -137,6 +138,10 @@ func (c *compilation) run() error {
 	c.tree = syntax.ParseFile(c.log.Set(), c.path, c.opts.Syntax, c.log)
 	switch {
 	case c.log.HasErrors():
+		if !c.tree.Garbled && c.opts.Product != Tree {
+			c.pass = "sema"
+			sema.Check(c.tree, c.opts.Sema, c.log)
+		}
 		return nil
 	case c.opts.Product == Tree:
 		return c.print(func(w *bytes.Buffer) error { return ast.Print(w, c.tree) })

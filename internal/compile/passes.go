@@ -44,6 +44,11 @@ var passes = []pass{
 		offload.Run(c.unit, c.offloadOptions(), c.log)
 	}},
 	{name: lastCheckingPass, leaves: ir.ArrayLevel, unit: (*compilation).compileForGPU},
+	{name: "check-loops", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) {
+		if c.opts.CheckLoops {
+			instrument.CheckLoops(p)
+		}
+	}},
 	{name: "guard-queues", leaves: ir.ArrayLevel, proc: withOpenACC(queues.Guard)},
 	{name: "check-buffers", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.CheckOffload {

@@ -13,13 +13,14 @@ import (
 var debuggingFlags = []flag{
 	{names: "-g", form: joined, help: "Describe lines and variables, and give a crash a backtrace", parse: (*config).setDebug},
 	{names: "-fbacktrace", form: toggle, set: func(c *config, v string) { c.backtrace = toggled(v) }},
-	{names: "-fcheck=", form: joined, value: "LIST", help: "Check at run time: bounds, pointer or all", parse: (*config).setChecks},
+	{names: "-fcheck=", form: joined, value: "LIST", help: "Check at run time: bounds, do, pointer or all", parse: (*config).setChecks},
 	{names: "-fbounds-check", form: toggle, field: func(c *config) *bool { return &c.compile.CheckBounds }},
 	{names: "-ffpe-trap=", form: joined, value: "LIST", help: "Stop at invalid, zero, overflow, underflow or inexact", parse: (*config).setTraps},
 	{names: "-finit-real=", form: joined, value: "VALUE", help: "Start local reals at zero, nan, snan, inf or -inf", parse: (*config).setInitialReal},
 	{names: "-finit-integer=", form: joined, value: "N", parse: (*config).setInitialInteger},
 	{names: "-finit-logical=", form: joined, value: "VALUE", parse: (*config).setInitialLogical},
 	{names: "-finit-character=", form: joined, value: "CODE", parse: (*config).setInitialCharacter},
+	{names: "-finit-derived", form: toggle, field: func(c *config) *bool { return &c.compile.Instrument.Derived }},
 	{names: "-finit-local-zero", set: (*config).setInitialZero},
 	{names: "-ffile-prefix-map= -fdebug-prefix-map=", form: joined, value: "OLD=NEW", parse: (*config).addPrefixMap},
 }

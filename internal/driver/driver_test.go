@@ -86,7 +86,7 @@ func TestMistakes(t *testing.T) {
 		"-ffpe-trap=denormal":      "-ffpe-trap=denormal is not supported yet",
 		"-fconvert=big":            "expected native,",
 		"-fno-underscoring":        "is not supported yet",
-		"-m32 -finit-derived":      "-m32 is not supported yet\nferry: error: -finit-derived is",
+		"-m32 -ftrapv":             "-m32 is not supported yet\nferry: error: -ftrapv is",
 		"-shared -static -lm":      "exclude each other",
 		"@absent":                  "cannot read the response file absent",
 		"@loop":                    "does loop name itself?",

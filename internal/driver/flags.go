@@ -194,6 +194,6 @@ var refusedFlags = []flag{
 		-ftrapv -frounding-math -fsignaling-nans -ffloat-store -fstack-check -pg -p --coverage -ftest-coverage
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r -save-temps`},
 	{refused: true, form: joined, names: `-fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
-		-ffpe-summary= -finit-derived -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
+		-ffpe-summary= -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
 		-fvisibility= -fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
 }

@@ -195,14 +195,16 @@ func (c *config) setChecks(list string) error {
 	for item := range strings.SplitSeq(list, ",") {
 		switch name, off := strings.CutPrefix(item, "no-"); name {
 		case "all":
-			c.compile.CheckBounds, c.compile.CheckPointers = !off, !off
+			c.compile.CheckBounds, c.compile.CheckPointers, c.compile.CheckLoops = !off, !off, !off
 		case "bounds":
 			c.compile.CheckBounds = !off
 		case "pointer":
 			c.compile.CheckPointers = !off
-		case "array-temps", "bits", "do", "mem", "recursion": // gfortran's others, which debug builds list
+		case "do":
+			c.compile.CheckLoops = !off
+		case "array-temps", "bits", "mem", "recursion": // gfortran's others, which debug builds list
 		default:
-			return expected("a list of all, bounds and pointer")
+			return expected("a list of all, bounds, do and pointer")
 		}
 	}
 	return nil

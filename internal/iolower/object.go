@@ -49,7 +49,11 @@ func (l *lowering) procedure(defined *ir.DefinedIO, e ir.Expr) {
 	if t.Class && defined.Slot >= 0 {
 		callee = &ir.Dispatch{Info: ir.Info{At: l.at, Of: callee.Type()}, Object: e, Slot: defined.Slot}
 	}
-	l.plan = l.plan.Op(abi.OpDefined)
+	op := abi.OpDefined
+	if callee.Type().Iface.Is(ir.BindC) {
+		op = abi.OpDefinedBindC
+	}
+	l.plan = l.plan.Op(op)
 	l.word(ir.Ask(ir.AddressOf, callee))
 	switch {
 	case !callee.Type().Iface.Params[0].Type.Class:

@@ -14,8 +14,8 @@ import (
 	"ferry/internal/source"
 )
 
-// MaxStatement is the most characters in a statement, twice what Fortran 2023 allows.
-const MaxStatement = 2_000_000
+// MaxStatement is the most characters in a statement, which leaves room for a million values in one DATA statement.
+const MaxStatement = 32_000_000
 
 // Options describe the source form.
 type Options struct {

@@ -6,6 +6,7 @@ import (
 
 	"ferry/internal/ast"
 	"ferry/internal/diag"
+	"ferry/internal/fold"
 	"ferry/internal/intrinsic"
 	"ferry/internal/ir"
 	"ferry/internal/source"
@@ -13,11 +14,12 @@ import (
 
 // actual is a checked actual argument.
 type actual struct {
-	at      source.Span
-	keyword string
-	value   ir.Expr
-	boz     bool
-	byValue bool // %VAL
+	at        source.Span
+	keyword   string
+	value     ir.Expr
+	boz       bool
+	hollerith bool
+	byValue   bool // %VAL
 }
 
 // callSite is a reference to a procedure whose arguments have been checked.
@@ -61,6 +63,8 @@ func (c *checker) actual(arg *ast.Arg) actual {
 	switch e := arg.Value.(type) {
 	case *ast.BOZLit:
 		a.value, a.boz = c.fold.BOZ(e.Span(), e.Base, e.Digits), true
+	case *ast.HollerithLit:
+		a.value, a.hollerith = c.operand(e), true
 	case *ast.ArgFunc:
 		if a.value, a.byValue = c.operand(e.X), e.Func == "val"; a.value != nil && e.Func == "loc" {
 			a.value = c.intrinsics.Function(e.Span(), intrinsic.Lookup("loc"), []intrinsic.Arg{{Value: a.value}})
@@ -309,6 +313,8 @@ func (c *checker) callImplicit(site *callSite, callee ir.Expr) *ir.Call {
 		case a.boz || isNull(a.value) || ir.IsAssumedRank(a.value):
 			c.log.Error(a.at, "this argument needs an explicit interface, which '%s' does not have", site.name)
 			return nil
+		case a.hollerith:
+			args[i] = paddedToWords(a.value.(*ir.CharConst))
 		}
 	}
 	c.requirePure(site, false)
@@ -321,6 +327,12 @@ func (c *checker) callImplicit(site *callSite, callee ir.Expr) *ir.Call {
 	call := ir.CallOf(site.at, callee, args...)
 	c.calls = append(c.calls, call)
 	return c.withVariants(call)
+}
+
+// paddedToWords puts blanks after a Hollerith constant, since the dummy may be an array of numbers of any size.
+func paddedToWords(text *ir.CharConst) ir.Expr {
+	const widestNumber = 32
+	return ir.Slice(text.At, fold.Text(text.At, text.Value+strings.Repeat(" ", widestNumber), 1), nil, ir.I64(text.Of.Len))
 }
 
 // typeFunction gives an external procedure, now seen to be a function, its implicit type.

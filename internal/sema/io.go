@@ -9,6 +9,7 @@ import (
 	"ferry/internal/diag"
 	"ferry/internal/fold"
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 	"ferry/internal/source"
 	"ferry/runtime/format"
 )
@@ -216,8 +217,12 @@ func (c *checker) formatExpr(e ast.Expr) ir.Expr {
 	if value == nil {
 		return nil
 	}
-	if t := value.Type(); ir.IsDesignator(value) && t.IsValue() && (value.Rank() > 0 || t.Category != ir.Integer) {
+	element, subscripted := value.(*ir.Index)
+	if t := value.Type(); ir.IsDesignator(value) && t.IsValue() && (value.Rank() > 0 || t.Category != ir.Integer || subscripted) {
 		c.log.Extension(e.Span(), "a format held in numbers")
+		if subscripted && value.Rank() == 0 {
+			return c.formatFrom(element)
+		}
 		return value
 	}
 	if !value.Type().Same(ir.Text(1, 0)) {
@@ -228,6 +233,23 @@ func (c *checker) formatExpr(e ast.Expr) ir.Expr {
 		c.checkFormat(e.Span(), text.Value)
 	}
 	return value
+}
+
+// formatFrom returns the characters that start in an element of an array of numbers, and run to the array's end.
+func (c *checker) formatFrom(element *ir.Index) ir.Expr {
+	array := element.Base
+	if isAssumedSize(array) || !ir.IsSimplyContiguous(array) {
+		c.log.Unsupported(element.At, "a format that starts in an array of numbers whose size is assumed, or which may have gaps,")
+		return nil
+	}
+	var size, before ir.Expr = ir.I64(layout.Size(element.Of)), ir.I64(0)
+	for d, sub := range element.Subs {
+		before = ir.Plus(before, ir.Times(size, ir.Minus(ir.As(ir.Int64, sub.Index), ir.LowerBound(array, d))))
+		size = ir.Times(size, ir.Extent(array, d))
+	}
+	text := ir.Load(ir.Text(1, ir.Unknown), ir.Ask(ir.AddressOf, element))
+	text.Len = ir.Minus(size, before)
+	return text
 }
 
 func (c *checker) checkFormat(at source.Span, text string) {

@@ -59,8 +59,6 @@ func (c *checker) findDefinedIO(s *ir.IO, at source.Span, r *ir.RecordType) {
 	if p, slot := c.definedIO(at, name, r); p != nil && c.complete(p) {
 		if why := definedIOProblem(p, name != s.Verb+"(unformatted)"); why != "" {
 			c.log.Error(at, "'%s' cannot be the %s of the type '%s': %s", p.Name, name, r.Name, why)
-		} else if p.Is(ir.BindC) {
-			c.log.Unsupported(at, "a BIND(C) procedure for defined I/O")
 		}
 		s.Defined = append(s.Defined, ir.DefinedIO{For: r, Proc: ir.RefProc(at, p), Slot: slot})
 	}

@@ -229,7 +229,8 @@ func (c *checker) export(u *unit, errorsBefore int) {
 
 func (c *checker) addModule(u *unit, name string, contents modfile.Contents, errorsBefore int) {
 	flawed := u.scope.isIncomplete() || slices.ContainsFunc(u.scope.order, func(sym *symbol) bool { return sym.broken })
-	if flawed && c.log.ErrorCount() > errorsBefore || u.scope.isIncomplete() {
+	damaged := slices.ContainsFunc(u.node.Contains, func(inner *ast.Unit) bool { return inner.Damaged })
+	if damaged || flawed && c.log.ErrorCount() > errorsBefore || u.scope.isIncomplete() {
 		c.flawed[modfile.ID{Name: name}] = true
 		return
 	}

@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"slices"
+
 	"ferry/internal/ast"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
@@ -97,6 +99,9 @@ func exprOf(call *ir.Call) ir.Expr {
 }
 
 func (c *checker) binary(e *ast.Binary) ir.Expr {
+	if e.Op == ast.OpConcat {
+		return c.concatenation(e)
+	}
 	x := c.expr(e.X)
 	var y ir.Expr
 	if _, hollerith := e.Y.(*ast.HollerithLit); hollerith && x != nil {
@@ -110,6 +115,50 @@ func (c *checker) binary(e *ast.Binary) ir.Expr {
 	if _, hollerith := e.X.(*ast.HollerithLit); hollerith {
 		x = c.valueFor(y.Type(), e.X)
 	}
+	return c.combine(e, x, y)
+}
+
+// concatenation checks a whole chain of //.
+func (c *checker) concatenation(last *ast.Binary) ir.Expr {
+	var chain []*ast.Binary
+	for e, ok := last, true; ok && e.Op == ast.OpConcat; e, ok = e.X.(*ast.Binary) {
+		chain = append(chain, e)
+	}
+	slices.Reverse(chain)
+	operands := []ir.Expr{c.expr(chain[0].X)}
+	for _, e := range chain {
+		operands = append(operands, c.expr(e.Y))
+	}
+	if slices.Contains(operands, nil) {
+		return nil
+	}
+	x := operands[0]
+	if !slices.ContainsFunc(operands, func(y ir.Expr) bool { return y.Rank() > 0 || !texts.admits(x.Type(), y.Type()) }) {
+		return c.joinHalves(last.Span(), operands)
+	}
+	for i, e := range chain {
+		if x = c.combine(e, x, operands[i+1]); x == nil {
+			break
+		}
+	}
+	return x
+}
+
+// joinHalves joins strings in a balanced tree. From left to right, folding would copy the first once for each other.
+func (c *checker) joinHalves(at source.Span, operands []ir.Expr) ir.Expr {
+	if len(operands) == 1 {
+		return operands[0]
+	}
+	half := (len(operands) + 1) / 2
+	x, y := c.joinHalves(at, operands[:half]), c.joinHalves(at, operands[half:])
+	if x == nil || y == nil {
+		return nil
+	}
+	return c.operation(at, ir.Concat, x, y)
+}
+
+// combine applies the operator of e, intrinsic or defined, to its checked operands.
+func (c *checker) combine(e *ast.Binary, x, y ir.Expr) ir.Expr {
 	admitted := operators[e.Op].takes.admits(x.Type(), y.Type())
 	if !admitted || x.Rank() != y.Rank() && x.Rank() > 0 && y.Rank() > 0 {
 		if call, settled := c.definedOperation(e.Span(), ast.OperatorName(e.Op, e.Defined), true, x, y); settled {

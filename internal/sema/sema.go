@@ -76,7 +76,7 @@ type checker struct {
 	calls       []*ir.Call                     // those through an implicit interface
 }
 
-// Check checks file and reports its mistakes to log.
+// Check checks file and reports its mistakes to log. It passes over damaged units, but the file must not be garbled.
 func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 	c := &checker{
 		file: file, opts: opts, log: log, kinds: opts.kinds(), result: &Result{Unit: &ir.Unit{}, Asynchronous: map[source.Span][]*ir.Var{}},
@@ -99,7 +99,11 @@ func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 	c.fold = c.intrinsics.Fold
 	c.fold.NoRangeCheck = opts.NoRangeCheck
 	for _, node := range file.Units {
-		c.checkUnit(c.newUnit(node, nil, false))
+		if node.Damaged {
+			c.passOver(node)
+		} else {
+			c.checkUnit(c.newUnit(node, nil, false))
+		}
 	}
 	c.compareExternalCalls()
 	c.checkCommonNames()

@@ -6,6 +6,7 @@ import (
 	"ferry/internal/ast"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
+	"ferry/internal/modfile"
 	"ferry/internal/source"
 )
 
@@ -194,7 +195,24 @@ func (c *checker) gatherUnit(u *unit) {
 	}
 }
 
+// passOver keeps the users of a damaged unit from being blamed for it.
+func (c *checker) passOver(node *ast.Unit) {
+	switch {
+	case node.Kind == ast.ModuleUnit:
+		c.flawed[modfile.ID{Name: node.Name.Text}] = true
+	case node.Kind == ast.SubmoduleUnit:
+		c.flawed[modfile.ID{Name: node.Ancestor.Text + "@" + node.Name.Text}] = true
+	case c.unit != nil:
+		sym := c.declare(node.Name)
+		sym.broken, sym.state = true, resolved
+	}
+}
+
 func (c *checker) gatherSubprogram(node *ast.Unit) {
+	if node.Damaged {
+		c.passOver(node)
+		return
+	}
 	u := c.newUnit(node, c.unit, false)
 	c.unit.contained = append(c.unit.contained, u)
 	if u.isSeparate() {

@@ -139,6 +139,9 @@ func (p *parser) unary(lowest int) ast.Expr {
 }
 
 func (p *parser) primary() ast.Expr {
+	if p.operands++; p.operands > MaxOperands {
+		p.fail(p.spanOf(p.i, p.i+1), "this statement has more than %d operands", MaxOperands)
+	}
 	switch c := p.peek(); {
 	case isLetter(c):
 		if isQuote(p.at(p.wordEnd(p.i))) {

@@ -19,6 +19,7 @@ type nesting struct {
 	confused  bool // a statement in this procedure was not understood, so it may have opened or closed anything
 	leftOpen  bool // something in this procedure was reported as not closed, so its END may still come
 	blamed    bool // the current statement has already shown something to be not closed
+	garbled   bool // as in ast.File
 }
 
 // open is a unit, construct or directive that has not met its end.

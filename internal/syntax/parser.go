@@ -31,6 +31,7 @@ type parser struct {
 	nesting
 	depth         int
 	chain         int // the longest chain of operators so far in the current expression
+	operands      int // so far in the current statement
 	earlierErrors int
 
 	names    slab[ast.Name]
@@ -61,7 +62,7 @@ func (p *parser) next() {
 	if p.log.ErrorCount()-p.earlierErrors >= MaxErrors {
 		p.lines.Fail(p.endSpan(), "stopping after %d errors", MaxErrors)
 	}
-	p.cursor, p.head, p.itemStart, p.blamed = cursor{}, head{}, -1, false
+	p.cursor, p.head, p.itemStart, p.blamed, p.operands = cursor{}, head{}, -1, false, 0
 	if p.lines.Failed() || !p.scanner.Next(&p.st) {
 		p.st = scan.Statement{}
 		return

@@ -48,8 +48,9 @@ const (
 
 // The limits on input. Packages cpp and scan state those of includes, macros and statements.
 const (
-	MaxNesting    = 1000  // of constructs and expressions together
-	MaxChain      = 20000 // of operators that each take the result of the one before
+	MaxNesting    = 1000      // of constructs and expressions together
+	MaxChain      = 20000     // of operators that each take the result of the one before
+	MaxOperands   = 3_000_000 // in a statement
 	MaxNameLength = 63
 	MaxErrors     = 100 // after this many, the rest of the file is not read
 )
@@ -63,7 +64,8 @@ func ParseFile(set *source.Set, path string, opts Options, log *diag.Log) *ast.F
 		lines: lines, scanner: scan.New(lines, opts.form(), log), log: log,
 		fixed: opts.FixedForm, backslash: opts.Backslash, earlierErrors: log.ErrorCount(),
 	}
-	return &ast.File{Path: path, Units: p.units()}
+	units := p.units()
+	return &ast.File{Path: path, Units: units, Garbled: p.garbled || lines.Failed()}
 }
 
 // Preprocess writes the file at path as the preprocessor leaves it. The error is that of writing to w.

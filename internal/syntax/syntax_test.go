@@ -161,7 +161,7 @@ func TestLimits(t *testing.T) {
 		{strings.Repeat("do\n", many), "nested more than", 1},
 		{strings.Repeat("!$acc data\n", many), "nested more than", 1},
 		{strings.Repeat("x", syntax.MaxNameLength+1) + " = 1\nend", "at most 63", 1},
-		{"x = " + strings.Repeat("1+", 1<<20) + "1\nend", "longer than", 1},
+		{"x = " + strings.Repeat("1+", 1<<24) + "1\nend", "longer than", 1},
 		{strings.Repeat("x =\n", many), "stopping after", syntax.MaxErrors + 1},
 		{"\xff\xfee\x00n\x00d\x00\n\x00", "ASCII or UTF-8", 1},
 	} {

@@ -13,6 +13,7 @@ func (p *parser) units() []*ast.Unit {
 	for p.next(); p.kind != kEOF; {
 		isEmptyMain := p.kind == kContains || p.kind == kEnd && (p.endWord == "" || p.endWord == "program")
 		if p.kind.endsList() && !isEmptyMain && p.skipStray() {
+			p.garbled = true
 			continue
 		}
 		u := p.unit()
@@ -23,7 +24,7 @@ func (p *parser) units() []*ast.Unit {
 		if main != nil && p.log.ErrorCount() == p.earlierErrors {
 			p.log.Error(u.Span(), "a second main program starts here").Note(main.Span(), "the first is here")
 		}
-		main = u
+		p.garbled, main = p.garbled || main != nil, u
 	}
 	return units
 }
@@ -33,7 +34,8 @@ func (p *parser) unit() *ast.Unit {
 	u := &ast.Unit{Loc: ast.Loc(p.wholeSpan()), Kind: p.unitKind()}
 	word := u.Kind.String()
 	o := &open{endWord: word, title: "a " + word, isUnit: true, span: u.Span()}
-	host := p.innermost()
+	host, errorsBefore := p.innermost(), p.log.ErrorCount()
+	u.Damaged = p.st.Broken
 	if p.kind >= kProgram && p.kind.endsList() {
 		p.confused, p.leftOpen = false, false
 		p.begin(o, func() {
@@ -46,10 +48,13 @@ func (p *parser) unit() *ast.Unit {
 	}
 	u.Spec, u.Body = p.scope()
 	p.checkNoBody(u, host)
+	u.Damaged = u.Damaged || p.log.ErrorCount() > errorsBefore
 	if p.kind == kContains || p.kind == kProcedure && host.endWord != "interface" {
 		p.contained(u, o, host)
 	}
 	u.End = p.finish(o, nil)
+	unnamed := u.Name == nil && u.Kind != ast.ProgramUnit && u.Kind != ast.BlockDataUnit
+	p.garbled = p.garbled || unnamed || o.excused || !u.End.Span().IsValid()
 	return u
 }
 
@@ -98,6 +103,7 @@ func (p *parser) contained(u *ast.Unit, o, host *open) {
 		isHosted := host.endWord != "" && host.endWord != "module" && host.endWord != "submodule" && !host.excused
 		if isHosted || u.Kind == ast.BlockDataUnit {
 			p.misplaced(fmt.Sprintf("%s cannot contain procedures of its own", o.definite()))
+			p.garbled = true
 		}
 		p.try(func() {})
 		p.next()
@@ -107,12 +113,14 @@ func (p *parser) contained(u *ast.Unit, o, host *open) {
 		case p.kind == kProcedure || p.kind == kModuleProcedure:
 			u.Contains = append(u.Contains, p.unit())
 		case !p.kind.endsList():
-			if p.kind != kUnknown {
+			if p.garbled = true; p.kind != kUnknown {
 				p.misplaced("only subroutines and functions can follow CONTAINS")
 			}
 			p.statement()
 		case !p.skipStray():
 			return
+		default:
+			p.garbled = true
 		}
 	}
 }

@@ -74,6 +74,8 @@ const (
 	// OpDefined takes two words: the procedure for defined I/O, and the
 	// table of the object's type if the procedure's dummy is polymorphic.
 	OpDefined
+	// OpDefinedBindC is OpDefined for a procedure that takes its strings by descriptor.
+	OpDefinedBindC
 )
 
 // Form says where a datum is. In a plan, a datum is a BaseType, a kind and a Form.

@@ -31,6 +31,7 @@ type definedArgs struct {
 		abi.Descriptor
 		dim abi.Dim
 	}
+	strings      [2]abi.Descriptor // for a BIND(C) procedure
 	unit, status int32
 	message      [256]byte
 	words        [8]uintptr
@@ -77,6 +78,14 @@ func (a *definedArgs) prepare(pins *runtime.Pinner, o object, unit int64, kind s
 			Base: base, ElemLen: int64(size), Version: abi.DescriptorVersion, Rank: int8(rank), Attribute: abi.AttributeOther, Type: code,
 		}
 	}
+	text := func(slot int, start *byte, length int) uintptr {
+		address := word(unsafe.Pointer(start))
+		if !o.bindC {
+			return address
+		}
+		a.strings[slot] = describe(unsafe.Pointer(start), length, 0, abi.Code(abi.Character, 1))
+		return word(unsafe.Pointer(&a.strings[slot]))
+	}
 	a.unit, a.status = int32(unit), 0
 	object := o.address
 	if o.table != nil {
@@ -84,9 +93,9 @@ func (a *definedArgs) prepare(pins *runtime.Pinner, o object, unit int64, kind s
 		object = unsafe.Pointer(&a.object)
 	}
 	words := append(a.words[:0], word(object), word(unsafe.Pointer(&a.unit)))
-	status, text := word(unsafe.Pointer(&a.status)), word(unsafe.Pointer(unsafe.SliceData(message)))
+	status, iomsg := word(unsafe.Pointer(&a.status)), text(0, unsafe.SliceData(message), len(message))
 	if kind == "" {
-		_ = append(words, status, text, uintptr(len(message)))
+		_ = append(words, status, iomsg, uintptr(len(message)))
 		return
 	}
 	first := &a.unit // An empty array has an address too.
@@ -96,8 +105,8 @@ func (a *definedArgs) prepare(pins *runtime.Pinner, o object, unit int64, kind s
 	word(unsafe.Pointer(first))
 	a.values.Descriptor = describe(unsafe.Pointer(first), 4, 1, abi.Code(abi.Integer, 4))
 	a.values.dim = abi.Dim{Extent: int64(len(values)), Stride: 4}
-	_ = append(words, word(unsafe.Pointer(unsafe.StringData(kind))), word(unsafe.Pointer(&a.values)),
-		status, text, uintptr(len(kind)), uintptr(len(message)))
+	_ = append(words, text(1, unsafe.StringData(kind), len(kind)), word(unsafe.Pointer(&a.values)),
+		status, iomsg, uintptr(len(kind)), uintptr(len(message)))
 }
 
 func (a *definedArgs) outcome(message []byte) error {

@@ -2,6 +2,7 @@ package fio
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -214,7 +215,8 @@ func fieldWidth(e *format.Edit, code format.Code, kind, size int) int {
 	case code == format.L:
 		return 2
 	}
-	return max(edit.IntegerWidth(size)+1, 7)
+	// These are DEC's widths.
+	return cmp.Or(map[int]int{8: 23, 16: 44}[size], max(edit.IntegerWidth(size)+1, 7))
 }
 
 func (t *transfer) writeField(e *format.Edit, code format.Code, kind int, value []byte) (err error) {

@@ -18,6 +18,8 @@ type listState struct {
 	repeats    int  // how many more items get it
 	afterValue bool // so a separator would end that value, and not give a null one
 	ended      bool // by a slash
+
+	designator []byte // what has been read of the next name in namelist input
 }
 
 type valueForm uint8
@@ -30,7 +32,7 @@ const (
 )
 
 func (l *listState) reset() {
-	l.afterBareString, l.repeats, l.afterValue, l.ended = false, 0, false, false
+	l.afterBareString, l.repeats, l.afterValue, l.ended, l.designator = false, 0, false, false, l.designator[:0]
 }
 
 // isBlank accepts line ends because an internal file may hold the text of a whole external one.

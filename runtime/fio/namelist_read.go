@@ -107,37 +107,66 @@ func findObject(objects []object, name string) *object {
 }
 
 // atName reports whether the input goes on with a name and not with a value.
-func (t *transfer) atName() bool {
-	parts, rest := parseDesignator(t.record.rest())
-	if parts == nil {
-		return false
+func (t *transfer) atName() (bool, error) {
+	l, text := &t.list, t.record.rest()
+	parts, rest := parseDesignator(text)
+	switch {
+	case parts == nil:
+		return false, nil
+	case len(rest) > 0 && rest[0] != '!':
+		return rest[0] == '=', nil
+	case findObject(t.objects, parts[0].name) == nil:
+		return false, nil
 	}
-	if len(rest) > 0 && rest[0] != '!' {
-		return rest[0] == '='
+	// A word that ends its record, such as T or INF, is a name only if a later record starts with the equals sign.
+	l.text = append(l.text[:0], bytes.TrimSpace(text[:len(text)-len(rest)])...)
+	t.record.column += len(text) - len(rest)
+	c, err := t.skipSpace()
+	if c == '=' {
+		l.designator = append(l.designator, l.text...)
+	} else {
+		l.value, l.form, l.repeats, l.afterValue = l.text, plainValue, 1, true
 	}
-	// The equals sign may be on a later line, but a lone T or F is a value.
-	name := parts[0].name
-	return findObject(t.objects, name) != nil && !strings.EqualFold(name, "t") && !strings.EqualFold(name, "f")
+	return c == '=', err
+}
+
+// scanDesignator reads a designator, which may span records, and the equals sign after it.
+func (t *transfer) scanDesignator() ([]designatorPart, error) {
+	r, l := t.record, &t.list
+	if text := r.rest(); len(l.designator) == 0 && findObject(t.objects, string(text[:nameLength(text)])) == nil {
+		word, _, _ := bytes.Cut(text[:max(t.plainLength(text), 1)], []byte{'='})
+		return nil, failure(statusBadValue, "Cannot match namelist object name %s", bytes.ToLower(word))
+	}
+	const ends = "=/&$"
+	c, err := t.skipSpace()
+	for ; err == nil && strings.IndexByte(ends, c) < 0; c, err = t.skipSpace() {
+		text := r.rest()
+		if n := bytes.IndexAny(text, ends+"!"); n >= 0 {
+			text = text[:n]
+		}
+		l.designator = append(append(l.designator, text...), ' ')
+		r.column += len(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	parts, rest := parseDesignator(l.designator)
+	if c != '=' || len(rest) > 0 || parts == nil {
+		return nil, failure(statusBadValue, "Equal sign must follow namelist object name %s", l.designator[:nameLength(l.designator)])
+	}
+	r.column++
+	return parts, nil
 }
 
 func (t *transfer) readAssignment() error {
-	r, l := t.record, &t.list
-	text := r.rest()
-	parts, rest := parseDesignator(text)
-	if parts == nil || findObject(t.objects, parts[0].name) == nil {
-		word, _, _ := bytes.Cut(text[:max(t.plainLength(text), 1)], []byte{'='})
-		return failure(statusBadValue, "Cannot match namelist object name %s", bytes.ToLower(word))
-	}
-	r.column += len(text) - len(rest)
-	if c, err := t.skipSpace(); err != nil {
+	l := &t.list
+	parts, err := t.scanDesignator()
+	if err != nil {
 		return err
-	} else if c != '=' {
-		return failure(statusBadValue, "Equal sign must follow namelist object name %s", parts[0].name)
 	}
-	r.column++
 	l.reset()
 	t.number = 0
-	err := t.readDesignated(t.objects, parts, 0)
+	err = t.readDesignated(t.objects, parts, 0, false)
 	switch {
 	case err == nil && l.repeats > 0 && l.form != nullValue:
 		return failure(statusBadValue, "Repeat count too large for namelist object %s", parts[0].name)
@@ -149,22 +178,24 @@ func (t *transfer) readAssignment() error {
 	return err
 }
 
-// readDesignated reads values into what parts select among objects.
-func (t *transfer) readDesignated(objects []object, parts []designatorPart, offset int) error {
+// readDesignated reads values into what parts select among objects. Those are components of several elements if inArray is set.
+func (t *transfer) readDesignated(objects []object, parts []designatorPart, offset int, inArray bool) error {
 	found := findObject(objects, parts[0].name)
 	if found == nil {
 		return failure(statusBadValue, "No component %s", parts[0].name)
 	}
-	o, skipped, err := found.qualify(parts[0].qualifiers, len(parts) == 1)
+	o, skipped, err := found.qualify(parts[0].qualifiers, len(parts) == 1 && !inArray)
 	if err != nil {
 		return err
+	} else if inArray && o.count > 1 {
+		return failure(statusBadValue, "Two parts are arrays in a designator")
 	}
 	// A qualifier moves the address, and components go with it.
 	offset += int(uintptr(o.address) - uintptr(found.address))
 	o.address = found.address
 	for i := skipped; i < o.count; i++ {
 		if len(parts) > 1 {
-			err = t.readDesignated(o.members, parts[1:], offset+o.offset(i))
+			err = t.readDesignated(o.members, parts[1:], offset+o.offset(i), inArray || o.count > 1)
 		} else {
 			err = t.readElement(&o, offset+o.offset(i))
 		}
@@ -197,7 +228,9 @@ func (t *transfer) readNamelistValue(o *object, offset int) error {
 		if err != nil {
 			return err
 		}
-		if c == '/' || c == '&' || c == '$' || isLetter(c) && t.atName() {
+		if named, err := t.atName(); err != nil {
+			return err
+		} else if named || c == '/' || c == '&' || c == '$' {
 			return errNoMoreValues
 		}
 	}

@@ -13,6 +13,7 @@ type object struct {
 	name             string
 	members          []object
 	procedure, table unsafe.Pointer // for defined I/O
+	bindC            bool           // of the procedure
 }
 
 func (in *decoder) object() object {
@@ -24,8 +25,8 @@ func (in *decoder) object() object {
 		return o
 	}
 	for op := abi.Op(in.byte()); op != abi.OpEnd; op = abi.Op(in.byte()) {
-		if op == abi.OpDefined {
-			o.procedure, o.table = in.address(), in.address()
+		if op == abi.OpDefined || op == abi.OpDefinedBindC {
+			o.procedure, o.table, o.bindC = in.address(), in.address(), op == abi.OpDefinedBindC
 		} else {
 			o.members = append(o.members, in.object())
 		}

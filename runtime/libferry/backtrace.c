@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "backtrace.h"
 
+#include <ctype.h>
 #include <execinfo.h>
 #include <link.h>
 #include <spawn.h>
@@ -63,6 +64,30 @@ static void look_up(const char *file, char *address, char *text, size_t room) {
   text[length] = 0;
 }
 
+// Prints a line of look_up's with the procedure's name as the source has it: "__m_MOD_f.g" becomes "m::f::g".
+static void print_call(char *line) {
+  char *place = strstr(line, " at ");
+  if (!place) return;
+  *place = 0;
+  char *name = strrchr(line, ' ') ? strrchr(line, ' ') + 1 : line;
+  dprintf(STDERR_FILENO, "%.*s", (int)(name - line), line);
+  char *in_module = strncmp(name, "__", 2) == 0 ? strstr(name + 2, "_MOD_") : NULL;
+  if (in_module) {
+    dprintf(STDERR_FILENO, "%.*s::", (int)(in_module - name - 2), name + 2);
+    name = in_module + strlen("_MOD_");
+  }
+  int length = strcspn(name, ".");
+  if (strncmp(name, "MAIN__", length) == 0 && length == strlen("MAIN__"))
+    dprintf(STDERR_FILENO, "main program");
+  else
+    dprintf(STDERR_FILENO, "%.*s", length - (!in_module && length > 0 && name[length - 1] == '_'), name);
+  for (name += length; *name; name += length) {
+    length = strcspn(++name, ".");
+    if (isalpha(*name)) dprintf(STDERR_FILENO, "::%.*s", length, name);
+  }
+  dprintf(STDERR_FILENO, " %s\n", place + 1);
+}
+
 // Prints the frames from first on that have a source line. Each is the address after a call, or one that faulted.
 static void print_trace(const struct trace *t, int first, bool faulted) {
   char program[4096] = "", address[24], text[4096];
@@ -74,10 +99,12 @@ static void print_trace(const struct trace *t, int first, bool faulted) {
     const char *file = *o.file ? o.file : program;
     snprintf(address, sizeof address, "%#lx", (unsigned long)o.address);
     look_up(file, address, text, sizeof text);
-    if (!*text)
+    if (!*text) {
       dprintf(STDERR_FILENO, "  #%d %s in %s\n", shown++, address, file);
-    else if (!strstr(text, ":?") && !strstr(text, ":0\n"))
-      dprintf(STDERR_FILENO, "  #%d %s", shown++, text);
+    } else if (!strstr(text, ":?") && !strstr(text, ":0\n")) {
+      dprintf(STDERR_FILENO, "  #%d ", shown++);
+      for (char *rest, *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) print_call(line);
+    }
   }
 }
 
