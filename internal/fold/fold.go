@@ -9,6 +9,8 @@
 package fold
 
 import (
+	"math/big"
+
 	"slices"
 
 	"ferry/internal/diag"
@@ -30,6 +32,8 @@ type Folder struct {
 	Log *diag.Log
 	// NoRangeCheck is -fno-range-check: integers wrap, and reals overflow to infinity.
 	NoRangeCheck bool
+	// Overflowed, if not nil, gets the true values of integers that wrap. As in gfortran, conversion to a wider type restores them.
+	Overflowed map[ir.Expr]*big.Int
 	// Intrinsic folds a call whose arguments are folded, or returns it.
 	Intrinsic func(*Folder, *ir.Intrinsic) ir.Expr
 

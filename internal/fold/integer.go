@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"cmp"
 	"math/big"
 	"math/bits"
 
@@ -15,6 +16,8 @@ func BigInt(c ir.Expr) *big.Int {
 	}
 	return big.NewInt(n.Value)
 }
+
+const widestInteger = 128 // bits
 
 func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
 
@@ -48,8 +51,15 @@ func (f *Folder) checked(info ir.Info, n *big.Int) ir.Expr {
 	if !fits(n, info.Of.Kind) && !f.NoRangeCheck {
 		return f.overflow(info)
 	}
-	return wrapped(info, n)
+	c := wrapped(info, n)
+	if !fits(n, info.Of.Kind) && fits(n, 16) && f.Overflowed != nil {
+		f.Overflowed[c] = n
+	}
+	return c
 }
+
+// unwrapped returns the value that an integer constant would have in a wide enough kind.
+func (f *Folder) unwrapped(c ir.Expr) *big.Int { return cmp.Or(f.Overflowed[c], BigInt(c)) }
 
 // Int returns an integer constant, and reports it if it is out of range.
 func (f *Folder) Int(info ir.Info, n int64) ir.Expr { return f.checked(info, big.NewInt(n)) }
@@ -66,6 +76,9 @@ func (f *Folder) fail(info ir.Info, format string, args ...any) ir.Expr {
 
 func (f *Folder) integerOp(op ir.Op, info ir.Info, args []ir.Expr) ir.Expr {
 	x, y, z := BigInt(args[0]), BigInt(args[len(args)-1]), new(big.Int)
+	if op == ir.Add || op == ir.Sub || op == ir.Mul || op == ir.Neg {
+		x, y = f.unwrapped(args[0]), f.unwrapped(args[len(args)-1])
+	}
 	switch op {
 	case ir.Add:
 		z.Add(x, y)
@@ -123,7 +136,7 @@ func (f *Folder) integerPower(info ir.Info, x, y *big.Int) ir.Expr {
 		return f.fail(info, "division by zero: zero is raised to a negative power")
 	case y.Sign() < 0 && !small:
 		return &ir.IntConst{Info: info}
-	case !small && y.Cmp(big.NewInt(int64(width(info.Of)))) < 0:
+	case !small && y.Cmp(big.NewInt(widestInteger)) < 0:
 		return f.checked(info, new(big.Int).Exp(x, y, nil))
 	case !small && !f.NoRangeCheck:
 		return f.overflow(info)

@@ -44,7 +44,7 @@ func (f *Folder) Integer(at source.Span, digits string, kind uint8) ir.Expr {
 	}
 	if significant := strings.TrimLeft(digits, "0"); len(significant) <= maxDigits {
 		if n, ok := new(big.Int).SetString(significant, 10); ok && (fits(n, kind) || f.NoRangeCheck) {
-			return wrapped(info, n)
+			return f.checked(info, n)
 		}
 	}
 	f.Log.Error(at, "this integer is too big for %s", info.Of).Help("give it a larger kind, as in 1_8")

@@ -3,6 +3,7 @@ package fold
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"slices"
 
 	"ferry/internal/fold/bigmath"
@@ -173,6 +174,9 @@ func (f *Folder) convert(info ir.Info, c ir.Expr) ir.Expr {
 		if x, ok := c.(*ir.RealConst); ok && (!IsFinite(x) || max(x.Of.Kind, info.Of.Kind) == 8 && x.Of.Kind == 4) {
 			return special(info, x.Value)
 		}
+		if n := f.Overflowed[c]; n != nil {
+			return f.Rounded(info, new(big.Float).SetInt(n))
+		}
 		return f.Rounded(info, asFloat(c))
 	case ir.Logical:
 		return &ir.LogicalConst{Info: info, Value: IsTrue(c) || c.Type().Category == ir.Integer && !ir.IsInt(c, 0)}
@@ -190,7 +194,7 @@ func (f *Folder) convert(info ir.Info, c ir.Expr) ir.Expr {
 func (f *Folder) toInteger(info ir.Info, c ir.Expr) ir.Expr {
 	switch c := c.(type) {
 	case *ir.IntConst:
-		return f.checked(info, BigInt(c))
+		return f.checked(info, f.unwrapped(c))
 	case *ir.RealConst:
 		if !IsFinite(c) {
 			return f.overflow(info)

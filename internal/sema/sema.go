@@ -7,6 +7,8 @@
 package sema
 
 import (
+	"math/big"
+
 	"ferry/internal/ast"
 	"ferry/internal/diag"
 	"ferry/internal/fold"
@@ -97,7 +99,7 @@ func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 	c.intrinsics.Version, c.intrinsics.Options = opts.CompilerVersion, opts.CompilerOptions
 	c.intrinsics.Define = func(e ir.Expr) bool { return c.definable(e.Span(), e) }
 	c.fold = c.intrinsics.Fold
-	c.fold.NoRangeCheck = opts.NoRangeCheck
+	c.fold.NoRangeCheck, c.fold.Overflowed = opts.NoRangeCheck, map[ir.Expr]*big.Int{}
 	for _, node := range file.Units {
 		if node.Damaged {
 			c.passOver(node)

@@ -153,6 +153,9 @@ func (w *writer) spread(shape []int, depth int) array {
 func (w *writer) matmul(shape []int, depth int) array {
 	n := w.extent()
 	a, b := w.expr([]int{shape[0], n}, depth), w.expr([]int{n, shape[1]}, 0)
+	if w.plain { // gfortran's library overruns a buffer in matmul(a(:, 4:1:-1), b)
+		a.text = "(" + a.text + ")"
+	}
 	return tabulate(fmt.Sprintf("matmul(%s, %s)", a.text, b.text), shape, func(i, j int) (sum int) {
 		for k := range n {
 			sum += a.at(i, k) * b.at(k, j)
