@@ -126,6 +126,7 @@ var codeFlags = []flag{
 	{names: "-m", form: joined, value: "FEATURE", set: func(c *config, v string) { c.target.Features = append(c.target.Features, "-m"+v) }},
 	{names: "-ffast-math", form: toggle, help: "Regroup arithmetic, and assume no NaN or infinity", set: (*config).setFastMath},
 	{names: "-ffp-contract=", form: joined, value: "MODE", help: "Fuse multiply and add (fast), or do not (off)", parse: (*config).setContract},
+	{names: "-ffloat-store", form: toggle, field: func(c *config) *bool { return &c.compile.NoContract }},
 	{names: "-fwrapv", form: toggle, help: "Let integer overflow wrap around", field: func(c *config) *bool { return &c.compile.WrapIntegers }},
 	{names: "-fno-strict-overflow", field: func(c *config) *bool { return &c.compile.WrapIntegers }},
 	{names: "-fconvert=", form: joined, value: "ORDER", help: "Make unformatted files big-endian or little-endian", parse: (*config).setConvert},
@@ -191,7 +192,7 @@ var refusedFlags = []flag{
 	{refused: true, names: `-m32 -mx32 -m16 -mno-sse -mno-sse2 -msoft-float -mno-80387 -mgeneral-regs-only -malign-double
 		-fno-underscoring -fsecond-underscore -fno-sign-zero -ff2c -fno-pad-source -fno-align-commons
 		-fdefault-real-10 -fdefault-real-16 -finteger-4-integer-8 -fpack-derived -fshort-enums -fmodule-private -funsigned
-		-ftrapv -frounding-math -fsignaling-nans -ffloat-store -fstack-check -pg -p --coverage -ftest-coverage
+		-ftrapv -frounding-math -fsignaling-nans -fstack-check -pg -p --coverage -ftest-coverage
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r -save-temps`},
 	{refused: true, form: joined, names: `-fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
 		-ffpe-summary= -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
