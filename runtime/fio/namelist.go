@@ -104,7 +104,7 @@ func (t *transfer) writeValues(d *datum) error {
 			field := l.text[start:]
 			edit.Fill(field[copy(field, bytes.TrimLeft(field, " ")):], ' ')
 		}
-		if !bare || i == d.count {
+		if !bare {
 			l.text = append(l.text, t.editor.Separator())
 		}
 		if written > 0 && written%perLine == 0 {
