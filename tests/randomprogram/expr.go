@@ -3,6 +3,7 @@ package randomprogram
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // mostExtent is the longest dimension that an expression has.
@@ -89,7 +90,11 @@ func (w *writer) reduction(shape []int, depth int) array {
 	a, mask := w.expr(whole, depth), w.mask(whole, 0)
 	locates := w.IntN(3) == 0
 	name := map[bool]string{true: "maxloc", false: "sum"}[locates]
-	return tabulate(fmt.Sprintf("%s(%s, %s, %s)", name, a.text, w.number(d+1), mask.text), shape, func(line, _ int) int {
+	dim := w.number(d + 1)
+	if w.plain && strings.Contains(a.text+mask.text, "[") { // gfortran crashes on [p, 1] + sum(q([1, 2] + n, :), 2)
+		dim = fmt.Sprintf("k(%d)", d+1)
+	}
+	return tabulate(fmt.Sprintf("%s(%s, %s, %s)", name, a.text, dim, mask.text), shape, func(line, _ int) int {
 		sum, best, where := 0, 0, 0
 		for k := range whole[d] {
 			i, j := k, line
