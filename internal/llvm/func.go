@@ -67,7 +67,7 @@ func (f *Func) Define(linkage string, result Type, symbol Value, attrs string) {
 }
 
 // Do adds an instruction. Each # in format is replaced by the next argument, a Value with its
-// type; each $ by a Value's name alone.
+// type; each $ by a Value's name alone. Other arguments are a Type, Block, string, int, int64 or bool.
 func (f *Func) Do(format string, args ...any) {
 	f.Here()
 	f.body = append(f.body, "  "...)
