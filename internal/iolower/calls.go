@@ -74,8 +74,8 @@ func (l *lowering) finish() []ir.Stmt {
 	if l.mayLinger() {
 		l.plan = l.plan.With(abi.MayLinger)
 	}
-	if l.plan.Statement() <= abi.StmtWrite {
-		l.plan = l.plan.With(verbatimFlags(l.io))
+	if l.plan.Statement() <= abi.StmtWrite && isVerbatim(l.io) {
+		l.plan = l.plan.With(abi.Verbatim)
 	}
 	l.call(l.plan.Op(abi.OpEnd))
 	l.emit(l.after...)

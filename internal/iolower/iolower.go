@@ -70,6 +70,9 @@ func flagsOf(io *ir.IO) abi.Flags {
 	if io.ListDirected {
 		flags |= abi.ListDirected
 	}
+	if isWord(io.Spec("advance"), "no") {
+		flags |= abi.Nonadvancing
+	}
 	// Overrunning an internal file has the status of an end, but is an error of a WRITE.
 	if io.Spec("iostat") != nil || io.Err != nil && io.Verb != "read" {
 		flags |= handlesAll
@@ -92,22 +95,19 @@ func isWord(e ir.Expr, word string) bool {
 	return ok && strings.EqualFold(strings.TrimRight(text.Value, " "), word)
 }
 
-// verbatimFlags marks a transfer that needs no editing.
-func verbatimFlags(io *ir.IO) abi.Flags {
+// isVerbatim reports whether a transfer needs no editing.
+func isVerbatim(io *ir.IO) bool {
 	isString := func(e ir.Expr) bool {
 		_, isLoop := e.(*ir.ImpliedDo)
 		return !isLoop && e.Rank() == 0 && e.Type().Category == ir.Character && e.Type().Kind == 1
 	}
-	isPlain := isWord(io.Spec("fmt"), "(a)")
-	switch advance := io.Spec("advance"); {
-	case len(io.Items) > 1 || len(io.Items) == 1 && (!isPlain || !isString(io.Items[0])) || !isPlain && !io.ListDirected:
-		return 0
-	case advance == nil:
-		return abi.Verbatim
-	case isPlain && io.Verb == "write" && isWord(advance, "no"):
-		return abi.Verbatim | abi.Nonadvancing
+	if advance := io.Spec("advance"); advance != nil && (io.Verb != "write" || !isWord(advance, "no")) {
+		return false
 	}
-	return 0
+	if isWord(io.Spec("fmt"), "(a)") {
+		return len(io.Items) == 0 || len(io.Items) == 1 && isString(io.Items[0])
+	}
+	return io.ListDirected && len(io.Items) == 0
 }
 
 const handlesAll = abi.HandlesError | abi.HandlesEnd | abi.HandlesEOR
@@ -147,7 +147,7 @@ func (l *lowering) specifiers(io *ir.IO, stmt abi.Statement) {
 	for _, spec := range io.Specs {
 		key, known := abi.SpecifierNamed(spec.Name)
 		switch {
-		case spec.Name == "iostat" || spec.Name == "unit":
+		case spec.Name == "iostat" || spec.Name == "unit" || key == abi.SpecAdvance && isWord(spec.Value, "no"):
 		case !known:
 			l.log.Unsupported(l.at, "the specifier %s=", spec.Name)
 		default:

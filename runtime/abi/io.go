@@ -44,9 +44,10 @@ const (
 	ListDirected
 	// MayLinger marks a transfer with ASYNCHRONOUS='YES' that is one call, and whose data outlast it unless they are in the words.
 	MayLinger
-	// Verbatim marks a transfer that is one call and one line: it has no item, or a default string under the format (A).
-	// If it has ADVANCE=, that is 'NO' in a WRITE, and Nonadvancing is set too.
+	// Verbatim marks a transfer that is one call and one line, or a WRITE of part of one, with nothing to edit:
+	// it has no item, or a default string under the format (A).
 	Verbatim
+	// Nonadvancing stands for ADVANCE='NO' where that is a constant.
 	Nonadvancing
 )
 

@@ -139,7 +139,7 @@ func (c *child) begin(reading bool) error {
 	}
 	afterValue := c.list.afterValue
 	c.modes, c.modes.Modes = p.modes, p.editor.Modes
-	err := c.prepareEditing()
+	err := c.prepareEditing(&c.modes)
 	c.advance, c.list.afterValue, c.record.tabLimit = false, afterValue, c.record.column
 	return err
 }

@@ -48,8 +48,12 @@ func (s *stream) reserve(n int) {
 		s.buf = spareBuffers.Get().(*[bufferSize]byte)[:0]
 	}
 	if need := len(s.buf) + n; need > cap(s.buf) {
-		// Fresh pages cost nothing until they are used, so a long line is better served by few copies.
-		s.buf = append(make([]byte, 0, max(need, readGrowth*cap(s.buf))), s.buf...)
+		size := readGrowth * cap(s.buf)
+		if rest := s.known - s.start + pageSize; int64(need) <= rest && rest < int64(size) {
+			size = int(rest)
+		}
+		s.buf = append(make([]byte, 0, max(need, size)), s.buf...)
+		preferHugePages(s.buf[:cap(s.buf)])
 	}
 }
 

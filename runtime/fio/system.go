@@ -35,6 +35,14 @@ func (f *file) attach(fd int) error {
 	return nil
 }
 
+// preferHugePages spares a large buffer most of its page faults.
+func preferHugePages(buffer []byte) {
+	const hugePage = 2 << 20
+	if len(buffer) > hugePage {
+		_ = unix.Madvise(buffer, unix.MADV_HUGEPAGE) // It is only advice.
+	}
+}
+
 // awaitRoom waits for a descriptor that was inherited in non-blocking mode.
 func awaitRoom(fd int32) {
 	// The write that follows reports any error.

@@ -48,7 +48,7 @@ var (
 
 // begin prepares the unit's current transfer, whose specifiers are decoded, for its items.
 func (t *transfer) begin(u *unit, reading bool, flags abi.Flags, thread uintptr) error {
-	t.thread, t.flags, t.reading, t.advance, t.begun, t.number, t.size = thread, flags, reading, true, false, 0, 0
+	t.thread, t.flags, t.reading, t.advance, t.begun, t.number, t.size = thread, flags, reading, flags&abi.Nonadvancing == 0, false, 0, 0
 	switch t.style = unformatted; {
 	case flags&abi.ListDirected != 0:
 		t.style = listDirected
@@ -138,18 +138,20 @@ func (t *transfer) position() error {
 	return nil
 }
 
-// prepareEditing applies the statement's specifiers to its modes, and starts its format.
-func (t *transfer) prepareEditing() error {
+// prepareEditing applies the statement's specifiers to the modes that it inherits, and starts its format.
+func (t *transfer) prepareEditing(inherited *modes) error {
+	t.modes, t.editor.Modes = *inherited, inherited.Modes
 	if t.specs.present&(modeSpecifiers|1<<abi.SpecAdvance) != 0 {
 		c := chooser{specifiers: &t.specs}
 		if t.specs.present&modeSpecifiers != 0 {
 			c.modes(&t.modes)
+			t.editor.Modes = t.modes.Modes
 		}
 		if c.flag(abi.SpecAdvance, &t.advance); c.err != nil {
 			return c.err
 		}
 	}
-	if t.editor.Modes = t.modes.Modes; t.style == explicit {
+	if t.style == explicit {
 		return t.formatter.start(&t.specs.data[abi.SpecFmt])
 	}
 	t.list.reset()
@@ -158,8 +160,7 @@ func (t *transfer) prepareEditing() error {
 }
 
 func (t *transfer) beginFormatted() (err error) {
-	t.modes = t.file.modes
-	if err := t.prepareEditing(); err != nil {
+	if err := t.prepareEditing(&t.file.modes); err != nil {
 		return err
 	}
 	if !t.advance && (t.style != explicit || t.internal != nil || t.file.access == direct) {

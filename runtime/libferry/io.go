@@ -14,7 +14,7 @@ import (
 
 // This compiles only if stream.h has the same constants.
 var _ = [1]struct{}{}[(C.stmt_read^int(abi.StmtRead))|(C.stmt_write^int(abi.StmtWrite))|(C.flag_list_directed^int(abi.ListDirected))|
-	(C.flag_verbatim^int(abi.Verbatim))|(C.flag_nonadvancing^int(abi.Nonadvancing))|(C.spec_fmt^int(abi.SpecFmt))|(C.spec_advance^int(abi.SpecAdvance))|
+	(C.flag_verbatim^int(abi.Verbatim))|(C.flag_nonadvancing^int(abi.Nonadvancing))|(C.spec_fmt^int(abi.SpecFmt))|
 	(C.op_end^int(abi.OpEnd))|(C.op_specifier^int(abi.OpSpecifier))|(C.op_item^int(abi.OpItem))|(C.op_counted^int(abi.OpCounted))|
 	(C.spec_iomsg^int(abi.SpecIOMsg))|(C.spec_pos^int(abi.SpecPos))|(C.spec_rec^int(abi.SpecRec))|
 	(C.in_word^int(abi.InWord))|(C.in_plan^int(abi.InPlan))|(C.at_address^int(abi.AtAddress))|

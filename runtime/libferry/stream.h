@@ -16,7 +16,7 @@ struct stream {
 
 // What window.c needs of packages abi and fio. io.go checks that the two sides agree.
 enum { stmt_read = 0, stmt_write = 1, flag_list_directed = 8, flag_verbatim = 32, flag_nonadvancing = 64 };
-enum { op_end = 0, op_specifier = 2, op_item = 3, op_counted = 4, spec_fmt = 1, spec_iomsg = 3, spec_advance = 6, spec_pos = 27, spec_rec = 31 };
+enum { op_end = 0, op_specifier = 2, op_item = 3, op_counted = 4, spec_fmt = 1, spec_iomsg = 3, spec_pos = 27, spec_rec = 31 };
 enum { in_word, in_plan, at_address, adjacent, by_descriptor };
 enum { base_integer = 1, base_complex = 4, base_character = 5 };
 enum { window_count = 64 };

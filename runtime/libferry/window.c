@@ -219,7 +219,7 @@ bool ferry_through_window(const unsigned char *plan, const int64_t *words) {
     int key = in.plan[1];
     struct datum ignored;
     in.plan += 2;
-    if (key == spec_iomsg || (lines && (key == spec_fmt || key == spec_advance))) decode(&in, &ignored);
+    if (key == spec_iomsg || (lines && key == spec_fmt)) decode(&in, &ignored);
     else if (!lines && !placing && (key == spec_rec || key == spec_pos) && decode_integer(&in, &number)) placing = key;
     else return false;
   }
