@@ -13,8 +13,9 @@ const (
 	pageSize   = 4 << 10
 	readGrowth = 4
 	// A small file is read whole once a few jumps have left the buffer.
-	smallFile = 4 * bufferSize
-	fewJumps  = 8
+	smallFile        = bufferSize
+	smallScratchFile = 4 * bufferSize
+	fewJumps         = 8
 )
 
 // stream is a file descriptor with a buffer.
@@ -194,7 +195,9 @@ func (s *stream) fill() (bool, error) {
 	return n > 0, err
 }
 
-func (s *stream) wantsWholeFile() bool { return s.jumps > fewJumps && s.known <= smallFile }
+func (s *stream) wantsWholeFile() bool {
+	return s.jumps > fewJumps && s.known <= pick[int64](s.sharing == private, smallScratchFile, smallFile)
+}
 
 // fillAround is fill after a jump. It also reads what lies before the position, since the next jump may go there.
 func (s *stream) fillAround() (bool, error) {
