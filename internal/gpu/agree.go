@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"maps"
+	"slices"
 
 	"ferry/internal/ir"
 )
@@ -85,4 +86,35 @@ func (a *agreement) repeated(s ir.Stmt, now stale) {
 	}
 	maps.Copy(now, changed)
 	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { a.list(*list, maps.Clone(now)) }})
+}
+
+// usesAsScratch reports whether the iterations may all write and read the same part of one of the
+// team's variables. Such a program lacks a private clause, but is right as long as one thread runs it.
+func (t *inStep) usesAsScratch(loop *ir.Loop) bool {
+	effects, varies := effectsIn(loop.Body), map[*ir.Var]bool{}
+	for _, r := range loop.Ranges {
+		varies[r.Var] = true
+	}
+	anyVaries := func(es ...ir.Expr) bool {
+		return slices.ContainsFunc(es, func(e ir.Expr) bool { return ir.Contains(e, func(x ir.Expr) bool { return varies[ir.Named(x)] }) })
+	}
+	return holds(loop.Body, func(s ir.Stmt) bool {
+		var targets []ir.Expr
+		switch s := s.(type) {
+		case *ir.Assign:
+			targets = []ir.Expr{s.To}
+			if v := ir.Named(s.To); v != nil && !t.common[ir.Root(s.To)] && anyVaries(s.From) {
+				varies[v] = true
+			}
+		case *ir.Do:
+			varies[ir.Root(s.Var)] = anyVaries(s.From)
+		case *ir.CallStmt:
+			for i, arg := range s.Call.Args {
+				if argumentEffect(s.Call.Iface(), i)&writes != 0 {
+					targets = append(targets, arg)
+				}
+			}
+		}
+		return slices.ContainsFunc(targets, func(e ir.Expr) bool { return t.common[ir.Root(e)] && effects[ir.Root(e)]&reads != 0 && !anyVaries(e) })
+	})
 }

@@ -239,9 +239,10 @@ func (t *inStep) setUp(loop *ir.Loop, around []*ir.Stmt) {
 		switch s := (*slot).(type) {
 		case *ir.Declare:
 			v := s.Var
-			if t.common[v] && effects[v]&(writes|locates) != 0 && effects[v]&atomically == 0 {
-				// A private array cannot be told from the team's, unless only the loop uses it.
-				t.unsafe = t.unsafe || inside[v] < t.mentions[v]
+			// The program's own array is the team's, unless only the loop uses it. One that the compiler made may be a lane's.
+			elsewhere := inside[v] < t.mentions[v]
+			if t.common[v] && effects[v]&(writes|locates) != 0 && effects[v]&atomically == 0 && (!elsewhere || v.Is(ir.Synthetic)) {
+				t.unsafe = t.unsafe || elsewhere
 				delete(t.common, v)
 				delete(t.own, v)
 			}
@@ -281,7 +282,7 @@ func (t *inStep) checkLanes(body []ir.Stmt) {
 		if !ok || !t.wide[s] {
 			return
 		}
-		t.unsafe = t.unsafe || !t.changesOnlyCopies(s, nil) || t.asksIn(loop.Body) && isLoopAcrossTeams(s)
+		t.unsafe = t.unsafe || !t.changesOnlyCopies(s, nil) || t.asksIn(loop.Body) && isLoopAcrossTeams(s) || t.usesAsScratch(loop)
 		inner, whole := declaredIn(loop.Body), map[*ir.Var]effect{}
 		accessor(func(v *ir.Var, how effect) {
 			// A gang's iterations may take turns with its own arrays.

@@ -46,6 +46,21 @@ contains
     last = t
   end subroutine
 
+  ! So must this, whose iterations share an array without saying that it is private.
+  subroutine plus_one(x)
+    !$acc routine vector
+    real :: x(:), pair(2)
+    integer :: i, k
+    pair = 0
+    !$acc loop vector
+    do i = 1, size(x)
+      do k = 1, 2
+        pair(k) = x(i) + k - 1
+      end do
+      x(i) = pair(2)
+    end do
+  end subroutine
+
   subroutine fill(a)
     !$acc routine gang
     real :: a(:, :)
@@ -59,9 +74,20 @@ contains
     end do
   end subroutine
 
+  subroutine reverse(x)
+    real :: x(:), other(size(x))
+    integer :: i
+    !$omp parallel do
+    do i = 1, size(x)
+      other(size(x) + 1 - i) = x(i)
+    end do
+    x = other
+  end subroutine
+
   subroutine summed(x, total)
     real :: x(:), total
     integer :: i
+    call reverse(x)
     total = 1
     !$omp parallel do reduction(+:total)
     do i = 1, size(x)
@@ -88,17 +114,18 @@ program lane_routines
   do j = 1, m
     call twice(a(:, j), calls(j))
     call last_of(a(:, j), total)
+    call plus_one(a(:, j))
     totals(j) = total
   end do
   do j = 1, m
     call twice(wanted(:, j), calls(j))
   end do
-  if (any(a /= wanted + 1) .or. any(calls /= 2) .or. any(totals /= 1)) error stop 2
+  if (any(a /= wanted + 2) .or. any(calls /= 2) .or. any(totals /= 1)) error stop 2
 
   !$omp target teams distribute
   do j = 1, m
     call summed(a(:, j), totals(j))
   end do
-  if (any(totals /= sum(a, 1) + 1)) error stop 3
+  if (any(totals /= sum(a, 1) + 1) .or. any(a(n:1:-1, :) /= wanted + 2)) error stop 3
   print '(a)', 'ok'
 end program
