@@ -16,7 +16,8 @@ func (p place) share(s *ir.Loop) ir.Stmt {
 	if s.Levels&ir.AcrossThreads != 0 {
 		threads = p.knownThreads()
 	}
-	if p.step != nil && !p.step.wrapsIntegers && s.Levels&^ir.AcrossLanes != 0 {
+	// A single loop would gain little, and take more registers.
+	if p.step != nil && !p.step.wrapsIntegers && s.Levels&^ir.AcrossLanes != 0 && len(s.Ranges) > 1 {
 		widenIndices(s)
 	}
 	if s.Levels&ir.AcrossTeams != 0 && p.concurrent {
