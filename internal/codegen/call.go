@@ -178,6 +178,9 @@ func (c *outgoing) reference(dummy *ir.Var, arg ir.Expr) []llvm.Value {
 	if dummy.Type.Category == ir.Procedure {
 		return []llvm.Value{c.scalar(arg)}
 	}
+	if own := c.receivedDescriptor(dummy, arg); own.IsSet() {
+		return []llvm.Value{own}
+	}
 	p := c.locate(arg)
 	switch {
 	case takesDescriptor(c.iface, dummy):
@@ -187,6 +190,15 @@ func (c *outgoing) reference(dummy *ir.Var, arg ir.Expr) []llvm.Value {
 	}
 	absent[0] = c.get(p.base)
 	return absent
+}
+
+// receivedDescriptor returns the descriptor that an assumed-shape dummy came with, if it can be handed on as it is.
+func (c *outgoing) receivedDescriptor(dummy *ir.Var, arg ir.Expr) llvm.Value {
+	ref, whole := arg.(*ir.VarRef)
+	if !whole || dummy.Form != ir.AssumedShape || c.iface.Is(ir.BindC) || dummy.Type.Class != ref.Of.Class || ref.Of.Category == ir.Character {
+		return llvm.Value{}
+	}
+	return c.descriptors[c.vars[ref.Var]]
 }
 
 func (c *outgoing) descriptorFor(dummy *ir.Var, p place) llvm.Value {

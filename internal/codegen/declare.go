@@ -122,6 +122,9 @@ func (g *gen) declareDummy(v *ir.Var, in incoming) *binding {
 		b = g.bindCell(v, in)
 	case takesDescriptor(g.owner, v):
 		b = &binding{place: g.describedDummy(v, in.address)}
+		if v.Form == ir.AssumedShape && !g.owner.Is(ir.BindC) {
+			g.descriptors[b] = in.address
+		}
 	default:
 		b = &binding{place: g.shaped(v, in)}
 	}

@@ -20,8 +20,10 @@ type gen struct {
 
 	vars     map[*ir.Var]*binding
 	incoming map[*ir.Var]incoming
-	scopes   []*scope
-	labels   map[*ir.Label]llvm.Block
+	// descriptors has the one that each assumed-shape dummy came with.
+	descriptors map[*binding]llvm.Value
+	scopes      []*scope
+	labels      map[*ir.Label]llvm.Block
 	// groups has the access group of each independent loop around the current statement.
 	groups []string
 	// frame is the address of what internal procedures share with their host, if there is any.
@@ -35,6 +37,7 @@ type incoming struct{ address, length llvm.Value }
 
 func (u *unit) newGen(owner *ir.Proc, name string, at source.Span) *gen {
 	g := &gen{unit: u, Func: u.NewFunc(), owner: owner, vars: map[*ir.Var]*binding{}, labels: map[*ir.Label]llvm.Block{}}
+	g.descriptors = map[*binding]llvm.Value{}
 	g.describeFunction(name, at, owner != nil && owner.Is(ir.Main) && name == owner.Name)
 	return g
 }

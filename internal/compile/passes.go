@@ -138,9 +138,12 @@ func (c *compilation) offloadOptions() offload.Options {
 
 func (c *compilation) lowerOptions() lower.Options {
 	o := c.opts
-	// A search that reads ahead would make what the checker reports depend on the optimization.
-	aggressive := o.Aggressive && !o.CheckOffload
-	return lower.Options{Optimize: o.Optimize, Aggressive: aggressive, CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits}
+	// Reading ahead in a search, or resizing in place, would make the checker's reports depend on the optimization.
+	unwatched := !o.CheckOffload
+	return lower.Options{
+		Optimize: o.Optimize, Aggressive: o.Aggressive && unwatched, Resizes: o.Optimize && unwatched,
+		CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
+	}
 }
 
 func (c *compilation) codegenOptions() codegen.Options {

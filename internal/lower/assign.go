@@ -100,6 +100,9 @@ func (l *lowerer) holds(mask *view, at []ir.Expr) ir.Expr {
 }
 
 func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
+	if l.appendElements(to, from) {
+		return
+	}
 	value, cell := l.array(from), l.pin(to)
 	if from.Rank() == 0 {
 		l.checkData(cell)

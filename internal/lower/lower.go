@@ -19,6 +19,7 @@ import (
 type Options struct {
 	Optimize      bool
 	Aggressive    bool // searches read ahead, and math may be a few units off in the last place
+	Resizes       bool // storage may be resized with realloc
 	CheckBounds   bool
 	CheckPointers bool
 	VectorBits    int // of the widest vector registers

@@ -108,6 +108,9 @@ func (l *lowerer) storePieces(to ir.Expr, pieces []ir.Expr) {
 
 func (l *lowerer) assignDeferredString(to, from ir.Expr) {
 	pieces, cell := l.pieces(from), l.pin(to)
+	if l.appendPieces(cell, pieces) {
+		return
+	}
 	length := l.totalLength(pieces)
 	l.when(both(hasData(cell), compare(ir.Equal, lengthOf(cell), length)), func() { l.storePieces(cell, pieces) }, func() {
 		fresh := l.cell(cell.Type(), 0, ir.Allocatable)

@@ -56,7 +56,7 @@ func (p place) league(s *ir.Teams) ir.Stmt {
 // countedLeague deals the teams out to the threads one by one, so that teams whose numbers are close run at the same time.
 func (p place) countedLeague(c *code, s *ir.Teams, t traits, worthIt ir.Expr) {
 	number := ir.Temp("team", ir.Int32)
-	teams := &crew{c.ref(number), c.pin("teams", ir.Binary(ir.Max, ir.As(ir.Int32, s.Count), i32(1))), c}
+	teams := &crew{number: c.ref(number), size: c.pin("teams", ir.Binary(ir.Max, ir.As(ir.Int32, s.Count), i32(1))), starter: c}
 	c.fork(both(teams.hasOthers(), worthIt), t, func(c *code, threads *crew) {
 		mine := ir.Range{Var: number, From: threads.number, To: ir.Minus(teams.size, i32(1)), Step: threads.size}
 		c.add(&ir.Loop{Where: s.Where, Ranges: []ir.Range{mine}, Body: c.nested(func(c *code) { p.team(c, s, t, teams) })})
@@ -109,6 +109,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 			joinTeam(c, number, size, levels)
 		}
 		inside.threads = threads
+		noteSingleRuns(s.Body, threads.once)
 		if t.spawns {
 			// The join waits for tasks too, but by then the variables of each thread are gone.
 			c.add(p.call(c.at, "taskgroup"))
@@ -150,7 +151,9 @@ func (c *code) fork(cond ir.Expr, t traits, write func(*code, *crew)) {
 		space := c.pin("space", ir.Pick(state.SeparateMemory(c.at), state.Space(c.at), i32(0)))
 		inner.override(nonzero(space), state.Space(c.at), space)
 	}
-	body := c.nested(func(body *code) { write(body, &crew{c.ref(f.Thread), c.ref(f.Threads), c}) })
+	body := c.nested(func(body *code) {
+		write(body, &crew{number: c.ref(f.Thread), size: c.ref(f.Threads), starter: c, member: body, once: map[*ir.Loop]bool{}})
+	})
 	if t.usesCopies {
 		// An Outline looks the copies up as it starts, and a worker has only just learned its space.
 		body = []ir.Stmt{&ir.Outline{Where: c.where(), Body: body}}

@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"cmp"
 	"math"
 
 	"ferry/internal/ir"
@@ -79,6 +80,10 @@ func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval)
 	run := p.chunks(abi.AtThreadChunk, n.run)
 	if !isDispatched(n.Loop) {
 		shareStatically(c, p.knownThreads(c), chunk, part, run)
+		return
+	}
+	if onDemand := n.Schedule == ir.Dynamic || n.Schedule == ir.Guided; onDemand && !n.Ordered && p.threads != nil {
+		claimChunks(c, p.threads, n.Loop, cmp.Or(chunk, ir.Expr(ir.I64(1))), part, run)
 		return
 	}
 	schedule := [...]int64{

@@ -22,6 +22,9 @@ type crew struct {
 	number, size ir.Expr // Int32
 	// starter is the code that runs once before the crew starts. A crew of one has none.
 	starter *code
+	// member is the code that each thread starts with, and once has the loops that it cannot come to twice.
+	member *code
+	once   map[*ir.Loop]bool
 }
 
 func alone() *crew { return &crew{number: i32(0), size: i32(1)} }
