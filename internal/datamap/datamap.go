@@ -109,9 +109,8 @@ func (d directive) region() ir.Stmt {
 		outer, space := ir.Temp("outer_space", ir.Int32), state.Space(d.At)
 		start = append(start, d.declarations(outer)...)
 		enter = append(enter, ir.Set(d.At, d.ref(outer), space), ir.Set(d.At, space, field(d.ref(region), regionSpace)))
-		enter = append(enter, ir.RuntimeStmt(d.At, "ferry_region_begin", ir.SiteOf(d.At), d.addressOf(region)))
-		end := ir.RuntimeStmt(d.At, "ferry_region_end", ir.SiteOf(d.At), d.addressOf(region))
-		exit = append([]ir.Stmt{ir.Set(d.At, space, d.ref(outer)), end}, exit...)
+		enter = append(enter, d.tellObservers("ferry_region_begin", region))
+		exit = append([]ir.Stmt{ir.Set(d.At, space, d.ref(outer)), d.tellObservers("ferry_region_end", region)}, exit...)
 		body = []ir.Stmt{&ir.Outline{Where: d.Where, Body: d.Body}}
 		enter, body = d.withLaunch(d.ref(active), d.addressOf(region), enter, body)
 	}
@@ -120,6 +119,10 @@ func (d directive) region() ir.Stmt {
 		&ir.If{Where: d.Where, Cond: d.ref(active), Then: enter, Else: b.onHost},
 		&ir.Defer{Where: d.Where, Body: []ir.Stmt{&ir.If{Where: d.Where, Cond: d.ref(active), Then: exit}}},
 	}, b.rebinds, body)
+}
+
+func (d directive) tellObservers(routine string, region *ir.Var) ir.Stmt {
+	return &ir.If{Where: d.Where, Cond: state.Observed(d.At), Then: []ir.Stmt{ir.RuntimeStmt(d.At, routine, ir.SiteOf(d.At), d.addressOf(region))}}
 }
 
 // bindings are the statements that give a body the device's copies of variables.

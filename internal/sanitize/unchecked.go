@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"ferry/internal/ir"
 	"ferry/runtime/abi"
@@ -103,8 +104,10 @@ func isExposable(e ir.Expr) bool {
 func (w *writer) expose(address, bytes ir.Expr) { w.call("ferry_check_expose", address, bytes) }
 
 // blas matches the link names of the BLAS, which keep no address and write only their arguments.
-var blas = regexp.MustCompile(`^(cblas_)?(i?[sdcz]{1,2}(rot(m|g|mg)?|swap|scal|copy|axpy|dot[uc]?|nrm2|asum|amax|` +
-	`(ge|gb|he|hb|hp|sy|sb|sp|tr|tb|tp)(mv|sv|mm|sm|r[uc2k]?|r2k)))_?$`)
+var blas = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(cblas_)?(i?[sdcz]{1,2}(rot(m|g|mg)?|swap|scal|copy|axpy|dot[uc]?|nrm2|asum|amax|` +
+		`(ge|gb|he|hb|hp|sy|sb|sp|tr|tb|tp)(mv|sv|mm|sm|r[uc2k]?|r2k)))_?$`)
+})
 
 // mayWriteUnseen reports whether a procedure that is not checked may write more than this call gives it.
 func mayWriteUnseen(call *ir.Call) bool {
@@ -114,5 +117,5 @@ func mayWriteUnseen(call *ir.Call) bool {
 	}
 	name := strings.ToLower(strings.TrimLeft(ref.Proc.LinkName, "_"))
 	supplied := slices.ContainsFunc([]string{"ferry_", "ieee_", "iso_", "omp_", "mpi_", "pmpi_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	return !supplied && !call.Iface().Is(ir.Pure) && !blas.MatchString(name)
+	return !supplied && !call.Iface().Is(ir.Pure) && !blas().MatchString(name)
 }

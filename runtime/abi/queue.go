@@ -7,6 +7,7 @@ import "math"
 //
 //	void ferry_queue_use(int32 queue);  // for what this thread does next
 //	void ferry_queue_wait(const Site*, int32 awaited, int32 waiter);
+//	extern int32 ferry_observed;  // 0: skip the next two
 //	void ferry_region_begin(const Site*, const Region*);
 //	void ferry_region_end(const Site*, const Region*);
 

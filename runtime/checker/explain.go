@@ -40,8 +40,9 @@ func (b *block) clauseAlso(direction abi.MapFlags) string {
 		return b.dialect().copyIn
 	case abi.MapFrom:
 		return b.dialect().copyOut
+	default:
+		return b.dialect().copyBoth
 	}
-	return b.dialect().copyBoth
 }
 
 // update advises a transfer from one side of b. One of the whole variable would do harm if some of that side is outdated or in transit.
@@ -204,10 +205,19 @@ func (c *Checker) pointedElsewhere(u *Use, holder *block, cell uintptr) *Fault {
 	return f.note(changed, "the host changed it here").mapped(holder).help(changed, add(holder.dialect().reattach))
 }
 
+// bare drops every list of subscripts from a name.
+func bare(name string) string {
+	parts := strings.Split(name, "%")
+	for i, part := range parts {
+		parts[i] = withoutSubscripts(part)
+	}
+	return strings.Join(parts, "%")
+}
+
 func (c *Checker) freesMapped(site *abi.Site, name string, b *block) *Fault {
 	f := c.fault(site, "freed-while-mapped", name+" is freed while it is still on the device").mapped(b)
-	// The compiler describes in words what it has no name for.
-	if f.variable = name; strings.Contains(name, " ") {
+	// The compiler describes in words what it has no name for, and leaves out the subscripts of a parent.
+	if f.variable = name; strings.Contains(name, " ") || name == bare(b.name) {
 		f.variable = withoutSubscripts(b.name)
 	}
 	return f.help(site, add(b.dialect().exit)+" before this line")

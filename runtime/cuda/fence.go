@@ -111,7 +111,7 @@ func (q *queue) await(f *fence) {
 
 // Passed implements memory.Fence.
 func (f *fence) Passed() bool {
-	q := f.queue.Device.current()
+	q := f.queue.current()
 	defer q.release()
 	q.books.Lock()
 	defer q.books.Unlock()
@@ -121,7 +121,7 @@ func (f *fence) Passed() bool {
 
 // Await implements memory.Fence.
 func (f *fence) Await() {
-	q := f.queue.Device.current()
+	q := f.queue.current()
 	defer q.release()
 	q.await(f)
 }

@@ -85,7 +85,7 @@ func (t *timeline) add(e *event.Event, what string, start, took time.Duration, c
 	if t.slices++; t.slices > mostSlices {
 		return
 	}
-	// A viewer drops a slice that overlaps another in part, which rounding, or two threads on one queue, can bring about.
+	// Perfetto takes for an error a slice that overlaps another in part, which rounding, or two threads on one queue, can bring about.
 	track := t.track(e)
 	if took > 0 {
 		start = max(start, t.ends[track]+time.Nanosecond)
