@@ -38,10 +38,11 @@ func (p *parser) unit() *ast.Unit {
 	u.Damaged = p.st.Broken
 	if p.kind >= kProgram && p.kind.endsList() {
 		p.confused, p.leftOpen = false, false
-		p.begin(o, func() {
+		headed := p.begin(o, func() {
 			p.unitHeader(u)
 			o.name = u.Name
 		})
+		p.garbled = p.garbled || !headed
 	} else {
 		o.title = "a main program"
 		p.push(o)
@@ -53,8 +54,7 @@ func (p *parser) unit() *ast.Unit {
 		p.contained(u, o, host)
 	}
 	u.End = p.finish(o, nil)
-	unnamed := u.Name == nil && u.Kind != ast.ProgramUnit && u.Kind != ast.BlockDataUnit
-	p.garbled = p.garbled || unnamed || o.excused || !u.End.Span().IsValid()
+	p.garbled = p.garbled || o.excused || !u.End.Span().IsValid()
 	return u
 }
 

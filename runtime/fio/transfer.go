@@ -189,7 +189,7 @@ func (t *transfer) items(in *decoder) (abi.Op, error) {
 			err = t.batch(in)
 		case abi.OpObject:
 			err = t.takeObject(in.object())
-		case abi.OpEnd, abi.OpPause, abi.OpSpecifier, abi.OpDefined:
+		case abi.OpEnd, abi.OpPause, abi.OpSpecifier, abi.OpDefined, abi.OpDefinedBindC:
 			return op, nil
 		}
 		if err != nil {
