@@ -24,11 +24,8 @@ func (g *gen) doLoop(s *ir.Do) {
 	address, how := g.get(g.locate(s.Var).base), g.accessTo(s.Var)
 	set := func(i llvm.Value) { g.store(t, i, address, how) }
 	set(from)
-	suffix := ""
-	if s.Independent {
-		suffix = g.pushGroup()
-		defer g.popGroup()
-	}
+	suffix, end := g.startHints(s.Independent, s.Scalar)
+	defer end()
 	g.count(t, from, to, step, suffix, func(llvm.Value) {
 		g.stmts(s.Body)
 		g.moveTo(s.At)
@@ -107,9 +104,10 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 			return
 		}
 		v, suffix := ranges[i].Var, ""
-		if i == len(ranges)-1 && s.Independent && g.Optimize && !g.gpu {
-			suffix = g.pushGroup()
-			defer g.popGroup()
+		if i == len(ranges)-1 && g.Optimize && !g.gpu {
+			var end func()
+			suffix, end = g.startHints(s.Independent, s.Scalar)
+			defer end()
 		}
 		g.declare(v)
 		address := g.vars[v].base.value
@@ -121,12 +119,19 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 	g.inScope(s.Body, func() { level(0) })
 }
 
-// pushGroup starts the access group of an independent loop, and returns the metadata for its branch.
-func (g *gen) pushGroup() string {
-	group := g.Distinct(func(string) string { return "distinct !{}" })
-	g.groups = append(g.groups, group)
-	parallel := g.Node(`!{!"llvm.loop.parallel_accesses", #}`, group)
-	return ", !llvm.loop " + g.Distinct(func(self string) string { return "distinct !{" + self + ", " + parallel + "}" })
+// startHints returns the metadata for a loop's branch. An independent loop has an access group until end is called.
+func (g *gen) startHints(independent, scalar bool) (suffix string, end func()) {
+	depth, hints := len(g.groups), ""
+	if independent {
+		group := g.Distinct(func(string) string { return "distinct !{}" })
+		g.groups = append(g.groups, group)
+		hints = ", " + g.Node(`!{!"llvm.loop.parallel_accesses", #}`, group)
+	}
+	if scalar {
+		hints += ", " + g.Node(`!{!"llvm.loop.vectorize.width", i32 1}`)
+	}
+	if hints != "" {
+		suffix = ", !llvm.loop " + g.Distinct(func(self string) string { return "distinct !{" + self + hints + "}" })
+	}
+	return suffix, func() { g.groups = g.groups[:depth] }
 }
-
-func (g *gen) popGroup() { g.groups = g.groups[:len(g.groups)-1] }

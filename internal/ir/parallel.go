@@ -34,6 +34,8 @@ type (
 		// Independent promises that no iteration touches what another writes, apart from
 		// scalars, and arrays that are declared in Body or are Synthetic.
 		Independent bool
+		// Scalar says that the innermost range is better not vectorized.
+		Scalar bool
 		// Concurrent marks DO CONCURRENT. Its locality has become declarations in Body, and its mask an If.
 		Concurrent bool
 		Levels     Level

@@ -104,8 +104,7 @@ func hasSlowMath(list []ir.Stmt, depth int) (found bool) {
 	eachExpr(list, func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Operation:
-			isPower := e.Op == ir.Pow && e.Args[1].Type().Category == ir.Real
-			found = found || e.Of.Category == ir.Real && (isPower || e.Op == ir.Math && ir.IsTranscendental(e.Name))
+			found = found || isSlowMath(e)
 		case *ir.Call:
 			if callee := bodyOf(e); callee != nil && depth > 0 {
 				found = found || hasSlowMath(callee.Body, depth-1)
@@ -115,4 +114,9 @@ func hasSlowMath(list []ir.Stmt, depth int) (found bool) {
 		return !found
 	})
 	return found
+}
+
+func isSlowMath(e *ir.Operation) bool {
+	isPower := e.Op == ir.Pow && e.Args[1].Type().Category == ir.Real
+	return e.Of.Category == ir.Real && (isPower || e.Op == ir.Math && ir.IsTranscendental(e.Name))
 }

@@ -29,10 +29,11 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		(&jammer{p, log, aliases}).list(&p.Body)
 		markIndependent(p.Body, aliases)
 	}
-	// Masked loads and fused multiplication came to x86 with wide vectors.
+	// Gathers, masked loads and fused multiplication came to x86 with wide vectors.
 	if opts.VectorBits >= 256 {
 		splitChosenElements(p.Body)
 		shortenChains(p.Body)
+		keepStridedScalar(p.Body)
 	}
 }
 
@@ -46,8 +47,8 @@ func isLong(from, to, step ir.Expr) bool {
 // counted is a Do, or the innermost range of a Loop.
 type counted struct {
 	ir.Range
-	body        *[]ir.Stmt
-	independent *bool
+	body                *[]ir.Stmt
+	independent, scalar *bool
 }
 
 // asCounted accepts a long loop over a plain integer variable.
@@ -55,10 +56,10 @@ func asCounted(s ir.Stmt) (c counted, ok bool) {
 	switch s := s.(type) {
 	case *ir.Do:
 		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer {
-			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body, &s.Independent}
+			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body, &s.Independent, &s.Scalar}
 		}
 	case *ir.Loop:
-		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body, &s.Independent}
+		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body, &s.Independent, &s.Scalar}
 	}
 	return c, c.Var != nil && isLong(c.From, c.To, c.Step)
 }
