@@ -19,6 +19,11 @@ type builder struct {
 	first, last *ir.VarRef // indices of the present block
 }
 
+// fitsInBlocks reports whether a builder can count through a range.
+func fitsInBlocks(r ir.Range) bool {
+	return (r.Step == nil || ir.IsInt(r.Step, 1)) && r.Var.Type.Kind <= ir.Int64.Kind
+}
+
 func (n *nest) newBuilder(at source.Span, width int64) *builder {
 	b := &builder{nest: n, Where: ir.At(at), width: width, copies: map[*ir.Var]*ir.Var{}}
 	b.from, b.to, b.first, b.last = b.newIndex("from"), b.newIndex("to"), b.newIndex("first"), b.newIndex("last")
@@ -36,9 +41,14 @@ func (b *builder) limits(r ir.Range) []ir.Stmt {
 	return []ir.Stmt{b.declare(b.from.Var), ir.Set(b.At, b.from, r.From), b.declare(b.to.Var), ir.Set(b.At, b.to, r.To)}
 }
 
+// trips compares first, since the limits of an empty loop may be too far apart to subtract.
+func (b *builder) trips() ir.Expr {
+	return ir.Pick(ir.Binary(ir.LessEqual, b.from, b.to), ir.TripCount(b.from, b.to, nil), ir.I64(0))
+}
+
 // allBlocks covers the whole range, so that the last block may be short.
 func (b *builder) allBlocks(outer []ir.Range) []ir.Stmt {
-	count := ir.Binary(ir.Div, ir.Plus(ir.TripCount(b.from, b.to, nil), ir.I64(b.width-1)), ir.I64(b.width))
+	count := ir.Binary(ir.Div, ir.Plus(b.trips(), ir.I64(b.width-1)), ir.I64(b.width))
 	return b.blocks(outer, count, ir.Binary(ir.Rem, ir.Minus(ir.As(ir.Int64, b.to), ir.As(ir.Int64, b.from)), ir.I64(b.width)))
 }
 
@@ -58,7 +68,7 @@ func (b *builder) blocks(outer []ir.Range, count, lastLane ir.Expr) []ir.Stmt {
 	}
 	block := ir.Ref(b.At, ir.Temp("block", ir.Int64))
 	start := ir.Plus(ir.As(ir.Int64, b.from), ir.Times(block, ir.I64(b.width)))
-	end := ir.Binary(ir.Min, ir.Plus(start, ir.I64(b.width-1)), ir.As(ir.Int64, b.to))
+	end := ir.Plus(start, ir.Binary(ir.Min, ir.I64(b.width-1), ir.Minus(ir.As(ir.Int64, b.to), start)))
 	blocks := &ir.Loop{
 		Where: b.Where, Ranges: append(slices.Clone(outer), ir.Range{Var: block.Var, From: ir.I64(0), To: ir.Minus(count, ir.I64(1))}),
 		Body: append([]ir.Stmt{

@@ -2,6 +2,7 @@ package loops
 
 import (
 	"slices"
+	"sync"
 
 	"ferry/internal/ir"
 )
@@ -28,21 +29,19 @@ func shortenChains(body []ir.Stmt) {
 
 // chainsOf lists the updates of reals that are the same in every trip, and that keep their order.
 func chainsOf(loop counted) (chains []*ir.Assign) {
-	changes := assigned(*loop.body)
+	changes, carried := assigned(*loop.body), sync.OnceValue(func() []*ir.Var { return exposedIn(*loop.body) })
 	changes[loop.Var]++
 	for s := range ir.All[*ir.Assign](*loop.body) {
 		moves := ir.Contains(s.To, func(e ir.Expr) bool {
 			ref, ok := e.(*ir.VarRef)
 			return ok && ref.Var != ir.Root(s.To) && changes[ref.Var] > 0
 		})
-		if isUpdate(s) && !moves && !s.From.(*ir.Operation).Regroup && s.To.Type().Category == ir.Real && isCarried(s.To, *loop.body) {
+		if isUpdate(s) && !moves && !s.From.(*ir.Operation).Regroup && s.To.Type().Category == ir.Real && slices.Contains(carried(), ir.Root(s.To)) {
 			chains = append(chains, s)
 		}
 	}
 	return chains
 }
-
-func isCarried(e ir.Expr, body []ir.Stmt) bool { return slices.Contains(exposedIn(body), ir.Root(e)) }
 
 // asSum returns e if it is an addition or a subtraction.
 func asSum(e ir.Expr) *ir.Operation {

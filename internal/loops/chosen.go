@@ -6,6 +6,9 @@ import (
 	"ferry/internal/ir"
 )
 
+// mostChoices bounds those of one loop, since each may double the elements in it.
+const mostChoices = 12
+
 // choice is a set of subscripts that one condition gives one of two values, as upwind differences do.
 type choice struct {
 	cond         *ir.VarRef
@@ -22,18 +25,19 @@ func splitChosenElements(body []ir.Stmt) {
 			return true
 		}
 		if *loop.independent && isStraightforward(*loop.body) {
-			changes := assigned(*loop.body)
+			changes, left := assigned(*loop.body), mostChoices
 			for block := range ir.All[*ir.Block](*loop.body) {
-				splitIn(&block.Body, changes)
+				left -= splitIn(&block.Body, changes, left)
 			}
-			splitIn(loop.body, changes)
+			splitIn(loop.body, changes, left)
 		}
 		return false
 	})
 }
 
-func splitIn(list *[]ir.Stmt, changes map[*ir.Var]int) {
-	for i := 0; i < len(*list); i++ {
+// splitIn returns how many choices it tried.
+func splitIn(list *[]ir.Stmt, changes map[*ir.Var]int, most int) (tried int) {
+	for i := 0; i < len(*list) && tried < most; i++ {
 		s := asBranches((*list)[i], changes)
 		if s == nil {
 			continue
@@ -42,6 +46,7 @@ func splitIn(list *[]ir.Stmt, changes map[*ir.Var]int) {
 		if len(c.then) == 0 || len(c.orElse) == 0 {
 			continue
 		}
+		tried++
 		ir.Inspect((*list)[i+1:], func(s ir.Stmt) bool {
 			switch s := s.(type) {
 			case *ir.Assign:
@@ -58,6 +63,7 @@ func splitIn(list *[]ir.Stmt, changes map[*ir.Var]int) {
 			i += 2
 		}
 	}
+	return tried
 }
 
 // asBranches returns an If, or what k = merge(a, b, c) is as one.
@@ -89,7 +95,7 @@ func subscriptsSet(branch []ir.Stmt, changes map[*ir.Var]int) map[*ir.Var]ir.Exp
 			continue
 		}
 		value := ir.Substitute(set.From, func(ref *ir.VarRef) ir.Expr { return values[ref.Var] })
-		if values[to.Var] = value; ir.Contains(value, func(e ir.Expr) bool { return mayChange(e, changes) }) {
+		if values[to.Var] = value; !isBrief(value) || ir.Contains(value, func(e ir.Expr) bool { return mayChange(e, changes) }) {
 			delete(values, to.Var)
 		}
 	}

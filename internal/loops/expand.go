@@ -11,7 +11,7 @@ import (
 func (n *nest) chooseExpansions() bool {
 	carried := exposedIn(n.body)
 	for _, r := range n.runs {
-		for _, v := range exposedIn(r.Body) {
+		for _, v := range r.inputs {
 			if slices.Contains(n.wide, v) || !n.isPerLane(v, r) {
 				continue
 			}
@@ -30,7 +30,7 @@ func (n *nest) chooseExpansions() bool {
 func (n *nest) isPerLane(v *ir.Var, r *run) bool {
 	owner, isOuter := n.declared[v], n.declared[v] == nil
 	switch {
-	case n.changes[v] == 0 || n.uniform[v] || n.counters[v] || n.isIndexOrInner(v, r):
+	case n.changes[v] == 0 || n.isIndexOrInner(v, r):
 		return false
 	case isOuter && n.inOrder:
 		if v.Rank() > 0 {

@@ -7,9 +7,26 @@ import (
 	"ferry/internal/ir"
 )
 
-func hasJump(list []ir.Stmt) bool {
-	for range ir.All[*ir.Goto](list) {
-		return true
+// mayLeave reports whether the statements have a jump, or a call that ends the program.
+func mayLeave(list []ir.Stmt) (found bool) {
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Goto:
+			found = true
+		case *ir.CallStmt:
+			found = found || s.Call.Iface().Is(ir.NoReturn)
+		}
+		return !found
+	})
+	return found
+}
+
+func jumpsOut(list []ir.Stmt) bool {
+	labels := slices.Collect(ir.All[*ir.Label](list))
+	for jump := range ir.All[*ir.Goto](list) {
+		if !slices.Contains(labels, jump.To) {
+			return true
+		}
 	}
 	return false
 }

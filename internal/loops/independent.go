@@ -47,14 +47,10 @@ func isStraightforward(body []ir.Stmt) bool {
 	return ok
 }
 
-// isPlain reports whether only a statement that names a variable can change it.
-func isPlain(v *ir.Var) bool {
-	return v.Storage != ir.InArea && v.Storage != ir.Associated && !v.IsIndirect() && !v.Is(ir.Target|ir.Volatile|ir.Asynchronous)
-}
-
 func (c counted) hasNoDependence(aliases *alias.Scope) bool {
-	elements, changes := elementsIn(*c.body), assigned(*c.body)
-	if len(elements) > mostElements || changes[c.Var] > 0 {
+	elements, few := elementsIn(*c.body, mostElements)
+	trips := variationOf(c.Var, *c.body)
+	if !few || trips.changes[c.Var] > 0 {
 		return false
 	}
 	for s := range ir.All[*ir.Assign](*c.body) {
@@ -62,8 +58,8 @@ func (c counted) hasNoDependence(aliases *alias.Scope) bool {
 			continue
 		}
 		set, ok := s.To.(*ir.Index)
-		if !ok || !isUnsubscripted(set.Base) || slices.ContainsFunc(elements, func(other ir.Expr) bool {
-			return aliases.MayOverlap(wholeOf(set), wholeOf(other)) && !c.neverMeet(set, other.(*ir.Index), changes)
+		if !ok || !isName(set.Base) || slices.ContainsFunc(elements, func(other ir.Expr) bool {
+			return aliases.MayOverlap(set.Base, wholeOf(other)) && !c.neverMeet(set, other, trips.isFixed)
 		}) {
 			return false
 		}
@@ -71,33 +67,26 @@ func (c counted) hasNoDependence(aliases *alias.Scope) bool {
 	return true
 }
 
-func isUnsubscripted(e ir.Expr) bool { return ir.SameExpr(e, wholeOf(e)) }
-
-// isFixed reports whether e, which may be nil, has one value in every trip.
-func (c counted) isFixed(e ir.Expr, changes map[*ir.Var]int) bool {
-	fixed := true
-	ir.InspectExpr(e, func(e ir.Expr) bool {
-		switch e := e.(type) {
-		case *ir.Query:
-			fixed = fixed && isUnsubscripted(e.Object)
-			return false
-		case *ir.VarRef:
-			fixed = fixed && e.Var != c.Var && changes[e.Var] == 0 && e.Rank() == 0 && e.Of.IsValue() && isPlain(e.Var)
-		case *ir.Operation, *ir.IntConst:
-		default:
-			fixed = false
+// elementsIn lists the different array elements that the statements name, and the
+// scalars that they reach through the pointers in those. It gives up if there are more than most.
+func elementsIn(list []ir.Stmt, most int) (elements []ir.Expr, few bool) {
+	eachExpr(list, func(e ir.Expr) bool {
+		_, element := e.(*ir.Index)
+		pointee := e.Rank() == 0 && ir.IsCell(e) && !isName(e)
+		if (element || pointee) && len(elements) <= most && !slices.ContainsFunc(elements, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
+			elements = append(elements, e)
 		}
-		return fixed
+		return true
 	})
-	return fixed
+	return elements, len(elements) <= most
 }
 
 // neverMeet reports whether two elements cannot be the same in different trips.
-func (c counted) neverMeet(a, b *ir.Index, changes map[*ir.Var]int) bool {
-	if !ir.SameExpr(a.Base, b.Base) || a.Rank()+b.Rank() > 0 {
+func (c counted) neverMeet(a *ir.Index, other ir.Expr, isFixed func(ir.Expr) bool) bool {
+	b, ok := other.(*ir.Index)
+	if !ok || !ir.SameExpr(a.Base, b.Base) || a.Rank()+b.Rank() > 0 {
 		return false
 	}
-	isFixed := func(e ir.Expr) bool { return c.isFixed(e, changes) }
 	step, _ := ir.IntValue(c.Step)
 	for d := range a.Subs {
 		x, xOffset := ir.SplitOffset(a.Subs[d].Index)
@@ -111,22 +100,4 @@ func (c counted) neverMeet(a, b *ir.Index, changes map[*ir.Var]int) bool {
 		}
 	}
 	return false
-}
-
-// isOffsetFrom reports whether e is index, plus or minus something fixed.
-func isOffsetFrom(e ir.Expr, index *ir.Var, isFixed func(ir.Expr) bool) bool {
-	switch e := e.(type) {
-	case *ir.VarRef:
-		return e.Var == index
-	case *ir.Operation:
-		switch {
-		case e.Op == ir.Paren, e.Op == ir.Convert && e.Args[0].Type().Category == ir.Integer && e.Args[0].Type().Kind <= e.Of.Kind:
-			return isOffsetFrom(e.Args[0], index, isFixed)
-		case e.Op == ir.Add && isFixed(e.Args[0]):
-			return isOffsetFrom(e.Args[1], index, isFixed)
-		}
-		return asSum(e) != nil && isFixed(e.Args[1]) && isOffsetFrom(e.Args[0], index, isFixed)
-	default:
-		return false
-	}
 }

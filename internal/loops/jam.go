@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"math"
 	"slices"
 
 	"ferry/internal/alias"
@@ -37,27 +38,15 @@ func (j *jammer) list(list *[]ir.Stmt) {
 // jam returns what takes the place of s, or nil.
 func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	loop, ok := asCounted(s)
-	if !ok || !loop.hasUnitStep() || len(loopsIn(*loop.body)) == 0 {
+	if !ok || !fitsInBlocks(loop.Range) || len(loopsIn(*loop.body)) == 0 {
 		return nil
 	}
 	dense, crosswise := hasKernel(*loop.body, 2), isCrosswise(loop)
 	if !dense && !crosswise {
 		return nil
 	}
-	cut := func(prepare func(*[]ir.Stmt)) *nest {
-		body, ok := inlined(*loop.body, j.proc)
-		if !ok {
-			return nil
-		}
-		prepare(&body)
-		n := newNest(loop.Var, body)
-		if n.inOrder = true; !n.failed && n.chooseExpansions() {
-			return n
-		}
-		return nil
-	}
 	// The order is judged on the loops as they were written, and the inner ones are then jammed first.
-	n := cut(func(*[]ir.Stmt) {})
+	n := j.nestOf(loop, false)
 	if n != nil && crosswise && n.mayInterleave(j.aliases, false) {
 		j.log.Remark(s.Span(), "vectorized across %s, %d iterations at a time", loop.Var.Name, adjacentLanes)
 		return n.buildTurned(s, loop)
@@ -65,11 +54,28 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	if n == nil || !dense || !n.gainsByJamming() || !n.mayInterleave(j.aliases, true) {
 		return nil
 	}
-	if n = cut(j.list); n == nil {
+	if n = j.nestOf(loop, true); n == nil {
 		return nil
 	}
 	j.log.Remark(s.Span(), "%d iterations over %s run together through the loops inside", jammedLanes, loop.Var.Name)
 	return n.buildJammed(s, loop)
+}
+
+// nestOf cuts up a copy of a loop's body. It returns nil if the lanes cannot go through it together.
+func (j *jammer) nestOf(loop counted, jamInner bool) *nest {
+	body, ok := inlined(*loop.body, j.proc)
+	if !ok {
+		return nil
+	}
+	if jamInner {
+		j.list(&body)
+	}
+	n := newNest(loop.Var, body)
+	n.inOrder = true
+	if n.failed || !n.chooseExpansions() {
+		return nil
+	}
+	return n
 }
 
 // isCrosswise reports whether a loop's index is the first subscript in most of the elements that the loops inside it step through.
@@ -118,18 +124,8 @@ func isKernel(body []ir.Stmt) bool {
 		}
 		return statements <= mostKernelStatements
 	})
-	return updates && statements <= mostKernelStatements && !hasSlowMath(body, 0) && len(elementsIn(body)) <= mostKernelElements
-}
-
-// elementsIn lists the different array elements that the statements name.
-func elementsIn(list []ir.Stmt) (elements []ir.Expr) {
-	eachExpr(list, func(e ir.Expr) bool {
-		if _, ok := e.(*ir.Index); ok && !slices.ContainsFunc(elements, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
-			elements = append(elements, e)
-		}
-		return true
-	})
-	return elements
+	_, few := elementsIn(body, mostKernelElements)
+	return updates && statements <= mostKernelStatements && few && !hasSlowMath(body, 0)
 }
 
 // gainsByJamming reports whether the lanes of a kernel share an element, or each has a sum to wait for.
@@ -142,7 +138,8 @@ func (n *nest) gainsByJamming() bool {
 		if loop.Var == nil || len(loopsIn(*loop.body)) > 0 {
 			return false
 		}
-		return len(chainsOf(loop)) > 0 || slices.ContainsFunc(elementsIn(r.Body), func(e ir.Expr) bool {
+		elements, _ := elementsIn(r.Body, mostKernelElements)
+		return len(chainsOf(loop)) > 0 || slices.ContainsFunc(elements, func(e ir.Expr) bool {
 			e = n.spelledOut(e)
 			return ir.Uses(e, loop.Var) && !ir.Uses(e, n.index)
 		})
@@ -153,7 +150,7 @@ func (n *nest) gainsByJamming() bool {
 func (n *nest) buildJammed(s ir.Stmt, loop counted) ir.Stmt {
 	b := n.newBuilder(s.Span(), jammedLanes)
 	b.wholeBlocks = true
-	count := ir.Binary(ir.Div, ir.TripCount(b.from, b.to, nil), ir.I64(b.width))
+	count := ir.Binary(ir.Div, b.movableTrips(), ir.I64(b.width))
 	return b.before(s, loop, b.blocks(nil, count, ir.I64(b.width-1)), ir.Times(count, ir.I64(b.width)))
 }
 
@@ -161,25 +158,29 @@ func (n *nest) buildJammed(s ir.Stmt, loop counted) ir.Stmt {
 func (n *nest) buildTurned(s ir.Stmt, loop counted) ir.Stmt {
 	const few = 12
 	b := n.newBuilder(s.Span(), adjacentLanes)
-	trips := ir.TripCount(b.from, b.to, nil)
+	trips := b.movableTrips()
 	many := ir.Binary(ir.Greater, trips, ir.I64(few))
 	return b.before(s, loop, []ir.Stmt{&ir.If{Where: b.Where, Cond: many, Then: b.allBlocks(nil)}}, ir.Pick(many, trips, ir.I64(0)))
+}
+
+// movableTrips counts those that may go before the loop: none if what is left of it would have to start past the largest index.
+func (b *builder) movableTrips() ir.Expr {
+	largest := ir.Int(b.index.Type, math.MaxInt64>>(64-8*int(b.index.Type.Kind)))
+	return ir.Pick(ir.Binary(ir.Less, b.to, largest), b.trips(), ir.I64(0))
 }
 
 // before puts statements that do some first iterations of a loop in front of it, and has it do the rest.
 func (b *builder) before(s ir.Stmt, loop counted, blocks []ir.Stmt, done ir.Expr) ir.Stmt {
 	rest := ir.As(b.index.Type, ir.Plus(ir.As(ir.Int64, b.from), done))
-	jammed := &ir.Block{Where: b.Where, Body: append(b.limits(loop.Range), blocks...)}
+	body := slices.Concat(blocks, []ir.Stmt{s})
 	switch s := s.(type) {
 	case *ir.Do:
 		s.From, s.To = rest, b.to
-		jammed.Body = append(jammed.Body, s)
 	case *ir.Loop:
-		outer := s.Ranges[:len(s.Ranges)-1]
-		s.Ranges = []ir.Range{{Var: loop.Var, From: rest, To: b.to}}
-		if jammed.Body = append(jammed.Body, s); len(outer) > 0 {
-			return &ir.Loop{Where: s.Where, Ranges: outer, Body: []ir.Stmt{jammed}}
+		if outer := s.Ranges[:len(s.Ranges)-1]; len(outer) > 0 {
+			body = []ir.Stmt{&ir.Loop{Where: s.Where, Ranges: outer, Body: body}}
 		}
+		s.Ranges = []ir.Range{{Var: loop.Var, From: rest, To: b.to}}
 	}
-	return jammed
+	return &ir.Block{Where: b.Where, Body: append(b.limits(loop.Range), body...)}
 }

@@ -64,8 +64,6 @@ func asCounted(s ir.Stmt) (c counted, ok bool) {
 	return c, c.Var != nil && isLong(c.From, c.To, c.Step)
 }
 
-func (c counted) hasUnitStep() bool { return c.Step == nil || ir.IsInt(c.Step, 1) }
-
 // loopsIn lists the outermost long loops among the statements.
 func loopsIn(list []ir.Stmt) (found []counted) {
 	ir.Inspect(list, func(s ir.Stmt) bool {

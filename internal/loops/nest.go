@@ -8,7 +8,7 @@ import (
 
 // nest is a loop whose body has been cut into what all lanes do together and what each does for itself.
 type nest struct {
-	index *ir.Var // of the lanes
+	variation // from lane to lane
 	// inOrder marks a serial loop, whose outer variables mayInterleave must judge.
 	inOrder bool
 	// body holds declarations, uniform statements, and a placeholder Block for each run.
@@ -17,7 +17,6 @@ type nest struct {
 	// serial holds the loops that all lanes go through together.
 	serial []ir.Stmt
 
-	changes  map[*ir.Var]int
 	declared map[*ir.Var]*[]ir.Stmt // the list of each variable that the body declares outside a run
 	// uniform holds the variables that the body sets, but that have one value in all lanes just now.
 	uniform  map[*ir.Var]bool
@@ -33,6 +32,8 @@ type run struct {
 	*ir.Block
 	owner *[]ir.Stmt
 	place
+	// inputs are the variables that it may read before setting them, but for those that are uniform there.
+	inputs []*ir.Var
 }
 
 // place says how many serial loops are around a statement, and which is the innermost.
@@ -43,10 +44,14 @@ type place struct {
 
 func newNest(index *ir.Var, body []ir.Stmt) *nest {
 	n := &nest{
-		index: index, body: body, changes: assigned(body),
+		variation: variationOf(index, body), body: body,
 		declared: map[*ir.Var]*[]ir.Stmt{}, uniform: map[*ir.Var]bool{}, counters: map[*ir.Var]bool{},
 	}
 	n.cut(&n.body, place{})
+	// A counter has no copy for each lane, so it may be read only within its loop.
+	n.failed = n.failed || slices.ContainsFunc(n.runs, func(r *run) bool {
+		return jumpsOut(r.Body) || slices.ContainsFunc(r.inputs, func(v *ir.Var) bool { return n.counters[v] })
+	})
 	return n
 }
 
@@ -74,7 +79,7 @@ func (n *nest) isUniform(e ir.Expr) bool {
 func (n *nest) hasUniformShape(array ir.Expr) bool {
 	section, ok := array.(*ir.Index)
 	if !ok {
-		return !ir.Contains(array, func(e ir.Expr) bool { _, subscripted := e.(*ir.Index); return subscripted })
+		return isName(array)
 	}
 	return n.hasUniformShape(section.Base) && !slices.ContainsFunc(section.Subs, func(s ir.Subscript) bool {
 		return !n.isUniform(s.From) || !n.isUniform(s.To) || !n.isUniform(s.Step)
@@ -86,9 +91,9 @@ func (n *nest) cut(list *[]ir.Stmt, at place) {
 	var kept, pending []ir.Stmt
 	flush := func() {
 		if len(pending) > 0 {
-			r := &run{&ir.Block{Where: ir.At(pending[0].Span()), Body: pending}, list, at}
+			inputs := slices.DeleteFunc(exposedIn(pending), func(v *ir.Var) bool { return n.uniform[v] })
+			r := &run{&ir.Block{Where: ir.At(pending[0].Span()), Body: pending}, list, at, inputs}
 			n.runs, kept, pending = append(n.runs, r), append(kept, r.Block), nil
-			n.failed = n.failed || !n.isSelfContained(r.Body)
 		}
 	}
 	for _, s := range *list {
@@ -116,7 +121,7 @@ func (n *nest) hoists(s ir.Stmt, list *[]ir.Stmt, pending []ir.Stmt) bool {
 		return true
 	case *ir.Assign:
 		to, scalar := s.To.(*ir.VarRef)
-		if scalar && n.declared[to.Var] == list && n.changes[to.Var] == 1 && n.isUniform(s.From) && !mentions(pending, to.Var) && !hasJump(pending) {
+		if scalar && n.declared[to.Var] == list && n.changes[to.Var] == 1 && n.isUniform(s.From) && !mentions(pending, to.Var) && !mayLeave(pending) {
 			n.uniform[to.Var] = true
 			return true
 		}
@@ -162,15 +167,4 @@ func (n *nest) enter(s ir.Stmt, at place) {
 		defer delete(n.uniform, v)
 	}
 	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { n.cut(list, at) }})
-}
-
-// isSelfContained reports whether a run has no jump out of it, and reads no counter of a serial loop that it is not in.
-func (n *nest) isSelfContained(list []ir.Stmt) bool {
-	labels := slices.Collect(ir.All[*ir.Label](list))
-	for jump := range ir.All[*ir.Goto](list) {
-		if !slices.Contains(labels, jump.To) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(exposedIn(list), func(v *ir.Var) bool { return n.counters[v] && !n.uniform[v] })
 }

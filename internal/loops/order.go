@@ -106,7 +106,7 @@ func (n *nest) uses() (uses []use, ok bool) {
 		}
 	}
 	walk(&n.body)
-	return uses, ok && !hasJump(n.body)
+	return uses, ok && !mayLeave(n.body)
 }
 
 func isVariableOrElement(e ir.Expr) bool {
@@ -150,26 +150,17 @@ func (n *nest) shareSubscript(uses []use, index *ir.Var) bool {
 	return false
 }
 
-// isFixed reports whether e is the same throughout the nest.
-func (n *nest) isFixed(e ir.Expr) bool {
-	return counted{Range: ir.Range{Var: n.index}}.isFixed(e, n.changes)
-}
-
 // spelledOut replaces the temporaries that the body sets once by their values.
 func (n *nest) spelledOut(e ir.Expr) ir.Expr {
 	if n.values == nil {
 		n.values = map[*ir.Var]ir.Expr{}
-		own := map[*ir.Var]bool{}
-		ir.Inspect(n.body, func(s ir.Stmt) bool {
-			if d, ok := s.(*ir.Declare); ok {
-				own[d.Var] = true
-			} else if set, ok := s.(*ir.Assign); ok {
-				if to, whole := set.To.(*ir.VarRef); whole && own[to.Var] && n.changes[to.Var] == 1 {
-					n.values[to.Var] = n.spelledOut(set.From)
+		for set := range ir.All[*ir.Assign](n.body) {
+			if to, whole := set.To.(*ir.VarRef); whole && n.own[to.Var] && n.changes[to.Var] == 1 {
+				if value := n.spelledOut(set.From); isBrief(value) {
+					n.values[to.Var] = value
 				}
 			}
-			return true
-		})
+		}
 	}
 	return ir.Substitute(e, func(ref *ir.VarRef) ir.Expr { return n.values[ref.Var] })
 }

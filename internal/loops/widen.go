@@ -17,7 +17,7 @@ func widenLoops(p *ir.Proc, log *diag.Log) {
 			return s
 		}
 		across := loop.Ranges[len(loop.Ranges)-1]
-		if across.Step != nil && !ir.IsInt(across.Step, 1) {
+		if !fitsInBlocks(across) {
 			return s
 		}
 		body, ok := inlined(loop.Body, p)
@@ -58,31 +58,4 @@ func bodyOf(call *ir.Call) *ir.Proc {
 // eachExpr calls visit for every expression in the statements, however deep.
 func eachExpr(list []ir.Stmt, visit func(ir.Expr) bool) {
 	ir.EachExpr(list, func(e *ir.Expr) { ir.InspectExpr(*e, visit) })
-}
-
-// assigned counts the places in list that may change each variable.
-func assigned(list []ir.Stmt) map[*ir.Var]int {
-	count := map[*ir.Var]int{}
-	ir.Inspect(list, func(s ir.Stmt) bool {
-		switch s := s.(type) {
-		case *ir.Assign:
-			count[ir.Root(s.To)]++
-		case *ir.Do:
-			count[ir.Root(s.Var)] += 2
-		case *ir.Loop:
-			for _, r := range s.Ranges {
-				count[r.Var] += 2
-			}
-		case *ir.CallStmt:
-			count[ir.Root(s.Result)] += 2
-			for i, arg := range s.Call.Args {
-				if params := s.Call.Iface().Params; i >= len(params) || params[i].Intent() != ir.IntentIn && !params[i].Is(ir.ByValue) {
-					count[ir.Root(arg)] += 2
-				}
-			}
-		}
-		return true
-	})
-	delete(count, nil)
-	return count
 }

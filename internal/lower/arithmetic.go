@@ -56,15 +56,14 @@ func (l *lowerer) realRemainder(x, p ir.Expr) ir.Expr {
 			return l.math("copysign", ir.Minus(x, ir.Times(quotient, p)), x)
 		}
 	}
-	size := l.freeze(l.math("fabs", p))
+	size, times := l.freeze(l.math("fabs", p)), l.freeze(l.math("fabs", quotient))
+	rest := l.variable("rest", l.math("fma", ir.Apply(l.at, ir.Neg, t, times), size, l.math("fabs", x)))
+	l.set(rest, ir.Pick(ir.Binary(ir.Less, rest, ir.Float(t, 0)), ir.Plus(rest, size), rest))
+	// The test of the rest turns away what is not finite, and a quotient that fast math has left too small.
 	exact := ir.Binary(ir.And,
-		ir.Binary(ir.Less, l.math("fabs", quotient), ir.Float(t, math.Ldexp(1, fold.ModelOf(t.Kind).Digits-2))),
-		ir.Binary(ir.LessEqual, size, huge(t)))
-	rest := l.local(ir.Temp("rest", t))
-	l.when(exact, func() {
-		l.set(rest, l.math("fma", ir.Apply(l.at, ir.Neg, t, l.math("fabs", quotient)), size, l.math("fabs", x)))
-		l.set(rest, l.math("copysign", ir.Pick(ir.Binary(ir.Less, rest, ir.Float(t, 0)), ir.Plus(rest, size), rest), x))
-	}, func() { l.set(rest, ir.Binary(ir.Rem, x, p)) })
+		ir.Binary(ir.Less, times, ir.Float(t, math.Ldexp(1, fold.ModelOf(t.Kind).Digits-4))),
+		ir.Binary(ir.Less, rest, size))
+	l.when(exact, func() { l.set(rest, l.math("copysign", rest, x)) }, func() { l.set(rest, ir.Binary(ir.Rem, x, p)) })
 	return rest
 }
 

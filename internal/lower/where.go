@@ -33,10 +33,8 @@ func (l *lowerer) isPointwise(s *ir.Masked) bool {
 	for range ir.All[*ir.CallStmt](whole) {
 		ok = false
 	}
-	isSafe := func(r read) bool {
-		return !slices.ContainsFunc(targets, func(to ir.Expr) bool {
-			return l.aliases.MayOverlap(to, r.designator) && (!r.inStep || !l.aliases.SameElements(to, r.designator))
-		})
+	isThreatened := func(r read) bool {
+		return slices.ContainsFunc(targets, func(to ir.Expr) bool { return l.threatens(to, r) })
 	}
 	var check func(e ir.Expr)
 	check = func(e ir.Expr) {
@@ -54,7 +52,7 @@ func (l *lowerer) isPointwise(s *ir.Masked) bool {
 			reads[0].inStep = true
 		}
 		simple := e.Type().IsValue() && (e.Rank() == 0 || isVariable(e) && !ir.HasVectorSubscript(e))
-		ok = simple && !calls && !slices.ContainsFunc(reads, func(r read) bool { return !isSafe(r) })
+		ok = simple && !calls && !slices.ContainsFunc(reads, isThreatened)
 	}
 	ir.EachExpr(whole, func(e *ir.Expr) { check(*e) })
 	return ok

@@ -1,0 +1,108 @@
+package loops
+
+import "ferry/internal/ir"
+
+// variation says what may differ from one trip of a loop to another.
+type variation struct {
+	index   *ir.Var
+	changes map[*ir.Var]int  // see assigned
+	own     map[*ir.Var]bool // declared in the body, at any depth
+}
+
+func variationOf(index *ir.Var, body []ir.Stmt) variation {
+	v := variation{index, assigned(body), map[*ir.Var]bool{}}
+	for d := range ir.All[*ir.Declare](body) {
+		v.own[d.Var] = true
+	}
+	return v
+}
+
+// assigned counts the places in list that may change each variable.
+func assigned(list []ir.Stmt) map[*ir.Var]int {
+	count := map[*ir.Var]int{}
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Assign:
+			count[ir.Root(s.To)]++
+		case *ir.Do:
+			count[ir.Root(s.Var)] += 2
+		case *ir.Loop:
+			for _, r := range s.Ranges {
+				count[r.Var] += 2
+			}
+		case *ir.CallStmt:
+			count[ir.Root(s.Result)] += 2
+			for i, arg := range s.Call.Args {
+				if params := s.Call.Iface().Params; i >= len(params) || params[i].Intent() != ir.IntentIn && !params[i].Is(ir.ByValue) {
+					count[ir.Root(arg)] += 2
+				}
+			}
+		}
+		return true
+	})
+	delete(count, nil)
+	return count
+}
+
+// isFixed reports whether e, which may be nil, has one value in every trip.
+func (v variation) isFixed(e ir.Expr) bool {
+	fixed := true
+	ir.InspectExpr(e, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.Query:
+			fixed = fixed && isName(e.Object) && !v.own[ir.Root(e.Object)]
+			return false
+		case *ir.VarRef:
+			fixed = fixed && e.Var != v.index && v.changes[e.Var] == 0 && e.Rank() == 0 && e.Of.IsValue() && isPlain(e.Var)
+		case *ir.Operation, *ir.IntConst:
+		default:
+			fixed = false
+		}
+		return fixed
+	})
+	return fixed
+}
+
+// isName reports whether e is a variable or a component of one, with no subscript or substring on the way.
+func isName(e ir.Expr) bool {
+	for ; ir.Named(e) != nil; e = ir.Parent(e) {
+		if ir.Parent(e) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isPlain reports whether only a statement that names a variable can change it.
+func isPlain(v *ir.Var) bool {
+	return v.Storage != ir.InArea && v.Storage != ir.Associated && !v.IsIndirect() && !v.Is(ir.Target|ir.Volatile|ir.Asynchronous)
+}
+
+// isOffsetFrom reports whether e is index, plus or minus something fixed.
+func isOffsetFrom(e ir.Expr, index *ir.Var, isFixed func(ir.Expr) bool) bool {
+	switch e := e.(type) {
+	case *ir.VarRef:
+		return e.Var == index
+	case *ir.Operation:
+		switch {
+		case e.Op == ir.Paren, e.Op == ir.Convert && e.Args[0].Type().Category == ir.Integer && e.Args[0].Type().Kind <= e.Of.Kind:
+			return isOffsetFrom(e.Args[0], index, isFixed)
+		case e.Op == ir.Add && isFixed(e.Args[0]):
+			return isOffsetFrom(e.Args[1], index, isFixed)
+		}
+		return asSum(e) != nil && isFixed(e.Args[1]) && isOffsetFrom(e.Args[0], index, isFixed)
+	default:
+		return false
+	}
+}
+
+// isBrief reports whether e is fit to stand in for a variable. Values that stand in each other could double at each step.
+func isBrief(e ir.Expr) bool {
+	const mostNodes = 64
+	nodes := 0
+	ir.InspectExpr(e, func(ir.Expr) bool {
+		nodes++
+		return nodes <= mostNodes
+	})
+	return nodes <= mostNodes
+}
