@@ -100,8 +100,20 @@ func expandUnordered(x *operands) ir.Expr { return x.op(ir.Or, x.isNaN(x.args[0]
 // quietly compares only what is ordered, so that a quiet NaN raises no flag.
 func quietly(op ir.Op) func(*operands) ir.Expr {
 	return func(x *operands) ir.Expr {
-		return ir.Pick(expandUnordered(x), ir.Truth(op == ir.NotEqual), x.op(op, x.args...))
+		a, b := x.args[0], x.args[1]
+		if a.Type().Kind == 16 {
+			// LLVM would compare before it tests, by a routine that raises the flag.
+			a, b = x.rank(a), x.rank(b)
+		}
+		return ir.Pick(expandUnordered(x), ir.Truth(op == ir.NotEqual), x.op(op, a, b))
 	}
+}
+
+// rank returns an integer that is ordered as a real is.
+func (x *operands) rank(e ir.Expr) ir.Expr {
+	size := x.folded(ir.Apply(x.at, ir.Bitcast, ir.Type{Category: ir.Integer, Kind: e.Type().Kind}, x.abs(e)))
+	sign := x.folded(ir.Apply(x.at, ir.Bitcast, size.Type(), e))
+	return ir.Pick(x.with(ir.Less, sign, 0), x.op(ir.Neg, size), size)
 }
 
 // signaling raises the invalid flag itself, since the optimizer takes any comparison to be quiet.
