@@ -29,7 +29,7 @@ STDLIB_SOURCES := $(wildcard stdlib/*.[fF]90 stdlib/support/*.[fF]90 stdlib/mpi/
 MPI_GLUE := $(OBJ)/mpi/glue3.f90 $(OBJ)/mpi/glue4.f90
 STDLIB_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(STDLIB_SOURCES)) $(MPI_GLUE:=.o)
 # Of two definitions for a GPU the first holds.
-GPU_SOURCES := $(wildcard stdlib/gpu/*.f90 stdlib/i*.f90 stdlib/support/*string.f90) $(addprefix stdlib/support/,erfc_scaled.f90 specific.f90 token.f90)
+GPU_SOURCES := $(wildcard stdlib/gpu/*.f90 stdlib/i*.f90 stdlib/omp_lib.f90 stdlib/support/*string.f90) $(addprefix stdlib/support/,erfc_scaled.f90 specific.f90 token.f90)
 GPU_PARTS := $(patsubst stdlib/%,$(OBJ)/%.gpu,$(GPU_SOURCES))
 HEADERS := $(patsubst stdlib/%,$(LIB)/%,$(wildcard stdlib/include/*))
 

@@ -37,10 +37,12 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	if direct.Proc.Prefix != 0 {
 		g.prefixFunction(direct.Proc)
 	}
-	if g.frames[direct.Proc.Host].isPassed() {
+	if f := g.frames[direct.Proc.Host]; f.isPassed() {
 		c.args = append(c.args, g.frame.With(g.chainAttr()))
+	} else if f != nil {
+		g.Store(g.frame, g.gpuAddress(gpuChain), 0)
 	}
-	return c.finish(g.Declare(g.calleeName(direct.Proc), c.returned.llvmResult(), c.args, calleeAttrs(direct.Proc)))
+	return c.finish(g.Declare(g.calledForm(direct.Proc), c.returned.llvmResult(), c.args, calleeAttrs(direct.Proc)))
 }
 
 func calleeAttrs(p *ir.Proc) string {

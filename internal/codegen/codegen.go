@@ -55,6 +55,9 @@ type unit struct {
 	variants  map[string]string
 	kept      []llvm.Value // what LLVM must keep as it is
 
+	hostForms  map[string]bool // by LinkName
+	inHostForm bool
+
 	gpuSymbols image // of abi.Symbol
 	code       ir.GPUCode
 	kernel     *ir.Kernel // that is being emitted
@@ -79,7 +82,7 @@ func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *dia
 		Options: opts, Module: m, source: set, log: log,
 		statics: map[*ir.Var]llvm.Value{}, areas: map[any]*area{}, constants: map[string]llvm.Value{},
 		tables: map[string]*ir.Table{}, frames: map[*ir.Proc]*frame{}, internals: map[*ir.Proc][]*ir.Proc{},
-		variants: map[string]string{},
+		variants: map[string]string{}, hostForms: map[string]bool{},
 	}
 	m.Unoptimized = !opts.Optimize
 	if opts.Debug {
@@ -90,6 +93,9 @@ func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *dia
 	}
 	for _, p := range u.Procs {
 		out.internals[p.Host] = append(out.internals[p.Host], p)
+		if opts.Optimize && p.Is(ir.HasHostForm) {
+			out.hostForms[p.LinkName] = true
+		}
 	}
 	return out
 }
@@ -99,6 +105,12 @@ func (u *unit) procs(host *ir.Proc) {
 	for _, p := range u.internals[host] {
 		u.proc(p)
 		u.procs(p)
+		if u.hostForms[p.LinkName] {
+			u.inHostForm = true
+			u.proc(p)
+			u.procs(p)
+			u.inHostForm = false
+		}
 	}
 }
 

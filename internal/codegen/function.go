@@ -65,7 +65,7 @@ func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs 
 }
 
 func (u *unit) proc(p *ir.Proc) {
-	symbol := llvm.Global(p.LinkName)
+	symbol := llvm.Global(u.formName(p))
 	if !u.Claim(symbol) {
 		u.log.Error(p.At, "the global name of %s is already used in this file", p.Name)
 		return
@@ -76,6 +76,9 @@ func (u *unit) proc(p *ir.Proc) {
 	g.receiveResult(p, returned)
 	g.receiveDummies(p, returned)
 	g.inScope(p.Body, func() {
+		if u.hasHostForm(p) && !u.inHostForm {
+			g.handOverToHostForm(p, returned.llvmResult())
+		}
 		g.enterFrame(p)
 		for _, s := range p.Body {
 			g.stmt(s)
@@ -102,12 +105,15 @@ func (u *unit) procAttrs(p *ir.Proc) string {
 			}
 		}
 	}
+	if u.hasHostForm(p) && !u.inHostForm {
+		return "optsize" // which is quicker to compile, and only sim runs it
+	}
 	return ""
 }
 
 func (u *unit) linkage(p *ir.Proc) string {
 	switch {
-	case p.Host != nil || p.Is(ir.Startup) || u.gpu:
+	case p.Host != nil || p.Is(ir.Startup) || u.gpu || u.inHostForm:
 		return "internal"
 	case p.Is(ir.Generated):
 		return "linkonce_odr hidden"

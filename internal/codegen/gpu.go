@@ -101,6 +101,9 @@ func (g *gen) receiveParam(param ir.KernelParam, block llvm.Value) *binding {
 
 func (u *unit) ambientFacts(v *ir.Var) (address llvm.Value, bytes int64) {
 	bytes = int64(len(ir.KernelParam{Var: v}.Facts())) * layout.Word
+	if v.Form == ir.AssumedRank {
+		bytes += layout.DescriptorSize(layout.MaxRank, true)
+	}
 	return u.blockMemory(llvm.Global(u.code.Ambient[v]), bytes), bytes
 }
 
@@ -243,7 +246,7 @@ func (g *gen) indirectCallee(e *ir.Call) llvm.Value {
 	if _, bound := e.Callee.(*ir.Dispatch); bound || !g.gpu {
 		return callee
 	}
-	callee = g.CallC(gpuname.CalleePrefix+gpuname.Signature(e.Iface(), e.Args), llvm.Ptr, callee)
+	callee = g.CallC(gpuname.CalleePrefix+gpuname.Signature(e.Iface(), e.Args), llvm.Ptr, g.openClosure(callee))
 	g.If(g.Compare("eq", callee, llvm.Null), func() {
 		g.stmts([]ir.Stmt{ir.Fail(e.At, "this call leads to no procedure with GPU code and these arguments")})
 	}, nil)

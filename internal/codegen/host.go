@@ -12,9 +12,13 @@ type frame struct {
 	words    int64
 	shared   map[*ir.Var]sharedBinding
 	closures map[*ir.Proc]int64 // the word that holds the entry point of each procedure used as a value
-	// slot takes the place of the chain and of closures on a GPU. Each thread has its own, which holds the frame's address.
-	slot *ir.Var
+	// inSlot says that the address comes in gpuChain, since a call through a pointer cannot add an argument.
+	inSlot bool
 }
+
+// A GPU cannot make entry points. There the value of a procedure that has a frame is the address of two
+// words in that frame: its own value, and the frame's address. A caller leaves the second in gpuChain.
+var gpuChain = &ir.Var{LinkName: "ferry.own.chain", Type: ir.Pointer, Attrs: ir.ThreadLocal}
 
 type sharedBinding struct {
 	*binding
@@ -23,7 +27,7 @@ type sharedBinding struct {
 
 func (f *frame) holds(v *ir.Var) bool { return f != nil && f.shared[v].binding != nil }
 
-func (f *frame) isPassed() bool { return f != nil && f.slot == nil }
+func (f *frame) isPassed() bool { return f != nil && !f.inSlot }
 
 func sharesVariables(p *ir.Proc) bool {
 	for s := range ir.All[*ir.Declare](p.Body) {
@@ -39,7 +43,7 @@ func (g *gen) enterFrame(p *ir.Proc) {
 		if f := g.frames[p.Host]; f.isPassed() {
 			g.frame = g.Param(llvm.Ptr, g.chainAttr())
 		} else if f != nil {
-			g.AtEntry(func() { g.frame = g.Load(llvm.Ptr, g.gpuAddress(f.slot), 0) })
+			g.AtEntry(func() { g.frame = g.Load(llvm.Ptr, g.gpuAddress(gpuChain), 0) })
 		}
 		return
 	}
@@ -49,15 +53,17 @@ func (g *gen) enterFrame(p *ir.Proc) {
 	f := &frame{shared: map[*ir.Var]sharedBinding{}, closures: map[*ir.Proc]int64{}}
 	g.frames[p], g.frame = f, g.Fresh(llvm.Ptr)
 	values := g.usedAsValues(p)
-	if g.gpu && len(values) > 0 {
-		f.slot = &ir.Var{LinkName: p.LinkName + ".frame.slot", Type: ir.Pointer, Attrs: ir.ThreadLocal}
-		g.Store(g.frame, g.gpuAddress(f.slot), 0)
-		return
-	}
+	f.inSlot = g.gpu && len(values) > 0
 	for _, internal := range values {
-		closure := g.CallC("ferry_closure", llvm.Ptr, g.site(internal.At), llvm.Global(internal.LinkName), g.frame)
-		g.Store(closure, g.frame, f.words*layout.Word)
 		f.closures[internal] = f.words
+		if f.inSlot {
+			g.Store(g.entryOf(internal), g.frame, f.words*layout.Word)
+			g.Store(g.frame, g.frame, (f.words+1)*layout.Word)
+			f.words += 2
+			continue
+		}
+		closure := g.CallC("ferry_closure", llvm.Ptr, g.site(internal.At), llvm.Global(g.formName(internal)), g.frame)
+		g.Store(closure, g.frame, f.words*layout.Word)
 		f.words++
 		g.onExit(func() { g.CallC("ferry_closure_free", llvm.Void, closure) })
 	}
@@ -127,10 +133,23 @@ func (g *gen) fromFrame(v *ir.Var) *binding {
 
 // procValue is an entry point for p that any caller can use.
 func (g *gen) procValue(p *ir.Proc) llvm.Value {
-	if f := g.frames[p.Host]; f.isPassed() {
+	switch f := g.frames[p.Host]; {
+	case f == nil:
+		return g.entryOf(p)
+	case f.inSlot:
+		return g.Offset(g.frame, llvm.Word(f.closures[p]*layout.Word))
+	default:
 		return g.Load(llvm.Ptr, g.frame, f.closures[p]*layout.Word)
 	}
-	return g.entryOf(p)
+}
+
+// openClosure prepares a GPU's call of a procedure value, and returns the value of the procedure alone.
+func (g *gen) openClosure(value llvm.Value) llvm.Value {
+	isClosure := g.Compare("ne", g.CallC("ferry_gpu_on_stack", llvm.I32, value), llvm.Int(llvm.I32, 0))
+	return g.ChooseOne(isClosure, func() llvm.Value {
+		g.Store(g.Load(llvm.Ptr, value, layout.Word), g.gpuAddress(gpuChain), 0)
+		return g.Load(llvm.Ptr, value, 0)
+	}, func() llvm.Value { return value })
 }
 
 func (u *unit) procSymbol(p *ir.Proc) llvm.Value {

@@ -8,6 +8,7 @@ import (
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
 	"ferry/internal/source"
+	"ferry/internal/threads/state"
 	"ferry/runtime/abi"
 )
 
@@ -50,6 +51,9 @@ func (u *unit) site(at source.Span) llvm.Value {
 func (g *gen) staticAddress(v *ir.Var) llvm.Value {
 	if g.gpu {
 		return g.gpuAddress(v)
+	}
+	if g.inHostForm && state.IsCallersSpace(v) {
+		return g.constantData(&image{size: layout.Word}, layout.Word)
 	}
 	if !v.Is(ir.OnDevice) {
 		return g.hostAddress(v)

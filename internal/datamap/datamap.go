@@ -25,6 +25,7 @@ func Run(p *ir.Proc) {
 		if types == nil {
 			types = newRecords()
 		}
+		joinCommonMembers(data)
 		d := directive{Data: data, records: types, entries: entriesOf(data)}
 		if data.Action == ir.ListItems {
 			return d.listItems(p)

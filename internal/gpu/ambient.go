@@ -48,10 +48,6 @@ func (n *node) refusedVariable(at source.Span, v *ir.Var) fault {
 		return fault{at, fmt.Sprintf("'%s' is threadprivate, so it has no copy on the GPU", v.Name), "pass it as an argument"}
 	case v.IsIndirect() && changesCell(n.proc.Body, v):
 		return fault{at, fmt.Sprintf("'%s' is allocated or pointed here, and only its data is on the GPU", v.Name), gpulink.DeclareAdvice}
-	case v.Form == ir.AssumedRank:
-		f := unsupported(at, "using the host's assumed-rank variable '%s'", v.Name)
-		f.help = "pass it as an argument"
-		return f
 	default:
 		n.ambient, n.code.Ambient[v] = append(n.ambient, v), n.ambientName(v)
 		need := gpulink.Need{Name: n.ambientName(v), FactBytes: int64(len(ir.KernelParam{Var: v}.Facts())) * layout.Word}

@@ -92,9 +92,11 @@ func isBarrier(s ir.Stmt) bool {
 }
 
 // threadState names one of the variables that tell a procedure who runs it. Each thread has its own.
-func threadState(name string) ir.Expr {
+func threadState(name string) ir.Expr { return ownVariable(name, ir.Int32) }
+
+func ownVariable(name string, t ir.Type) ir.Expr {
 	name = "ferry.own." + name
-	return ref(&ir.Var{Name: name, LinkName: name, Type: ir.Int32, Storage: ir.Global, Attrs: ir.ThreadLocal | ir.Synthetic})
+	return ref(&ir.Var{Name: name, LinkName: name, Type: t, Storage: ir.Global, Attrs: ir.ThreadLocal | ir.Synthetic})
 }
 
 // cloned copies statements, which passes change in place. The copies have the same variables and labels.

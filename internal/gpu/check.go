@@ -135,9 +135,6 @@ func (n *node) refusedExpr(at source.Span, e ir.Expr) fault {
 	case *ir.VarRef:
 		return n.refusedVariable(at, e.Var)
 	case *ir.ProcRef:
-		if host := e.Proc.Host; host != nil && host.Is(ir.Recursive) && !n.isHostBound(host) && sharesVariables(host) {
-			return unsupported(at, "using '%s', which is inside a recursive procedure, as a value", e.Proc.Name)
-		}
 		return n.call(at, e.Proc)
 	case *ir.Dispatch:
 		name := "a procedure of its type"
@@ -221,10 +218,10 @@ func isOnDevice(p *ir.Proc) bool {
 	switch p.LinkName {
 	case "omp_get_max_threads", "omp_get_num_threads", "omp_get_thread_num", "malloc", "free",
 		"ferry_io", "ferry_stop", "ferry_fail", "ferry_exit", "ferry_abort", "ferry_split_", "ferry_tokenize_",
-		"ferry_omp_move_in", "ferry_omp_move_out", "ferry_omp_align", "ferry_omp_init_allocator", "omp_destroy_allocator":
+		"ferry_omp_error", "ferry_omp_move_in", "ferry_omp_move_out", "ferry_omp_align", "ferry_omp_init_allocator", "omp_destroy_allocator":
 		return true
 	}
-	return p.Is(ir.Pure) && intrinsicNames[p.LinkName] == "" || strings.HasPrefix(p.LinkName, "ferry_gpu_")
+	return p.Is(ir.Pure) && intrinsicNames[p.LinkName] == "" || strings.HasPrefix(p.LinkName, "ferry_gpu_") || strings.HasPrefix(p.LinkName, "ferry_omp_task_")
 }
 
 // intrinsicNames has the user's names for the routines whose own would not tell.

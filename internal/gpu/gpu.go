@@ -111,7 +111,7 @@ func (u *unit) prepare() {
 		if _, hostBound := u.hostBound[p]; !hostBound {
 			knowDevice(p.Body)
 			pruneDeadBranches(p.Body)
-			dropOrdering(p.Body)
+			runTasksAtOnce(p.Body)
 			u.nodeOf(p).refuseIO(p.Body)
 		}
 		iolower.Run(p, u.log)

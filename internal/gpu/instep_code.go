@@ -79,9 +79,10 @@ func (t *inStep) runWide(p place, s ir.Stmt) ir.Stmt {
 	}
 	var code scope
 	if is[*ir.Parallel](s) && needsState(body) {
-		override(&code, "threads", t.size)
-		override(&code, "crew", t.size)
-		override(&code, "level", i32(1))
+		override(&code, threadState("threads"), t.size)
+		override(&code, threadState("crew"), t.size)
+		override(&code, threadState("level"), i32(1))
+		enterTask(&code, ir.I64(0))
 	}
 	return code.end(block(all.rewritten(body)...))
 }

@@ -95,7 +95,7 @@ func (l *launcher) write() {
 	}
 	var steps, buffers, loops []ir.Expr
 	for _, s := range l.steps {
-		steps = append(steps, addressOf(ref(kernelRecord(s))), l.translated(s.blocks), l.translated(s.threads))
+		steps = append(steps, addressOf(ref(kernelRecord(s))), l.translated(s.blocks), l.threadsOf(s))
 	}
 	for _, b := range l.buffers {
 		buffers = append(buffers, l.translated(b.bytes), ir.I64(b.offset))
@@ -108,14 +108,22 @@ func (l *launcher) write() {
 		ir.I64(int64(len(l.steps))), l.words("steps", steps...),
 		addressOf(ref(params)), ir.I64(l.paramBytes),
 		ir.I64(int64(len(l.buffers))), l.words("buffers", buffers...),
-		ir.I64(int64(len(l.loops))), l.words("loops", loops...), addressOf(ref(l.loans())))
+		ir.I64(int64(len(l.loops))), l.words("loops", loops...), addressOf(l.linked(gpuname.LoansPrefix)))
 	l.data.Launch = &ir.Launch{Setup: l.code, Record: record}
 }
 
-// loans returns an empty abi.Loans. As a common block, it gives way to one that the link defines.
-func (l *launcher) loans() *ir.Var {
-	area := &ir.Area{LinkName: gpuname.LoansPrefix + l.proc.LinkName, Size: layout.Word}
-	return &ir.Var{Name: "loans", Type: ir.Int64, Storage: ir.InArea, Area: area, Attrs: ir.Synthetic | ir.Target}
+// linked returns a word about the construct that is 0. As a common block, it gives way to one that the link defines.
+func (l *launcher) linked(prefix string) ir.Expr {
+	area := &ir.Area{LinkName: prefix + l.proc.LinkName, Size: layout.Word}
+	return ref(&ir.Var{Name: "linked", Type: ir.Int64, Storage: ir.InArea, Area: area, Attrs: ir.Synthetic | ir.Target})
+}
+
+func (l *launcher) threadsOf(s *step) ir.Expr {
+	threads := l.translated(s.threads)
+	if !s.yields {
+		return threads
+	}
+	return ir.Pick(equal(l.linked(gpuname.AlonePrefix), ir.I64(0)), i64(threads), ir.I64(1))
 }
 
 // kernelRecord returns a static abi.Kernel.
@@ -144,6 +152,8 @@ func (l *launcher) send(p param, params ir.Expr) {
 	case l.bound[p.Var] || !p.Ambient || v.Type.Category == ir.Procedure:
 	case v.Form == ir.AssumedSize:
 		l.data.Items = append(l.data.Items, ir.MapItem{Where: l.data.Where, Object: ir.Ref(l.data.At, v), Binds: v, Flags: abi.MapNoCreate | abi.MapImplicit})
+	case v.Form == ir.AssumedRank:
+		l.data.Items = append(l.data.Items, ir.MapItem{Where: l.data.Where, Object: ir.Ref(l.data.At, v), Binds: v, Flags: l.mapFlags(ambientFlags(p.changed))})
 	default:
 		object = l.mappedPointer(v, p.changed)
 	}
@@ -196,13 +206,23 @@ func (l *launcher) mappedCopy(v *ir.Var) ir.Expr {
 	return copied
 }
 
+func ambientFlags(changed bool) abi.MapFlags {
+	if changed {
+		return abi.MapTo | abi.MapFrom | abi.MapImplicit
+	}
+	return abi.MapTo | abi.MapImplicit
+}
+
+func (l *launcher) mapFlags(flags abi.MapFlags) abi.MapFlags {
+	if l.openMP {
+		flags |= abi.MapOpenMP
+	}
+	return flags | abi.MapDeep
+}
+
 // mappedPointer returns a pointer to the device's copy of v, which the construct makes if there is none.
 func (l *launcher) mappedPointer(v *ir.Var, changed bool) ir.Expr {
-	flags := abi.MapTo | abi.MapImplicit
-	if changed {
-		flags |= abi.MapFrom
-	}
-	pointer := l.mappedCell(v, ir.IsPointer, flags)
+	pointer := l.mappedCell(v, ir.IsPointer, ambientFlags(changed))
 	l.beforeConstruct(v, &ir.PointAt{Where: l.data.Where, Pointer: pointer, Target: ref(v)})
 	return pointer
 }
@@ -220,11 +240,8 @@ func (l *launcher) mappedCell(v *ir.Var, attr ir.Attr, flags abi.MapFlags) ir.Ex
 	if v.Type.Category == ir.Character && v.Type.Len == ir.Unknown {
 		cell.Attrs |= ir.DeferredLen
 	}
-	if l.openMP {
-		flags |= abi.MapOpenMP
-	}
 	whole := ir.Ref(l.data.At, cell)
 	l.before = append(l.before, declare(cell))
-	l.data.Items = append(l.data.Items, ir.MapItem{Where: l.data.Where, Object: whole, Binds: cell, Flags: flags | abi.MapDeep})
+	l.data.Items = append(l.data.Items, ir.MapItem{Where: l.data.Where, Object: whole, Binds: cell, Flags: l.mapFlags(flags)})
 	return whole
 }

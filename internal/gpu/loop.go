@@ -42,8 +42,8 @@ func hideGangs(s *ir.Loop) {
 	isGangRoutine := func(call *ir.Call) bool { return call.Iface().Is(ir.GangRoutine) }
 	if holds(s.Body, func(s ir.Stmt) bool { return calls(s, isGangRoutine) }) {
 		var code scope
-		override(&code, "team", i32(0))
-		override(&code, "teams", i32(1))
+		override(&code, threadState("team"), i32(0))
+		override(&code, threadState("teams"), i32(1))
 		s.Body = append(code, block(s.Body...))
 	}
 }

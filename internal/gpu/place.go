@@ -81,9 +81,9 @@ func (p place) barrier() ir.Stmt {
 }
 
 // override gives a thread's state a value for the rest of a scope.
-func override(code *scope, name string, value ir.Expr) {
-	saved := code.let("saved", threadState(name))
-	code.add(set(threadState(name), value), &ir.Defer{Body: stmts(set(threadState(name), saved))})
+func override(code *scope, state, value ir.Expr) {
+	saved := code.let("saved", state)
+	code.add(set(state, value), &ir.Defer{Body: stmts(set(state, saved))})
 }
 
 func (p place) oneThread(s *ir.Parallel) ir.Stmt {
@@ -91,8 +91,9 @@ func (p place) oneThread(s *ir.Parallel) ir.Stmt {
 	code.fixed("unused", s.If)
 	code.fixed("unused", s.Threads)
 	if needsState(s.Body) {
-		override(&code, "threads", i32(1))
-		override(&code, "level", ir.Plus(threadState("level"), i32(1)))
+		override(&code, threadState("threads"), i32(1))
+		override(&code, threadState("level"), ir.Plus(threadState("level"), i32(1)))
+		enterTask(&code, ir.I64(0))
 	}
 	p.threads = alone()
 	return code.end(block(p.rewritten(s.Body)...))
@@ -107,8 +108,8 @@ func (p place) teamsInTurn(s *ir.Teams) ir.Stmt {
 	size := code.let("teams", ir.Binary(ir.Max, ir.As(ir.Int32, s.Count), i32(1)))
 	return code.end(counted(i32(0), size, i32(1), func(number ir.Expr) []ir.Stmt {
 		var team scope
-		override(&team, "team", number)
-		override(&team, "teams", size)
+		override(&team, threadState("team"), number)
+		override(&team, threadState("teams"), size)
 		p.teams = &crew{number, size}
 		return append(team, block(p.rewritten(s.Body)...))
 	}))

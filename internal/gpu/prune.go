@@ -29,22 +29,6 @@ func knowDevice(body []ir.Stmt) {
 	ir.EachExpr(body, func(e *ir.Expr) { *e = settle(*e) })
 }
 
-// dropOrdering removes what keeps tasks and iterations in order. A GPU runs each
-// task as soon as it is made, and all of an ordered loop on one thread.
-func dropOrdering(body []ir.Stmt) {
-	orders := func(call *ir.Call) bool {
-		name, isTask := strings.CutPrefix(call.Iface().LinkName, taskPrefix)
-		return isTask && slices.Contains([]string{"depend", "wait", "await", "yield", "group_begin", "group_end", "publish", "withdraw"}, name) ||
-			strings.HasPrefix(name, "__kmpc_doacross_")
-	}
-	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
-		if calls(s, orders) {
-			return block()
-		}
-		return s
-	})
-}
-
 // dropIdleAllocators removes the allocate clauses that ask for no alignment, since all of a GPU's allocators give the same memory.
 func dropIdleAllocators(u *ir.Unit) {
 	for _, p := range u.Procs {
@@ -57,8 +41,6 @@ func dropIdleAllocators(u *ir.Unit) {
 		}
 	}
 }
-
-const taskPrefix = "ferry_task_"
 
 // pruneDeadBranches removes the branches that constants rule out, which are not device code.
 func pruneDeadBranches(body []ir.Stmt) {

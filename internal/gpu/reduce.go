@@ -182,7 +182,7 @@ func (s *step) acrossGrid(combine []ir.Stmt, simple bool) ir.Stmt {
 	if simple && !holds(combine, is[*ir.Loop]) {
 		return code.end(s.byLastBlock(combine))
 	}
-	s.few = true
+	s.few, s.ordered = true, true
 	inside := place{step: s, teams: alone(), threads: alone()}
 	var turn ir.Stmt
 	switch {
@@ -195,9 +195,9 @@ func (s *step) acrossGrid(combine []ir.Stmt, simple bool) ir.Stmt {
 	}
 	ticket := ir.Load(ir.Int32, ref(s.scratch))
 	now := code.let("turn", i32(-1))
-	next := ir.Binary(ir.Rem, ir.Plus(blockIndex(), i32(1)), blockCount())
+	next := ir.Binary(ir.Rem, ir.Plus(s.number, i32(1)), blockCount())
 	return code.end(
-		when(isFirstThread(), while(ir.Binary(ir.NotEqual, now, blockIndex()), &ir.Atomic{Target: ticket, Old: now, Sequential: true})),
+		when(isFirstThread(), while(ir.Binary(ir.NotEqual, now, s.number), &ir.Atomic{Target: ticket, Old: now, Sequential: true})),
 		barrier(), turn, barrier(),
 		when(isFirstThread(), &ir.Atomic{Target: ticket, Value: next, Sequential: true}))
 }
@@ -218,7 +218,7 @@ func (s *step) byLastBlock(combine []ir.Stmt) ir.Stmt {
 			})
 		})
 	}
-	leave := eachSlot(func(c combination, slot func(ir.Expr) ir.Expr) ir.Stmt { return set(slot(blockIndex()), c.partial) })
+	leave := eachSlot(func(c combination, slot func(ir.Expr) ir.Expr) ir.Stmt { return set(slot(s.number), c.partial) })
 	gather := eachSlot(func(c combination, slot func(ir.Expr) ir.Expr) ir.Stmt {
 		var code scope
 		total := code.let("total", ir.Identity(c.op, c.shared.Type()))
@@ -231,8 +231,10 @@ func (s *step) byLastBlock(combine []ir.Stmt) ir.Stmt {
 	finished, earlier := sharedTemp(&code, s.inBlock, "finished", ir.Int32), code.let("earlier", i32(0))
 	counter := ir.Load(ir.Int32, ref(s.scratch))
 	arrive := &ir.Atomic{Target: counter, Old: earlier, Value: combined(ir.Add, earlier, i32(1))}
+	// Only a fence of the thread that read the counter acquires the others' results. The barrier passes that on.
+	acquire := when(equal(finished, blockCount()), &ir.Fence{})
 	return code.end(
-		when(isFirstThread(), block(leave...), &ir.Fence{}, arrive, set(finished, ir.Plus(earlier, i32(1)))),
+		when(isFirstThread(), block(leave...), &ir.Fence{}, arrive, set(finished, ir.Plus(earlier, i32(1))), acquire),
 		barrier(),
-		when(equal(finished, blockCount()), &ir.Fence{}, block(gather...), when(isFirstThread(), set(counter, i32(0)))))
+		when(equal(finished, blockCount()), block(gather...), when(isFirstThread(), set(counter, i32(0)))))
 }

@@ -116,8 +116,12 @@ func (u *unit) extractRegions(p *ir.Proc) {
 		u.nodeOf(r.proc).region = r
 		u.regions, u.Procs = append(u.regions, r), append(u.Procs, r.proc)
 		*slot = block()
+		if offloads, known := truthOf(data.If); known && !offloads && len(data.Body) == 0 {
+			return
+		}
 		for q := p; q != nil && !u.isHostBound(q); q = q.Host {
-			u.hostBound[q] = unsupported(data.At, "a compute construct in a procedure that device code calls")
+			u.hostBound[q] = fault{data.At, "a compute construct is not allowed in a procedure that device code calls",
+				"move its body into a procedure of its own, and call that from both places"}
 		}
 	})
 }

@@ -19,7 +19,7 @@ const scanBytes = 64
 // instead, which all of the next group read. So the grouping never depends on timing.
 //
 // Each word of a tile's slot in scratch memory has half a word of the values, and a flag
-// above that. So a value arrives with its flag, and neither side needs a fence.
+// above that. A relaxed atomic access to an aligned word is never torn, so a value arrives with its flag, and needs no fence.
 type gridScan struct {
 	*region
 	*ir.Scan

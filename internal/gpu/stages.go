@@ -19,6 +19,8 @@ type splitter struct {
 	serial    []ir.Stmt // since the last Teams
 	// guard says whether the branch that is being split is taken. It is nil outside any.
 	guard ir.Expr
+	// task has the buffers that carry taskStates from one serial kernel to the next, if they need that.
+	task []ir.Expr
 }
 
 // schedule makes the region's steps.
@@ -30,6 +32,7 @@ func (r *region) schedule() {
 	r.values = valuesOf(r)
 	sinkDeclarations(r.body.Body)
 	s := &splitter{region: r, invariant: map[*ir.Var]bool{}}
+	s.carryTask()
 	s.split(r.body)
 	s.endSerial()
 	for _, step := range r.steps {
@@ -213,7 +216,7 @@ func (s *splitter) isRepeatable(a *ir.Assign) bool {
 
 func (s *splitter) endSerial() {
 	if !isEmpty(s.serial) {
-		s.addStep(&ir.Teams{Body: s.serial}, nil)
+		s.addStep(&ir.Teams{Body: s.withTask(s.serial)}, nil)
 	}
 	s.serial = nil
 }
@@ -221,7 +224,7 @@ func (s *splitter) endSerial() {
 func (s *splitter) addStep(teams *ir.Teams, guard ir.Expr) {
 	proc := &ir.Proc{Name: s.owner.Name, LinkName: gpuname.Kernel(s.owner, s.number, len(s.steps)), At: s.body.At}
 	next := &step{region: s.region, Kernel: &ir.Kernel{Proc: proc, Construct: s.proc.LinkName}, inBlock: maps.Clone(s.shared), preamble: slices.Clone(s.preamble)}
-	if next.code = next.league(teams); guard != nil {
+	if next.code = next.numbered(teams); guard != nil {
 		next.code = when(guard, next.code)
 	}
 	s.steps = append(s.steps, next)

@@ -41,6 +41,29 @@ type step struct {
 	// wanted has the blocks that each loop across teams has work for, or nil where the host cannot tell.
 	wanted []ir.Expr
 	few    bool
+	// number is the block's. If the step is ordered, blocks wait for those with lower numbers.
+	number  ir.Expr
+	ordered bool
+	// yields says that a block has only one thread if the construct may change OpenMP's settings.
+	yields bool
+}
+
+// numbered returns the code of a kernel that runs teams. A GPU may start blocks in any order, and leave
+// some until others end. So those that wait for each other draw their numbers as they start.
+func (s *step) numbered(teams *ir.Teams) ir.Stmt {
+	var code scope
+	s.number = code.let("block", blockIndex())
+	body := s.league(teams)
+	if !s.ordered {
+		return code.end(body)
+	}
+	drawn, earlier := sharedTemp(&code, s.inBlock, "drawn", ir.Int32), code.let("earlier", i32(0))
+	counter := loadAt(ir.Int32, ref(s.scratch), ir.I64(abi.ScratchHeader/2))
+	return code.end(
+		when(isFirstThread(),
+			&ir.Atomic{Target: counter, Old: earlier, Value: combined(ir.Add, earlier, i32(1))}, set(drawn, earlier),
+			when(equal(ir.Plus(earlier, i32(1)), blockCount()), &ir.Atomic{Target: counter, Value: i32(0)})),
+		barrier(), set(s.number, drawn), body)
 }
 
 // league returns the code of a kernel that runs s.
@@ -49,7 +72,7 @@ type step struct {
 // Otherwise the threads of the whole grid are teams of one thread, and adjacent ones take adjacent iterations.
 func (s *step) league(teams *ir.Teams) ir.Stmt {
 	if scan := s.scans[teams]; scan != nil {
-		s.flags, s.scratchPerBlock = abi.KernelZeroed, scan.slotBytes
+		s.flags, s.scratchPerBlock, s.ordered = abi.KernelZeroed, scan.slotBytes, true
 		s.setThreads(ir.I64(gpuname.MaxThreads))
 		s.remark(teams, "the whole grid runs this scan in one pass")
 		return s.eachTeam(teams.Count, func(p place) []ir.Stmt {
@@ -62,6 +85,7 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 	body := func(p place) []ir.Stmt { return append(s.introduce(p, teams.Body, i32(1)), p.rewritten(teams.Body)...) }
 	switch {
 	case team != nil && (!free || team.hasInnerLoops && !team.collapseLanes(teams.Body)):
+		s.yields = s.openMP && s.asksIn(teams.Body)
 		s.setThreads(team.threads)
 		maps.Copy(s.inBlock, team.common)
 		s.remark(teams, "the threads of a block share the loops of each team or gang")
@@ -90,7 +114,7 @@ func (s *step) remark(teams *ir.Teams, text string) {
 
 func (s *step) setThreads(threads ir.Expr) {
 	s.threads, s.size, s.Threads = threads, register("threads"), gpuname.MaxThreads
-	if n, constant := ir.IntValue(threads); constant {
+	if n, constant := ir.IntValue(threads); constant && !s.yields {
 		s.size, s.Threads = i32(n), n
 	}
 }
@@ -98,7 +122,7 @@ func (s *step) setThreads(threads ir.Expr) {
 // everyTeam runs as many teams as the grid has room for.
 func (s *step) everyTeam(body func(place) []ir.Stmt) ir.Stmt {
 	var code scope
-	teams := &crew{blockIndex(), blockCount()}
+	teams := &crew{s.number, blockCount()}
 	if s.flat {
 		teams = &crew{code.let("team", ir.Plus(ir.Times(teams.number, s.size), threadIndex())), code.let("teams", ir.Times(teams.size, s.size))}
 	}
@@ -137,7 +161,7 @@ func (s *step) eachTeam(count ir.Expr, body func(place) []ir.Stmt) ir.Stmt {
 		return block(body(p)...)
 	}
 	if blocks := s.values.onHost(count); blocks != nil {
-		p.teams, p.concurrent, s.blocks = &crew{blockIndex(), blockCount()}, true, ir.Binary(ir.Max, i64(blocks), ir.I64(1))
+		p.teams, p.concurrent, s.blocks = &crew{s.number, blockCount()}, true, ir.Binary(ir.Max, i64(blocks), ir.I64(1))
 		code := block(body(p)...)
 		s.flags &^= abi.KernelFew
 		return code
@@ -155,10 +179,14 @@ func (s *step) introduce(p place, body []ir.Stmt, limit ir.Expr) []ir.Stmt {
 	if !needsState(body) {
 		return nil
 	}
-	return stmts(
+	list := stmts(
 		set(threadState("team"), p.teams.number), set(threadState("teams"), p.teams.size),
 		set(threadState("threads"), i32(1)), set(threadState("limit"), limit),
 		set(threadState("level"), i32(0)), set(threadState("crew"), i32(1)))
+	for _, name := range taskStates {
+		list = append(list, set(taskState(name), ir.I64(0)))
+	}
+	return list
 }
 
 // needsState reports whether list calls any procedure, since even a pure one may ask who runs it.

@@ -16,6 +16,7 @@ type borrower struct {
 	*Node
 	loans      []loan
 	paramBytes int64
+	alone      bool // see gpuname.AlonePrefix
 }
 
 // A loan has its facts from offset on in the kernels' parameters.
@@ -27,6 +28,7 @@ type loan struct {
 // settleConstructs works out what each compute construct must provide for the procedures that it leads to.
 func (p *Program) settleConstructs() {
 	needy := slices.ContainsFunc(p.reached, func(v *visit) bool { return v.node != nil && (len(v.node.Needs) > 0 || v.node.Joint != nil) })
+	needy = needy || reaches(p.reached, gpuname.NeedsOneThread)
 	for _, root := range p.roots() {
 		if root.Construct == nil {
 			continue
@@ -34,12 +36,17 @@ func (p *Program) settleConstructs() {
 		b := &borrower{Node: root, paramBytes: root.Construct.ParamBytes}
 		if p.borrowers = append(p.borrowers, b); needy {
 			visits := slices.DeleteFunc(p.walk([]*Node{root}), func(v *visit) bool { return v.node == nil })
+			b.alone = reaches(visits, gpuname.NeedsOneThread)
 			p.lendTo(b, visits)
 			p.fitBlockMemory(root.Construct, visits)
 		}
 		p.checkParamBytes(b)
 		p.definitions[spelled(gpuname.BorrowPrefix+b.Symbol)] = b.borrowing()
 	}
+}
+
+func reaches(visits []*visit, symbol string) bool {
+	return slices.ContainsFunc(visits, func(v *visit) bool { return v.call.Symbol == symbol })
 }
 
 // fitBlockMemory does without the joint forms for which a construct's blocks have no room.

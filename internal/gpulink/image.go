@@ -8,6 +8,7 @@ import (
 
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/llvm"
+	"ferry/runtime/abi"
 )
 
 // An Arch is an NVIDIA architecture by its compute capability: 90 for sm_90.
@@ -54,7 +55,9 @@ func (p *Program) Archs(extra []Arch) []Arch {
 func (p *Program) Image(archs []Arch, ptx [][]byte) []byte {
 	m := llvm.NewModule("gpu image")
 	for _, b := range p.borrowers {
-		b.defineLoans(m)
+		if b.defineLoans(m); b.alone {
+			m.Line("$ = hidden constant i64 1", llvm.Global(gpuname.AlonePrefix+b.Symbol))
+		}
 	}
 	codes := make([]llvm.Value, len(archs))
 	for i, arch := range archs {
@@ -65,7 +68,7 @@ func (p *Program) Image(archs []Arch, ptx [][]byte) []byte {
 	m.Line("@codes = private constant [# x {i64, ptr}] [#]", len(codes), llvm.Join(codes))
 	start, stop := llvm.Global("__start_"+gpuname.SymbolSection), llvm.Global("__stop_"+gpuname.SymbolSection)
 	m.Line("$ = extern_weak hidden global i8\n$ = extern_weak hidden global i8", start, stop)
-	m.Line("@image = private constant {i64, ptr, ptr, ptr} {i64 #, ptr @codes, #, #}", len(codes), start, stop)
+	m.Line("@image = private constant {i64, i64, ptr, ptr, ptr} {i64 #, i64 #, ptr @codes, #, #}", int64(abi.ImageVersion), len(codes), start, stop)
 	m.Line("$ = hidden constant ptr @image", llvm.Global(gpuname.Image))
 	f := m.NewFunc()
 	f.CallC("ferry_gpu_register", llvm.Void, llvm.Global("image"))

@@ -110,7 +110,7 @@ func (p *Program) Module(declare bool) (*Module, error) {
 		m.Text = fmt.Appendf(m.Text, "%s = type { %s }\n", gpuname.Params(b.Symbol), llvm.Bytes(b.paramBytes))
 		queue = append(queue, b.Construct.Kernels...)
 	}
-	seen := map[string]bool{}
+	seen, aligns := map[string]bool{}, reaches(p.reached, "ferry_omp_align")
 	for ; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if seen[name] {
@@ -127,6 +127,9 @@ func (p *Program) Module(declare bool) (*Module, error) {
 		if text == "" {
 			return nil, fmt.Errorf("device code needs %s, which is not supported yet on a GPU", name)
 		}
+		if aligns && strings.HasPrefix(text, "define ") && name != "ferry_gpu_malloc" && name != "ferry_gpu_free" {
+			text = alignedHeap.Replace(text)
+		}
 		m.Text, m.UsesMath = append(m.Text, text...), m.UsesMath || strings.HasPrefix(name, gpuname.MathPrefix)
 		for used, rest := nextSymbol(text); used != ""; used, rest = nextSymbol(rest) {
 			if _, own := strings.CutPrefix(used, name+".part"); !own && !seen[used] {
@@ -136,6 +139,9 @@ func (p *Program) Module(declare bool) (*Module, error) {
 	}
 	return m, nil
 }
+
+// alignedHeap is for a program whose ALLOCATE may align. DEALLOCATE may be anywhere, so all storage must come from omp_alloc.
+var alignedHeap = strings.NewReplacer("@malloc(", "@ferry.aligned_malloc(", "@free(", "@ferry.aligned_free(")
 
 // declaration returns the line with which some object declares a procedure.
 func (p *Program) declaration(name string) string {

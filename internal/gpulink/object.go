@@ -103,7 +103,7 @@ type Type struct {
 type Slot struct{ Symbol, Name string }
 
 // header starts each encoded Object. Its number changes whenever the encoding or the code's conventions do.
-const header = "ferry-gpu-2 "
+const header = "ferry-gpu-3 "
 
 // Encode returns o as one line of plain characters. The linker joins those of all objects.
 func (o *Object) Encode() []byte {

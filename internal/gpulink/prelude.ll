@@ -18,6 +18,18 @@ define internal void @ferry_gpu_free(i64 %address) {
   ret void
 }
 
+define internal ptr @ferry.aligned_malloc(i64 %bytes) {
+  %address = call i64 @omp_alloc(i64 %bytes, i64 1)
+  %memory = inttoptr i64 %address to ptr
+  ret ptr %memory
+}
+
+define internal void @ferry.aligned_free(ptr %memory) {
+  %address = ptrtoint ptr %memory to i64
+  call void @omp_free(i64 %address, i64 0)
+  ret void
+}
+
 ; The runtime sets this to the address of an abi.Reports.
 @ferry_gpu_reports = addrspace(1) externally_initialized global ptr null, align 8
 
@@ -31,6 +43,19 @@ define internal ptr @ferry_gpu_report_area() alwaysinline {
 define internal i64 @ferry_gpu_device_number() alwaysinline {
   %number = load i64, ptr addrspace(1) @ferry_gpu_device
   ret i64 %number
+}
+
+@ferry_gpu_devices = addrspace(1) externally_initialized global i64 0, align 8
+
+define internal i64 @ferry_gpu_device_count() alwaysinline {
+  %count = load i64, ptr addrspace(1) @ferry_gpu_devices
+  ret i64 %count
+}
+
+declare i64 @llvm.nvvm.read.ptx.sreg.globaltimer()
+define internal i64 @ferry_gpu_nanoseconds() alwaysinline {
+  %time = call i64 @llvm.nvvm.read.ptx.sreg.globaltimer()
+  ret i64 %time
 }
 
 define internal void @ferry_gpu_trap() alwaysinline noreturn {
@@ -165,6 +190,29 @@ define internal i32 @ferry_gpu_own_crew() alwaysinline {
   %at = getelementptr i32, ptr addrspace(3) @ferry.own.crew, i32 %thread
   %n = load i32, ptr addrspace(3) %at
   ret i32 %n
+}
+
+; The addresses of the words that describe the running thread's task.
+
+@ferry.own.settings = internal addrspace(3) global [256 x i64] undef, align 16
+define internal ptr @ferry_gpu_own_settings() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i64, ptr addrspacecast (ptr addrspace(3) @ferry.own.settings to ptr), i32 %thread
+  ret ptr %at
+}
+
+@ferry.own.nesting = internal addrspace(3) global [256 x i64] undef, align 16
+define internal ptr @ferry_gpu_own_nesting() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i64, ptr addrspacecast (ptr addrspace(3) @ferry.own.nesting to ptr), i32 %thread
+  ret ptr %at
+}
+
+@ferry.own.events = internal addrspace(3) global [256 x i64] undef, align 16
+define internal ptr @ferry_gpu_own_events() alwaysinline {
+  %thread = call i32 @ferry_gpu_thread()
+  %at = getelementptr i64, ptr addrspacecast (ptr addrspace(3) @ferry.own.events to ptr), i32 %thread
+  ret ptr %at
 }
 
 ; The value of the lane that is n further down, n further up, or numbered n.

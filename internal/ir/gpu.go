@@ -6,6 +6,13 @@ const HostOnly ProcAttr = 1 << 14
 // LaneRoutine marks ROUTINE GANG, WORKER or VECTOR, whose loops the lanes of the caller's gang may share.
 const LaneRoutine ProcAttr = 1 << 13
 
+// HasHostForm marks a procedure that looks for a device's copies of variables, or calls one that does, only
+// in case another file's device code calls it. When optimizing it gets a second form, which does not.
+const HasHostForm ProcAttr = 1 << 12
+
+// StaysOnHost marks a procedure that may call such second forms.
+const StaysOnHost ProcAttr = 1 << 11
+
 // Launch is what the host does to run an Offload on a GPU: Setup, and then a call
 // of the runtime with Record, the Address of an abi.Launch.
 type Launch struct {

@@ -54,6 +54,9 @@ func (f *Func) Param(t Type, attrs string) Value {
 	return v
 }
 
+// Params returns the parameters so far, with their attributes.
+func (f *Func) Params() []Value { return f.params }
+
 // Define adds the finished function to its module.
 func (f *Func) Define(linkage string, result Type, symbol Value, attrs string) {
 	if f.Reachable() {

@@ -130,7 +130,7 @@ func movesData(p *ir.Proc) bool {
 // that is neither its own nor declared for devices. Link variables are such, and those of its host.
 func (p *pass) findOuterVariables(used *usage) {
 	at := p.proc.At
-	lookup := &ir.Data{Where: ir.At(at), Action: ir.UseDevice, Device: i32(int64(abi.RunningDevice)), If: nonzero(state.Space(at))}
+	lookup := &ir.Data{Where: ir.At(at), Action: ir.UseDevice, Device: i32(int64(abi.RunningDevice)), If: nonzero(state.CallersSpace(at))}
 	for _, u := range used.vars {
 		switch v := u.v; {
 		case v.Is(ir.OnDevice|ir.ThreadLocal) || v.Type.Category == ir.Procedure || !u.needsData():
@@ -149,6 +149,24 @@ func (p *pass) findOuterVariables(used *usage) {
 	if len(lookup.Items) > 0 && start >= 0 {
 		lookup.Body = slices.Clone(p.proc.Body[start:])
 		p.proc.Body = append(p.proc.Body[:start], lookup)
+		p.looksUp = true
+	}
+}
+
+// markHostForms spares the host the lookups that are made only in case the link finds a call from device code.
+func markHostForms(procs []*ir.Proc, called map[*ir.Proc]exposure, lookingUp []*ir.Proc) {
+	callers := map[string][]*ir.Proc{}
+	for _, p := range procs {
+		if called[p] == unreached && called[p.Host] == unreached {
+			p.Attrs |= ir.StaysOnHost
+		}
+		eachProcRef(p.Body, func(ref *ir.ProcRef, _ bool) { callers[ref.Proc.LinkName] = append(callers[ref.Proc.LinkName], p) })
+	}
+	for ; len(lookingUp) > 0; lookingUp = lookingUp[1:] {
+		if p := cmp.Or(lookingUp[0].Host, lookingUp[0]); called[p] == maybeReached && !p.Is(ir.HasHostForm) {
+			p.Attrs |= ir.HasHostForm
+			lookingUp = append(lookingUp, callers[p.LinkName]...)
+		}
 	}
 }
 

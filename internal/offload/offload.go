@@ -17,7 +17,7 @@ type Options struct {
 	DeepCopy bool // -facc-deep-copy: OpenACC clauses follow allocatable components
 	GPU      bool // the unit is a GPU's copy, whose teams have threads to spare
 	// CheckedAtLink says that the link will join device code across files, so that any procedure may turn out to be
-	// some. Preparing them all for that keeps LLVM from inlining the small ones, which is why it is not always done.
+	// some. Preparing them all for that takes a second form of many, which is why it is not always done.
 	CheckedAtLink bool
 }
 
@@ -27,10 +27,16 @@ func Run(unit *ir.Unit, opts Options, log *diag.Log) {
 	inferPurity(unit, defined)
 	resident := residentVars(unit.Vars)
 	called := calledOnDevice(unit, defined, opts, log)
+	var lookingUp []*ir.Proc
 	for _, proc := range unit.Procs {
 		p := &pass{opts: opts, log: log, proc: proc, defined: defined, resident: resident, exposure: called[proc]}
 		p.run()
-		resident = p.resident
+		if resident = p.resident; p.looksUp {
+			lookingUp = append(lookingUp, proc)
+		}
+	}
+	if opts.CheckedAtLink && !opts.GPU {
+		markHostForms(unit.Procs, called, lookingUp)
 	}
 	if len(resident) > 0 {
 		unit.Procs = append(unit.Procs, startupProc(resident))
@@ -46,6 +52,7 @@ type pass struct {
 	defined map[string]*ir.Proc // see definitions
 
 	exposure exposure
+	looksUp  bool // see findOuterVariables
 
 	heirs     map[*ir.Var]bool       // see noteHeir
 	targeted  map[*ir.Label]bool     // the labels that something jumps to

@@ -112,6 +112,10 @@ func (p *pass) ompTarget(d *ir.Directive, ctx context) []ir.Stmt {
 		ctx.threadLimit = lesser(ctx.threadLimit, i32(deviceThreadLimit))
 	}
 	data := ompOperation(d, ir.Offload)
+	if p.opts.GPU && d.Clause(directive.OMPDevice).Modified("ancestor") {
+		data.If = ir.Truth(false)
+		return stmts(data) // Its body is no device code.
+	}
 	startAllocators(d)
 	used := p.usageOf(d.Body)
 	settled := directlyMapped(data.Items)

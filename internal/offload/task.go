@@ -30,7 +30,7 @@ func asFlag(cond ir.Expr, byDefault bool) ir.Expr {
 
 // ompTask hands a task to libomp, which runs it at once unless the team has other threads.
 func (p *pass) ompTask(d *ir.Directive, ctx context, beforeStart ...ir.Stmt) []ir.Stmt {
-	if p.opts.GPU && !d.Has(directive.OMPDetach) && !containsDirective(d.Body, directive.LeafOMPTarget) {
+	if p.opts.GPU && !containsDirective(d.Body, directive.LeafOMPTarget) {
 		return p.immediateTask(d, ctx)
 	}
 	var list []ir.Stmt

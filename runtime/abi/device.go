@@ -132,6 +132,9 @@ const (
 	MapAllocation
 	// MapZero fills a block that is created, and not copied in, with zeros.
 	MapZero
+	// MapAdjoins marks a member of a common block that shares a block with the one before it, which
+	// is an item too. A procedure that divides the common block in another way then finds it whole.
+	MapAdjoins
 )
 
 // An Item is one list item of a data clause.

@@ -19,11 +19,15 @@ package abi
 
 // An Image is the GPU code of one executable or shared library.
 type Image struct {
+	Version  int64 // ImageVersion
 	NumCodes int64
 	Codes    *PTX
 	// The symbols lie from Symbols up to SymbolsEnd. A name may repeat.
 	Symbols, SymbolsEnd *Symbol
 }
+
+// ImageVersion changes with the layout of any record here, except that a Launch always starts with its Image.
+const ImageVersion = 0x6665727279_000003
 
 // PTX is an Image's code for one architecture. A GPU runs the latest that is no later than itself.
 type PTX struct {
@@ -142,6 +146,9 @@ const (
 // DeviceSymbol names a variable of 8 bytes that the runtime sets to the GPU's number, if the PTX has it.
 const DeviceSymbol = "ferry_gpu_device"
 
+// DevicesSymbol names another, which it sets to the number of GPUs.
+const DevicesSymbol = "ferry_gpu_devices"
+
 // ReportsSymbol names a variable of 8 bytes, in the PTX of an Image that prints or stops.
 // The runtime sets it to the device's address of a zeroed Reports in page-locked host memory.
 const ReportsSymbol = "ferry_gpu_reports"
@@ -187,4 +194,7 @@ const (
 	ReportErrorStop
 	// ReportFailure is ferry_fail: the text is the format, and Words are its values.
 	ReportFailure
+	// ReportError and ReportWarning have the message of an error directive. The second is part of the output.
+	ReportError
+	ReportWarning
 )

@@ -16,6 +16,7 @@ type block struct {
 	host, device span
 	number       int // of the device
 	name         string
+	dims         []abi.Dim // that name has
 	site         *abi.Site
 	flags        abi.MapFlags
 	borrowed     bool        // the program owns the device memory
@@ -242,7 +243,7 @@ func (c *Checker) observeMemory(e *event.Event, host, device span) {
 }
 
 func (c *Checker) add(e *event.Event, host, device span) {
-	b := &block{device: device, number: e.Device, name: e.Name, site: e.Site, flags: e.Flags, borrowed: c.shadow.at(device.lo)&abi.OnDevice != 0}
+	b := &block{device: device, number: e.Device, name: e.Name, dims: slices.Clone(e.Dims), site: e.Site, flags: e.Flags, borrowed: c.shadow.at(device.lo)&abi.OnDevice != 0}
 	if !b.borrowed {
 		c.shadow.update(device, anyState, abi.OnDevice|abi.Undefined)
 	}

@@ -45,14 +45,6 @@ func (b *block) clauseAlso(direction abi.MapFlags) string {
 	}
 }
 
-// update advises a transfer from one side of b. One of the whole variable would do harm if some of that side is outdated or in transit.
-func (c *Checker) update(cure string, from span) string {
-	if c.reconcile(from, true); !c.shadow.has(from, outdated|abi.BeingWritten) {
-		return add(cure) + " before this line"
-	}
-	return "add " + fmt.Sprintf(cure, theElement) + " before this line, with a section that has only the outdated elements"
-}
-
 func verb(writes bool) string { return [...]string{"reads", "writes"}[plainly(writes)] }
 
 // faultOf starts a fault whose text goes on from "the host reads a(1)".
@@ -103,7 +95,7 @@ func (c *Checker) readsOutdated(u *Use, at uintptr) *Fault {
 	for b := range c.blocksOf(spanAt(at, 1)) {
 		if c.shadow.at(at+b.shift())&outdated == 0 {
 			f := c.faultOf(u, staleHostRead, ", but the device has a newer value").note(b.writerOf(deviceSide, at), "the device's copy was written here")
-			return f.mapped(b).help(f.caller.Kernel, c.update(b.dialect().toHost, b.device))
+			return f.mapped(b).help(f.caller.Kernel, c.update(u, b, hostSide, at))
 		}
 	}
 	l := c.lossAt(at, func(l *loss) bool { return l.block != nil })
@@ -152,7 +144,7 @@ func (c *Checker) explainOnDevice(u *Use, at uintptr) *Fault {
 	if b == nil || b.host.empty() {
 		return c.faultOf(u, "undefined-device-read", ", which was never set on the device").mapped(b)
 	}
-	host, update := at-b.shift(), c.update(b.dialect().toDevice, b.host)
+	host, update := at-b.shift(), c.update(u, b, deviceSide, at)
 	if c.shadow.at(at)&abi.Undefined != 0 {
 		f := c.faultOf(u, "undefined-device-read", ", which was never set on the device nor copied there").mapped(b)
 		return f.help(f.caller.Kernel, update+", or map it with "+b.clauseAlso(abi.MapTo))

@@ -56,6 +56,7 @@ type Device struct {
 	host            Host
 	limits          Limits
 	space           int // in the tables of declared variables
+	peers           int // how many GPUs there are
 	handle          int32
 	capacity        uintptr
 	capability      int64
@@ -106,9 +107,10 @@ func Open(host Host, limits Limits) ([]*Device, error) {
 		err = absent("NVIDIA's driver finds no GPU")
 	}
 	var devices []*Device
-	for i := 0; err == nil && i < min(int(count), abi.MaxSpaces-1); i++ {
+	peers := min(int(count), abi.MaxSpaces-1)
+	for i := 0; err == nil && i < peers; i++ {
 		d := &Device{
-			driver: driver, host: host, limits: limits, space: i + 1,
+			driver: driver, host: host, limits: limits, space: i + 1, peers: peers,
 			modules: map[*abi.Image]uintptr{}, kernels: map[*abi.Kernel]*kernel{},
 		}
 		for j := range d.ofThreads {

@@ -141,6 +141,7 @@ func (q *queue) link(module uintptr, image *abi.Image) {
 	}
 	set(&terminated(abi.ReportsSymbol)[0], q.openReports)
 	set(&terminated(abi.DeviceSymbol)[0], func() uintptr { return uintptr(q.space - 1) })
+	set(&terminated(abi.DevicesSymbol)[0], func() uintptr { return uintptr(q.peers) })
 	count := (uintptr(unsafe.Pointer(image.SymbolsEnd)) - uintptr(unsafe.Pointer(image.Symbols))) / unsafe.Sizeof(abi.Symbol{})
 	for _, symbol := range unsafe.Slice(image.Symbols, count) {
 		set(symbol.Name, func() uintptr {

@@ -61,12 +61,16 @@ func (q *queue) replay() {
 	output, used := r.host+reportsBytes, uintptr(atomic.LoadInt64(&record.Used))
 	for r.replayed+reportBytes <= min(used, outputBytes) {
 		report := (*abi.Report)(memory.Pointer(output + r.replayed))
-		if abi.ReportKind(atomic.LoadInt32((*int32)(&report.Kind))) != abi.ReportOutput {
+		kind := abi.ReportKind(atomic.LoadInt32((*int32)(&report.Kind)))
+		if kind == abi.ReportNone {
 			break
 		}
 		site, text, size := contents(report)
 		statement, last := report.Words[0], report.Words[1] == 1
-		r.replayed += size
+		if r.replayed += size; kind == abi.ReportWarning {
+			q.host.Warn(site, string(text))
+			continue
+		}
 		if r.unfinished[statement] = append(r.unfinished[statement], text...); last {
 			q.host.Print(site, r.unfinished[statement])
 			delete(r.unfinished, statement)

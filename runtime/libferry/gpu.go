@@ -65,6 +65,9 @@ func (gpuHost) Stop(site *abi.Site, ending *abi.Report, text string) {
 	if ending.Kind == abi.ReportFailure {
 		goFail(unsafe.Pointer(site), terminated, words[0], words[1], words[2])
 	}
+	if ending.Kind == abi.ReportError {
+		ferry_go_omp_error(unsafe.Pointer(site), 0, (*byte)(unsafe.Pointer(terminated)), int64(len(text)))
+	}
 	if text == "" {
 		terminated = nil
 	}

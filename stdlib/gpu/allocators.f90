@@ -12,7 +12,14 @@ module ferry_gpu_allocators
     integer(8) :: value
   end type
 
+  ! What lies before the memory: its size, and what malloc returned.
+  type header
+    integer(8) :: bytes, origin
+  end type
+
   interface
+    integer(8) function omp_get_default_allocator() bind(c)
+    end function
     integer(8) function malloc(bytes) bind(c)
       integer(8), value :: bytes
     end function
@@ -41,6 +48,7 @@ contains
   integer(8) function alignment_of(least, allocator) result(alignment)
     integer(8), value :: least, allocator
     alignment = max(least, heap_alignment)
+    if (allocator == 0) allocator = omp_get_default_allocator()
     if (popcnt(allocator) == 1) alignment = max(alignment, allocator)
   end function
 
@@ -50,11 +58,10 @@ contains
     call c_f_pointer(transfer(address, c_null_ptr), bytes, [count])
   end function
 
-  ! The word before the memory holds what malloc returned.
-  function origin_of(address) result(origin)
+  function header_of(address) result(h)
     integer(8), value :: address
-    integer(8), pointer :: origin
-    call c_f_pointer(transfer(address - 8, c_null_ptr), origin)
+    type(header), pointer :: h
+    call c_f_pointer(transfer(address - heap_alignment, c_null_ptr), h)
   end function
 
   integer(8) function omp_aligned_alloc(least, bytes, allocator) result(address) bind(c)
@@ -66,7 +73,7 @@ contains
     origin = malloc(bytes + alignment)
     if (origin == 0) return
     address = iand(origin + alignment, -alignment)
-    origin_of(address) = origin
+    header_of(address) = header(bytes, origin)
   end function
 
   integer(8) function omp_alloc(bytes, allocator) bind(c)
@@ -87,8 +94,21 @@ contains
 
   subroutine omp_free(address, allocator) bind(c)
     integer(8), value :: address, allocator
-    if (address /= 0) call free(origin_of(address))
+    type(header) :: h
+    if (address == 0) return
+    h = header_of(address)
+    call free(h%origin)
   end subroutine
+
+  integer(8) function omp_realloc(former, bytes, allocator, former_allocator) result(address) bind(c)
+    integer(8), value :: former, bytes, allocator, former_allocator
+    type(header) :: h
+    address = omp_alloc(bytes, merge(former_allocator, allocator, allocator == 0))
+    if (former == 0 .or. address == 0 .and. bytes > 0) return
+    h = header_of(former)
+    call move(bytes_at(address, min(bytes, h%bytes)), bytes_at(former, min(bytes, h%bytes)))
+    call omp_free(former, former_allocator)
+  end function
 
   integer(8) function ferry_omp_move_in(site, home, bytes, least, allocator) result(place) bind(c)
     integer(8), value :: site, home, bytes, least, allocator
@@ -112,11 +132,14 @@ contains
     to = from
   end subroutine
 
-  ! What ALLOCATE makes must stay as malloc returned it, since DEALLOCATE may be anywhere.
+  ! In a program that calls this, the link has ALLOCATE and DEALLOCATE use omp_alloc and omp_free.
   subroutine ferry_omp_align(site, address, bytes, least, allocator) bind(c)
     integer(8), value :: site, bytes, least, allocator
-    integer(8), intent(in) :: address
-    if (alignment_of(least, allocator) > heap_alignment) &
-      call ferry_fail(site, 'ALLOCATE on a GPU aligns to no more than %d bytes'//achar(0), heap_alignment, 0_8, 0_8)
+    integer(8), intent(inout) :: address
+    integer(8) :: place
+    if (bytes == 0 .or. mod(address, alignment_of(least, allocator)) == 0) return
+    place = ferry_omp_move_in(site, address, bytes, least, allocator)
+    call omp_free(address, allocator)
+    address = place
   end subroutine
 end module

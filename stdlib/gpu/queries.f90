@@ -18,6 +18,10 @@ module ferry_gpu_queries
     end function
     integer(8) function ferry_gpu_device_number() bind(c)
     end function
+    integer(8) function ferry_gpu_device_count() bind(c)
+    end function
+    integer(8) function ferry_gpu_nanoseconds() bind(c)
+    end function
   end interface
 end module
 
@@ -39,11 +43,6 @@ end function
 integer function ferry_omp_get_num_teams()
   use ferry_gpu_queries
   ferry_omp_get_num_teams = ferry_gpu_own_teams()
-end function
-
-integer function omp_get_max_threads()
-  use ferry_gpu_queries
-  omp_get_max_threads = ferry_gpu_own_limit()
 end function
 
 integer function omp_get_thread_limit()
@@ -94,19 +93,7 @@ integer function omp_get_num_procs()
   omp_get_num_procs = ferry_gpu_own_limit()
 end function
 
-! A construct may get fewer threads than it asks for, only the outermost gets more than one, and none can be cancelled.
-logical function omp_get_dynamic()
-  omp_get_dynamic = .true.
-end function
-
-logical function omp_get_nested()
-  omp_get_nested = .false.
-end function
-
-integer function omp_get_max_active_levels()
-  omp_get_max_active_levels = 1
-end function
-
+! Only the outermost construct gets more than one thread, and none can be cancelled.
 integer function omp_get_supported_active_levels()
   omp_get_supported_active_levels = 1
 end function
@@ -118,6 +105,66 @@ end function
 integer function omp_get_max_task_priority()
   omp_get_max_task_priority = 0
 end function
+
+integer function ferry_omp_get_num_devices()
+  use ferry_gpu_queries
+  ferry_omp_get_num_devices = int(ferry_gpu_device_count())
+end function
+
+integer function ferry_omp_get_initial_device()
+  use ferry_gpu_queries
+  ferry_omp_get_initial_device = int(ferry_gpu_device_count())
+end function
+
+! The clock counts from 1970. Its low bits, which last for 52 days, fit a real exactly.
+real(8) function omp_get_wtime()
+  use ferry_gpu_queries
+  omp_get_wtime = 1d-9*ibits(ferry_gpu_nanoseconds(), 0, 52)
+end function
+
+real(8) function omp_get_wtick()
+  omp_get_wtick = 1d-6
+end function
+
+! Only the host can set these two.
+integer function omp_get_max_teams()
+  omp_get_max_teams = 0
+end function
+
+integer function omp_get_teams_thread_limit()
+  omp_get_teams_thread_limit = 0
+end function
+
+! A GPU has no places to bind threads to.
+integer function omp_get_proc_bind()
+  omp_get_proc_bind = 0
+end function
+
+integer function omp_get_num_places()
+  omp_get_num_places = 0
+end function
+
+integer function omp_get_place_num()
+  omp_get_place_num = -1
+end function
+
+integer function omp_get_partition_num_places()
+  omp_get_partition_num_places = 0
+end function
+
+subroutine omp_get_partition_place_nums(places)
+  integer :: places(*)
+end subroutine
+
+integer function omp_get_place_num_procs(place) bind(c)
+  integer, value :: place
+  omp_get_place_num_procs = 0
+end function
+
+subroutine omp_get_place_proc_ids(place, ids) bind(c)
+  integer, value :: place
+  integer :: ids(*)
+end subroutine
 
 ! The compiler calls these by their names in C.
 integer function c_max_threads() bind(c, name="omp_get_max_threads")

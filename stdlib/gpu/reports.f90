@@ -9,7 +9,7 @@ module ferry_gpu_reports
     integer(8) :: words(3)
   end type
   integer(8), parameter :: report_bytes = 48, ending_bytes = 4096
-  integer, parameter :: report_output = 1, report_stop = 2, report_failure = 4
+  integer, parameter :: report_output = 1, report_stop = 2, report_failure = 4, report_error = 5, report_warning = 6
 
   type, bind(c) :: reports
     integer(8) :: capacity, used, ended
@@ -151,6 +151,35 @@ contains
     call end_program(report_failure, at, format, text_length(format), a, b, c)
   end subroutine
 
+  subroutine ferry_omp_error(at, is_warning, text, length) bind(c)
+    type(site), intent(in) :: at
+    integer, value :: is_warning
+    integer(8), value :: text, length
+    integer(8) :: address, offset, file_bytes
+    if (is_warning == 0) call end_program(report_error, at, text, length, 0_8, 0_8, 0_8)
+    file_bytes = text_length(at%file)
+    address = reserve(file_bytes + length, offset)
+    if (address == 0) return
+    call copy_bytes(begin_report(address, at, file_bytes, length), text, length)
+    call finish_report(address, report_warning, 0_8, 0_8, 0_8)
+  end subroutine
+
+  ! Returns the address for a report in the output, or 0 if that is full.
+  integer(8) function reserve(following, offset) result(address)
+    integer(8), value :: following
+    integer(8), intent(out) :: offset
+    type(reports), pointer :: area
+    integer(8) :: bytes
+    bytes = iand(report_bytes + following + 7, -8_8)
+    address = ferry_gpu_report_area()
+    call c_f_pointer(transfer(address, c_null_ptr), area)
+    !$omp atomic capture
+    offset = area%used
+    area%used = area%used + bytes
+    !$omp end atomic
+    address = merge(address + output_offset + offset, 0_8, offset + bytes <= area%capacity)
+  end function
+
   subroutine ferry_exit(status) bind(c)
     integer, value :: status
     call ferry_stop(0, 1, int(status, 8), 0_8, 0_8, 1)
@@ -286,26 +315,18 @@ contains
   integer function ferry_io(at, plan, words) result(status) bind(c)
     type(site), intent(in) :: at
     integer(8), value :: plan, words
-    type(reports), pointer :: area
     integer(8), pointer :: statement
     type(copier) :: c
-    integer(8) :: address, offset, file_bytes, bytes
+    integer(8) :: address, offset, file_bytes
     logical :: ends
     status = 0
     c = copier(plan, words + 8)
     ends = copy_plan(c)
     file_bytes = text_length(at%file)
-    bytes = iand(report_bytes + file_bytes + c%bytes + 7, -8_8)
-    address = ferry_gpu_report_area()
-    call c_f_pointer(transfer(address, c_null_ptr), area)
-    !$omp atomic capture
-    offset = area%used
-    area%used = area%used + bytes
-    !$omp end atomic
+    address = reserve(file_bytes + c%bytes, offset)
     call c_f_pointer(transfer(words, c_null_ptr), statement)
     if (byte_at(plan) /= stmt_resume) statement = offset
-    if (offset + bytes > area%capacity) return
-    address = address + output_offset + offset
+    if (address == 0) return
     c = copier(plan, words + 8, begin_report(address, at, file_bytes, c%bytes))
     ends = copy_plan(c)
     call finish_report(address, report_output, statement, merge(1_8, 0_8, ends), 0_8)

@@ -40,6 +40,10 @@ const (
 	BorrowPrefix = "ferry.borrow."
 	// LoansPrefix, before a construct's name, names its abi.Loans.
 	LoansPrefix = "ferry.loans."
+	// AlonePrefix, before a construct's name, names a word of the host's that is 1 if it leads to NeedsOneThread.
+	AlonePrefix = "ferry.alone."
+	// NeedsOneThread is called by the routines that work only in a team of one thread.
+	NeedsOneThread = "ferry_gpu_needs_one_thread"
 	// JointPrefix, before a procedure's name, names its form that all the threads of a block call together.
 	JointPrefix = "ferry.joint."
 	// HasJointPrefix, before a procedure's name, names a function that returns 1 if that form can be used, and else 0.

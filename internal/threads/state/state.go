@@ -25,6 +25,18 @@ func OnGPU(at source.Span) ir.Expr {
 // Space is the address space of the code that this thread runs; 0 is the host's.
 func Space(at source.Span) ir.Expr { return global(at, "ferry_space", ir.ThreadLocal) }
 
+const callersSpace = "callers_space"
+
+// CallersSpace is Space as a procedure starts, which a form of it for the host alone knows to be 0.
+func CallersSpace(at source.Span) ir.Expr {
+	space := Space(at)
+	ir.Root(space).Name = callersSpace
+	return space
+}
+
+// IsCallersSpace reports whether v is the variable of CallersSpace.
+func IsCallersSpace(v *ir.Var) bool { return Owns(v) && v.Name == callersSpace }
+
 // Team is the number of this thread's team or gang.
 func Team(at source.Span) ir.Expr { return global(at, "ferry_team", ir.ThreadLocal) }
 

@@ -45,6 +45,7 @@ type Event struct {
 	Block                uintptr // the device address of the block that holds the bytes
 
 	Name  string       // of a Map or an Attach: "grid%u(1:64)"
+	Dims  []abi.Dim    // of that name; an observer must copy them
 	Flags abi.MapFlags // of the item that a Map is for
 
 	Timings []*Timing // of an End or a Finish on a GPU, if the profile is on

@@ -49,7 +49,7 @@ func (t *Table) note(kind event.Kind, direction memory.Direction, b *block, s sp
 // noteItem is note for an event that has the name of an entry.
 func (t *Table) noteItem(kind event.Kind, p *plan, e *entry, b *block, s span) {
 	if w := t.watch; w != nil {
-		w.event.Name, w.event.Flags = p.describe(e), e.flags
+		w.event.Name, w.event.Dims, w.event.Flags = p.describe(e), p.dimsOf(e), e.flags
 		t.note(kind, memory.ToDevice, b, s)
 	}
 }
@@ -58,7 +58,7 @@ func (t *Table) noteItem(kind event.Kind, p *plan, e *entry, b *block, s span) {
 func (t *Table) noteRoutine(kind event.Kind, name string, host, device, bytes uintptr) {
 	if w := t.watch; w != nil {
 		t.noteStart(nil)
-		w.event.Name, w.event.Flags, w.event.Block = name, 0, device
+		w.event.Name, w.event.Dims, w.event.Flags, w.event.Block = name, nil, 0, device
 		w.tell(kind, host, device, bytes)
 		w.tell(event.End, 0, 0, 0)
 	}

@@ -149,14 +149,20 @@ func (p *plan) joinMembers() {
 	}
 }
 
+// reaches reports whether an item that starts no earlier than room overlaps it, or follows it in a common block.
+func (p *plan) reaches(room span, next *namedItem) bool {
+	const mostPadding = 15
+	return next.room.lo < room.hi || p.entries[next.entry].has(abi.MapAdjoins) && next.room.lo-room.hi <= mostPadding
+}
+
 // joinOverlaps lets items share a block if they overlap through no fault of the
 // clauses: two rows of a matrix, or two pointers that a region happens to use.
 func (p *plan) joinOverlaps() {
-	const blameless = strided | abi.MapImplicit
+	const blameless = strided | abi.MapImplicit | abi.MapAdjoins
 	for first := 0; first < len(p.order); {
 		room, end := p.order[first].room, first+1
 		flags := p.entries[p.order[first].entry].flags
-		for ; end < len(p.order) && p.order[end].room.lo < room.hi; end++ {
+		for ; end < len(p.order) && p.reaches(room, p.order[end]); end++ {
 			next := p.order[end]
 			if flags |= p.entries[next.entry].flags; flags&blameless != 0 {
 				room = room.hull(next.room)

@@ -89,8 +89,8 @@ func (t *thread) run() {
 	}
 }
 
-// Run carries out a launch. Blocks start in order and keep their place until
-// they end, so one that waits for an earlier block cannot starve it.
+// Run carries out a launch. Blocks keep their place until they end. If there is
+// no room for all, the last start first, since CUDA promises no order.
 func (d *Device) Run(l *Launch) (failure *Fault) {
 	var resident []*block
 	var current *block
@@ -105,7 +105,11 @@ func (d *Device) Run(l *Launch) (failure *Fault) {
 	}()
 	for next := 0; next < l.Grid.Count() || len(resident) > 0; {
 		for ; next < l.Grid.Count() && len(resident) < residentBlocks; next++ {
-			resident = append(resident, d.startBlock(l, next))
+			number := next
+			if l.Grid.Count() > residentBlocks {
+				number = l.Grid.Count() - 1 - next
+			}
+			resident = append(resident, d.startBlock(l, number))
 		}
 		for i := len(resident) - 1; i >= 0; i-- {
 			current = resident[i]
