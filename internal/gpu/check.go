@@ -115,15 +115,8 @@ func (n *node) inspect(s ir.Stmt) (first fault, found bool) {
 }
 
 func refusedStmt(s ir.Stmt) fault {
-	switch s := s.(type) {
-	case *ir.Do:
-		if t := s.Var.Type(); t.IsWide() {
-			return wideFault(s.At, "%s arithmetic", t)
-		}
-	case *ir.Exclusive:
-		if s.Kind > ir.Chosen {
-			return unsupported(s.At, "this form of task")
-		}
+	if do, ok := s.(*ir.Do); ok && do.Var.Type().IsWide() {
+		return wideFault(do.At, "%s arithmetic", do.Var.Type())
 	}
 	return fault{}
 }
@@ -189,7 +182,7 @@ func (n *node) call(at source.Span, callee *ir.Proc) fault {
 	switch {
 	case callee.Is(ir.HostOnly):
 		return fault{at: at, text: gpulink.HostOnlyText(callee.Name)}
-	case strings.HasPrefix(callee.LinkName, taskPrefix), strings.HasPrefix(callee.LinkName, "__kmpc_"):
+	case strings.HasPrefix(callee.LinkName, taskPrefix) && !slices.Contains(deferring, callee.LinkName), strings.HasPrefix(callee.LinkName, "__kmpc_"):
 		return unsupported(at, "this form of the directive")
 	case callee.Is(ir.Library) && !isOnDevice(callee):
 		return unavailable(at, "%s", userName(callee.LinkName))

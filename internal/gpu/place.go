@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"ferry/internal/ir"
+	"ferry/internal/threads"
 )
 
 // A crew is the teams or the threads that run some code.
@@ -121,6 +122,8 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 	}
 	p.rewrite(&s.Body)
 	switch s.Kind {
+	case ir.AsTask:
+		return threads.Task(s)
 	case ir.Critical:
 		return critical(s.Name, s.Body)
 	case ir.Single, ir.Chosen:

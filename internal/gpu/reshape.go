@@ -8,6 +8,9 @@ import (
 
 // spreadThreads makes teams of the threads of each parallel construct that could then fill the GPU.
 func (r *region) spreadThreads() {
+	if holds(r.body.Body, isTask) {
+		return // A task that is put off must run in the kernel that made it.
+	}
 	eachOpenStmt(r.body.Body, false, func(slot *ir.Stmt, _ bool) {
 		if p, ok := (*slot).(*ir.Parallel); ok && r.canSpread(p) {
 			relevel(p.Body, ir.AcrossThreads, ir.AcrossTeams)

@@ -32,7 +32,7 @@ type gridScan struct {
 func (r *region) spreadScans() {
 	for _, slot := range throughBlocks(r.body.Body) {
 		p, ok := (*slot).(*ir.Parallel)
-		if !ok || p.If != nil || r.asksIn(p.Body) {
+		if !ok || p.If != nil || r.asksIn(p.Body) || holds(r.body.Body, isTask) {
 			continue
 		}
 		inner := soleScan(p.Body)

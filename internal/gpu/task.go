@@ -7,7 +7,7 @@ import (
 	"ferry/internal/ir"
 )
 
-// A GPU runs each task as soon as it is made. stdlib/gpu/tasks.f90 keeps what a thread knows
+// A GPU runs each task as soon as it can. stdlib/gpu/tasks.f90 keeps what a thread knows
 // of its task in these words, which start as 0. A construct that leads to a routine
 // that changes a setting or fulfils an event gets one thread in each team.
 var taskStates = [...]string{"settings", "nesting", "events"}
@@ -15,6 +15,14 @@ var taskStates = [...]string{"settings", "nesting", "events"}
 func taskState(name string) ir.Expr { return ownVariable(name, ir.Int64) }
 
 const taskPrefix = "ferry_task_"
+
+// deferring lists the routines of the host's tasking that a GPU has too, for the tasks that an event may hold up.
+var deferring = []string{taskPrefix + "create", taskPrefix + "event", taskPrefix + "start", taskPrefix + "data"}
+
+func isTask(s ir.Stmt) bool {
+	e, ok := s.(*ir.Exclusive)
+	return ok && e.Kind == ir.AsTask
+}
 
 // enterTask gives the rest of a scope a task of its own, which inherits the settings.
 func enterTask(code *scope, nesting ir.Expr) {

@@ -110,6 +110,15 @@ define internal i32 @ferry_gpu_on_stack(ptr %address) alwaysinline {
   ret i32 %answer
 }
 
+; Calls the outlined code of a task as libomp would.
+define internal void @ferry_gpu_run_task(i64 %code, ptr %arguments) convergent {
+  %thread = alloca i32
+  store i32 0, ptr %thread
+  %function = inttoptr i64 %code to ptr
+  call void %function(ptr %thread, ptr %thread, ptr %arguments)
+  ret void
+}
+
 ; The helper of a type that needs none.
 define internal void @ferry.nothing(ptr %object, i32 %mode) {
   ret void

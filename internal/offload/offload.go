@@ -52,6 +52,7 @@ type pass struct {
 	defined map[string]*ir.Proc // see definitions
 
 	exposure exposure
+	detaches bool // some task has an event
 	looksUp  bool // see findOuterVariables
 
 	heirs     map[*ir.Var]bool       // see noteHeir
@@ -124,7 +125,8 @@ func (p *pass) survey() (needed bool) {
 		if move, ok := s.(*ir.MoveAlloc); ok {
 			p.noteHeir(move)
 		}
-		_, isDirective := s.(*ir.Directive)
+		d, isDirective := s.(*ir.Directive)
+		p.detaches = p.detaches || isDirective && d.Has(directive.OMPDetach)
 		needed = needed || isDirective || len(p.mirrors(s)) > 0 || isPointerRoutine(s)
 		return true
 	})

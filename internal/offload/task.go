@@ -30,7 +30,7 @@ func asFlag(cond ir.Expr, byDefault bool) ir.Expr {
 
 // ompTask hands a task to libomp, which runs it at once unless the team has other threads.
 func (p *pass) ompTask(d *ir.Directive, ctx context, beforeStart ...ir.Stmt) []ir.Stmt {
-	if p.opts.GPU && !containsDirective(d.Body, directive.LeafOMPTarget) {
+	if p.opts.GPU && !p.mayBeHeldUp(d) && !containsDirective(d.Body, directive.LeafOMPTarget) {
 		return p.immediateTask(d, ctx)
 	}
 	var list []ir.Stmt
@@ -39,6 +39,9 @@ func (p *pass) ompTask(d *ir.Directive, ctx context, beforeStart ...ir.Stmt) []i
 	priority := save(&list, "priority", orElse(argAs(ir.Int32, d, directive.OMPPriority), i32(0)))
 	event := d.Arg(directive.OMPDetach)
 	dependences := listDependences(d)
+	if p.opts.GPU {
+		dependences = eachDependence(d, "ferry_omp_task_needs")
+	}
 	p.taskDefaults(d, ctx)
 
 	env := newEnvironment(d.At)

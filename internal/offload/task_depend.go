@@ -29,10 +29,10 @@ func dependenceOn(c *ir.Clause, item ir.Expr) ir.Expr {
 // listDependences tells the runtime the dependences of the next task or wait.
 func listDependences(d *ir.Directive) []ir.Stmt { return eachDependence(d, "ferry_task_depend") }
 
-// eachDependence calls a routine with some arguments and the word of each dependence.
-func eachDependence(d *ir.Directive, routine string, args ...ir.Expr) (list []ir.Stmt) {
+// eachDependence calls a routine with the word of each dependence.
+func eachDependence(d *ir.Directive, routine string) (list []ir.Stmt) {
 	for c, item := range d.Items(directive.OMPDepend) {
-		list = append(list, ir.Iterate(c.Iterators, ir.RuntimeStmt(c.At, routine, append(slices.Clip(args), dependenceOn(c, item))...))...)
+		list = append(list, ir.Iterate(c.Iterators, ir.RuntimeStmt(c.At, routine, dependenceOn(c, item)))...)
 	}
 	return list
 }

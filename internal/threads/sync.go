@@ -50,14 +50,14 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 	case ir.Chosen:
 		p.chosen(c, s)
 	case ir.AsTask:
-		return task(s)
+		return Task(s)
 	}
 	return c.block()
 }
 
-// task outlines the code of a task. Its creator goes on meanwhile, so no outlined function may
+// Task outlines the code of a task. Its creator goes on meanwhile, so no outlined function may
 // work on a copy of a variable that the task uses.
-func task(s *ir.Exclusive) ir.Stmt {
+func Task(s *ir.Exclusive) ir.Stmt {
 	own := map[*ir.Var]bool{}
 	ir.Inspect(s.Body, func(s ir.Stmt) bool {
 		ir.Parts(s, ir.Visitor{Declared: func(v *ir.Var) { own[v] = true }})

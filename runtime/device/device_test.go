@@ -113,3 +113,11 @@ func TestCopyRectThroughTwoDevices(t *testing.T) {
 		t.Errorf("got %q", bytes[12:])
 	}
 }
+
+func TestOlderGPUCodeIsRefused(t *testing.T) {
+	// An image with no version starts with its number of architectures.
+	err := new(Runtime).Launch(nil, &abi.Region{}, &abi.Launch{Image: &abi.Image{Version: 1}})
+	if err == nil || !strings.Contains(err.Error(), "compile and link it again") {
+		t.Errorf("got %v, want advice to build the program again", err)
+	}
+}

@@ -10,10 +10,10 @@ import (
 
 // Launch runs a compute construct whose region is on a GPU, with the variables that its procedures need mapped.
 func (r *Runtime) Launch(site *abi.Site, region *abi.Region, launch *abi.Launch) error {
-	gpu := r.gpus[region.Device]
 	if launch != nil && launch.Image != nil && launch.Image.Version != abi.ImageVersion {
 		return errors.New("the program's GPU code is from another version of Ferry; compile and link it again, or set FERRY_DEVICE=host")
 	}
+	gpu := r.gpus[region.Device]
 	if launch == nil || launch.Loans.Count == 0 {
 		gpu.Launch(launch)
 		return nil
