@@ -36,7 +36,7 @@ func runTasksAtOnce(body []ir.Stmt) {
 		if b, ok := s.(*ir.Block); ok {
 			b.Body = openTask(b.Body)
 		}
-		var replacement ir.Stmt = s
+		replacement := s
 		eachCall(s, func(call *ir.Call) {
 			switch name := strings.TrimPrefix(call.Iface().LinkName, taskPrefix); {
 			case strings.HasPrefix(name, "__kmpc_doacross_"):

@@ -26,10 +26,7 @@ module ferry_gpu_allocators
     subroutine free(address) bind(c)
       integer(8), value :: address
     end subroutine
-    subroutine ferry_fail(site, format, a, b, c) bind(c)
-      integer(8), value :: site, a, b, c
-      character, intent(in) :: format(*)
-    end subroutine
+    include 'fail.inc'
   end interface
 
 contains

@@ -36,10 +36,7 @@ module ferry_gpu_tasks
       integer(8), value :: code
       integer(8) :: arguments(*)
     end subroutine
-    subroutine ferry_fail(site, format, a, b, c) bind(c)
-      integer(8), value :: site, a, b, c
-      character, intent(in) :: format(*)
-    end subroutine
+    include 'fail.inc'
   end interface
 
 contains
