@@ -85,6 +85,7 @@ func TestThreads(t *testing.T) {
 		{kernel: "prefix", want: 10 + 100*29},
 		{kernel: "ballot", want: 0x11111111},
 		{kernel: "look_back", want: 9},
+		{kernel: "last_to_finish", want: 1},
 		{kernel: "lock", want: 9 * 128},
 		{kernel: "host_address", fault: "is a host address"},
 		{kernel: "out_of_bounds", fault: "out of bounds"},

@@ -39,9 +39,12 @@ KERNEL ballot(u64 *out) { *out = __nvvm_vote_ballot_sync(-1, THREAD % 4 == 0); }
 
 KERNEL look_back(volatile u64 *out) {
   if (THREAD) return;
-  while (*out != BLOCK) {}
-  *out = BLOCK + 1;
+  u64 turn = __atomic_fetch_add(out + 1, 1, __ATOMIC_RELAXED);
+  while (*out != turn) {}
+  *out = turn + 1;
 }
+
+KERNEL last_to_finish(u64 *out) { *out = BLOCK < 4; }
 
 KERNEL lock(u64 *out) {
   while (!__sync_bool_compare_and_swap(out + 1, 0, 1)) {}
