@@ -33,8 +33,8 @@ func TestRun(t *testing.T) {
 	resident := ir.Temp("resident", ir.Int32, ir.I64(1<<20))
 	resident.Storage, resident.Attrs = ir.Saved, ir.OnDevice
 	loop := func(levels ir.Level) *ir.Loop { return clearing(a, ref(n), levels) }
-	dynamic := loop(ir.AcrossThreads)
-	dynamic.Schedule = ir.Dynamic
+	dynamic, orphan := loop(ir.AcrossThreads), loop(ir.AcrossThreads)
+	dynamic.Schedule, orphan.Schedule = ir.Dynamic, ir.Dynamic
 	inTurn := func(across ir.Level) ir.Stmt { return &ir.Exclusive{Kind: ir.InTurn, Across: across} }
 	for _, test := range []struct {
 		name        string
@@ -56,7 +56,8 @@ func TestRun(t *testing.T) {
 		{"if clause", &ir.Parallel{If: ir.Truth(false)}, "push_num_threads fork", "if("},
 		{"final barrier", &ir.Parallel{Body: list(loop(ir.AcrossThreads), &ir.Barrier{})}, "fork", "barrier"},
 		{"inner barrier", &ir.Parallel{Body: list(&ir.Barrier{}, loop(ir.AcrossThreads))}, "fork __kmpc_barrier", ""},
-		{"dynamic", &ir.Parallel{Elastic: true, Body: list(dynamic)}, "fork dispatch_init_8 dispatch_next_8", "if("},
+		{"dynamic", &ir.Parallel{Elastic: true, Body: list(dynamic)}, "claimed fork atomic", "if( __kmpc"},
+		{"orphaned dynamic", orphan, "dispatch_init_8 dispatch_next_8", "claimed"},
 		{"orphaned loop", loop(ir.AcrossTeams | ir.AcrossThreads), "ferry_team omp_get_thread_num", "fork"},
 		{"orphaned reduction", inTurn(ir.AcrossThreads), "dispatch_init_8 __kmpc_ordered dispatch_fini_8", "ticket"},
 		{"critical", &ir.Exclusive{Kind: ir.Critical}, "__kmpc_critical __kmpc_end_critical", ""},
