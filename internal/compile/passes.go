@@ -60,6 +60,11 @@ var passes = []pass{
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		lower.Run(c.unit, c.lowerOptions(), c.log)
 	}},
+	{name: "tile", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
+		if c.opts.Aggressive && !c.opts.CheckOffload {
+			loops.Tile(p, c.log)
+		}
+	}},
 	{name: "threads", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) { threads.Run(p, c.opts.CheckOffload) }},
 	{name: "check", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		if c.opts.CheckOffload {

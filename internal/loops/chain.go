@@ -18,6 +18,9 @@ func shortenChains(body []ir.Stmt) {
 		if !ok || len(loopsIn(*loop.body)) > 0 {
 			return true
 		}
+		for s := range ir.All[*ir.Assign](*loop.body) {
+			carriedLast(s, loop.Var)
+		}
 		if chains := chainsOf(loop); len(chains) <= mostChains {
 			for _, s := range chains {
 				s.From = withProductsApart(s.From)
@@ -69,4 +72,38 @@ func withProductsApart(e ir.Expr) ir.Expr {
 		return ir.Apply(op.At, ir.Paren, op.Of, op)
 	}
 	return e
+}
+
+// carriedLast regroups min(a, b, c) of integers so that the operand from the trip before, which is the last to be known, is the last to be used.
+func carriedLast(s *ir.Assign, index *ir.Var) {
+	extreme, ok := s.From.(*ir.Operation)
+	set, element := s.To.(*ir.Index)
+	if !ok || !element || extreme.Of.Category != ir.Integer || extreme.Op != ir.Min && extreme.Op != ir.Max {
+		return
+	}
+	isNeighbour := func(e ir.Expr) bool {
+		other, ok := e.(*ir.Index)
+		return ok && ir.SameExpr(other.Base, set.Base) && slices.EqualFunc(other.Subs, set.Subs, func(a, b ir.Subscript) bool {
+			return ir.SameSubscript(a, b) != ir.Uses(b.Index, index)
+		})
+	}
+	var early, late []ir.Expr
+	var sort func(e ir.Expr)
+	sort = func(e ir.Expr) {
+		if op, ok := e.(*ir.Operation); ok && op.Op == extreme.Op {
+			for _, arg := range op.Args {
+				sort(arg)
+			}
+		} else if ir.Contains(e, isNeighbour) {
+			late = append(late, e)
+		} else {
+			early = append(early, e)
+		}
+	}
+	sort(extreme)
+	operands := slices.Concat(early, late)
+	s.From = operands[0]
+	for _, operand := range operands[1:] {
+		s.From = ir.Apply(extreme.At, extreme.Op, extreme.Of, s.From, operand)
+	}
 }

@@ -1,6 +1,6 @@
 // Package loops rearranges loop nests into forms of which LLVM makes faster code.
 //
-// It takes loop-level IR whose loops are for one thread, and leaves the same. Each variable
+// It takes loop-level IR and leaves the same. But for Tile, it needs loops that are for one thread. Each variable
 // goes through the same operations in the same order, so no result depends on it but for
 // which products are fused with an addition.
 package loops
