@@ -104,9 +104,9 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 			return
 		}
 		v, suffix := ranges[i].Var, ""
-		if i == len(ranges)-1 && g.Optimize && !g.gpu {
+		if g.Optimize && !g.gpu {
 			var end func()
-			suffix, end = g.startHints(s.Independent, s.Scalar)
+			suffix, end = g.startHints(s.Independent && i == len(ranges)-1, s.Scalar)
 			defer end()
 		}
 		g.declare(v)

@@ -34,7 +34,7 @@ type (
 		// Independent promises that no iteration touches what another writes, apart from
 		// scalars, and arrays that are declared in Body or are Synthetic.
 		Independent bool
-		// Scalar says that the innermost range is better not vectorized.
+		// Scalar says that the loops are better not vectorized.
 		Scalar bool
 		// Concurrent marks DO CONCURRENT. Its locality has become declarations in Body, and its mask an If.
 		Concurrent bool

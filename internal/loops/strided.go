@@ -18,12 +18,25 @@ const (
 func keepStridedScalar(body []ir.Stmt) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		loop, ok := asCounted(s)
-		if !ok || len(loopsIn(*loop.body)) > 0 {
+		if loop.Var == nil || len(loopsIn(*loop.body)) > 0 {
+			return true
+		}
+		if !ok {
+			*loop.scalar = isSmallBlock(s, loop)
 			return true
 		}
 		*loop.scalar = stridedCost*loop.stridedElements(*loop.body) > arithmeticIn(*loop.body)
 		return false
 	})
+}
+
+// isSmallBlock reports whether a short loop runs over the columns of a small matrix. Vectorized, it would scatter each row.
+func isSmallBlock(s ir.Stmt, loop counted) bool {
+	nest, isNest := s.(*ir.Loop)
+	if isNest && slices.ContainsFunc(nest.Ranges, func(r ir.Range) bool { return isLong(r.From, r.To, r.Step) }) {
+		return false
+	}
+	return (isNest && len(nest.Ranges) > 1 || hasInnerWork(*loop.body)) && !hasSlowMath(*loop.body, deepestCall)
 }
 
 // stridedElements counts those whose distance from trip to trip is known only when the program runs.

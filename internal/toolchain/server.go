@@ -31,7 +31,7 @@ func (l *LLVM) serverCommand(home Home, code Code) []string {
 	if program == "" || library == "" {
 		return nil
 	}
-	return append([]string{program, library, strconv.Itoa(level), noScatter, cmp.Or(code.Target.Arch, "x86-64")}, tuning...)
+	return append([]string{program, library, strconv.Itoa(level), cmp.Or(code.Target.Arch, "x86-64")}, tuning...)
 }
 
 // sharedLibrary returns the libLLVM of this clang, or "" if it has none.

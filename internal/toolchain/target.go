@@ -65,9 +65,6 @@ func (t Target) archBits() int {
 	return 128
 }
 
-// noScatter is a feature of every target. LLVM takes a scatter to be cheap, but it is slower than storing lane by lane.
-const noScatter = "+prefer-no-scatter"
-
 // isPlain reports whether the processor's name says all. LLVM text ignores -mtune.
 func (t Target) isPlain() bool { return len(t.Features) == 0 && !t.prefersNarrow() }
 
@@ -76,7 +73,7 @@ func (t Target) prefersNarrow() bool { return t.PreferredBits == 128 || t.Prefer
 // ClangArgs returns the options that select the processor. They apply to each function in
 // LLVM text that names none. A width above the processor's preference has no option, so the text must state it.
 func (t Target) ClangArgs() []string {
-	args := []string{"-Xclang", "-target-feature", "-Xclang", noScatter}
+	var args []string
 	if t.Arch != "" {
 		args = append(args, "-march="+t.Arch)
 	}

@@ -1,14 +1,13 @@
 // ferry-llvm makes objects of LLVM text as clang would, by way of the shared library that clang itself uses.
 // It loads in half of clang's time, and serves any number of modules.
 //
-//     ferry-llvm LIBRARY LEVEL FEATURES CPU [LLVM OPTION]...
+//     ferry-llvm LIBRARY LEVEL CPU [LLVM OPTION]...
 //
 // Modules arrive on standard input and objects leave on standard output, each after its length in 8 bytes.
 // Any failure ends the process without a word: Ferry then gives the text to clang, which explains.
 //
 // This is C because Go would add a tenth to the time for a small file. It needs none of LLVM's headers.
 
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -68,11 +67,11 @@ static void load(const char *path) {
 	InitializeX86AsmParser();
 }
 
-static void *target_machine(const char *cpu, char *features, int level) {
-	const char *triple = "x86_64-pc-linux-gnu";
+static void *target_machine(const char *cpu, int level) {
+	const char *triple = "x86_64-pc-linux-gnu", *features = "";
 	if (strcmp(cpu, "native") == 0) {
 		cpu = GetHostCPUName();
-		require(asprintf(&features, "%s,%s", GetHostCPUFeatures(), features) > 0);
+		features = GetHostCPUFeatures();
 	}
 	void *target;
 	require(!GetTargetFromTriple(triple, &target, &unread_error));
@@ -108,13 +107,13 @@ static void send_object(void *machine, void *module) {
 }
 
 int main(int argc, char **argv) {
-	require(argc >= 5);
+	require(argc >= 4);
 	load(argv[1]);
-	ParseCommandLineOptions(argc - 4, argv + 4, NULL); // which takes the CPU for the program's name
+	ParseCommandLineOptions(argc - 3, argv + 3, NULL); // which takes the CPU for the program's name
 	int level = atoi(argv[2]);
 	char passes[32];
 	snprintf(passes, sizeof passes, "default<O%d>", level);
-	void *machine = target_machine(argv[4], argv[3], level), *options = pass_options(level), *context = NULL;
+	void *machine = target_machine(argv[3], level), *options = pass_options(level), *context = NULL;
 	for (uint64_t size; fread(&size, sizeof size, 1, stdin) == 1;) {
 		if (context != NULL) // only now, so that the last one is never cleared away
 			ContextDispose(context);
