@@ -101,6 +101,8 @@ func costOf(e ir.Expr) int {
 		switch {
 		case isSlowMath(e):
 			return slowMathCost
+		case e.Regroup:
+			return stridedCost // in a scalar loop each step waits for the last
 		case e.Op == ir.Div || e.Name == "sqrt":
 			return divisionCost
 		case e.Op != ir.Paren:
