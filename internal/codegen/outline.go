@@ -93,7 +93,11 @@ func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.V
 		g.Store(arg, sent, slot*int64(i))
 		args[i] = task.Load(arg.Type, received, slot*int64(i))
 	}
-	run(task.Func, args, thread, task.CallC("omp_get_num_threads", llvm.I32))
+	threads := llvm.Int(llvm.I32, 1)
+	if !o.Fork.Task {
+		threads = task.CallC("omp_get_num_threads", llvm.I32)
+	}
+	run(task.Func, args, thread, threads)
 	task.End("ret void")
 	symbol := g.Unique(g.owner.LinkName + ".thread")
 	task.define("internal", llvm.Void, symbol, "")

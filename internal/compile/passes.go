@@ -65,6 +65,11 @@ var passes = []pass{
 			loops.Tile(p, c.log)
 		}
 	}},
+	{name: "tasks", leaves: ir.LoopLevel, unit: func(c *compilation) {
+		if c.opts.Optimize && c.opts.Syntax.OpenMP && !c.opts.CheckOffload {
+			threads.MarkPlainTasks(c.unit)
+		}
+	}},
 	{name: "threads", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) { threads.Run(p, c.opts.CheckOffload) }},
 	{name: "check", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		if c.opts.CheckOffload {

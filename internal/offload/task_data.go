@@ -10,6 +10,7 @@ import (
 )
 
 // environment is the record in which a task's creator leaves values for it. The runtime provides it, zeroed.
+// The task takes them all out as it starts, since the next task may get the same space.
 type environment struct {
 	at           source.Span
 	record       *ir.RecordType
@@ -39,7 +40,7 @@ func (e *environment) add(v *ir.Var) (outer, inner ir.Expr) {
 func (e *environment) pass(value ir.Expr) ir.Expr {
 	outer, inner := e.add(ir.Temp("value", value.Type()))
 	e.pack = append(e.pack, ir.Set(e.at, outer, value))
-	return inner
+	return temporary(&e.unpack, "value", inner)
 }
 
 // takeFirstprivates makes the task d use copies that are made when it is created. That goes for a private variable

@@ -2,6 +2,7 @@ package abi
 
 // Tasks, as generated code makes them on top of libomp:
 //
+//	void  ferry_task_plain(TaskKind);
 //	void  ferry_task_body(void (*code)(int32 *, int32 *, void *), void *arguments, int64 bytes);
 //	void *ferry_task_create(int32 final, int32 priority, int32 detachable, int64 bytes);
 //	int64 ferry_task_event(void *data);
@@ -15,6 +16,15 @@ package abi
 // ferry_task_data gives the task as it starts. The dependences that have been listed belong to the
 // next ferry_task_start or ferry_task_await. ferry_task_target says that the next task to start is only
 // a directive for that device, so that a GPU's queue can stand for it.
+
+// A TaskKind says that the next task only computes, synchronizes and makes more such tasks.
+type TaskKind int32
+
+// The kinds.
+const (
+	PlainTask     TaskKind = iota + 1
+	RecursiveTask          // it leads to the procedure that makes it
+)
 
 // A TargetTask is the directive of a target task.
 type TargetTask int32

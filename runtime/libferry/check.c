@@ -137,7 +137,7 @@ static void settle(uintptr_t at, uintptr_t bytes) {
 }
 
 static struct ferry_check_log *own_log(void) {
-  static LOCAL struct ferry_check_log *log;
+  static __thread struct ferry_check_log *log;
   if (log) return log;
   log = (struct ferry_check_log *)reserve(sizeof *log, PROT_READ | PROT_WRITE);
   while (!__atomic_compare_exchange_n(&ferry_check_globals.logs, &log->next, log, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
@@ -200,7 +200,7 @@ static bool is_attached(uintptr_t cell) {
 enum { window_slots = 64, manners = 4, gap_bits = 30 };
 
 // A thread's windows, by the gigabyte of the address and by the manner of access.
-static LOCAL struct slot {
+static __thread struct slot {
   struct ferry_check_window window;
   int32_t launch;
 } (*slots)[manners];

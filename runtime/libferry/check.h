@@ -56,12 +56,10 @@ struct ferry_check_window {
   uint8_t *bits;
 };
 
-#define LOCAL __thread __attribute__((tls_model("initial-exec")))
-
 // The number under which the thread's kernel notes its accesses, or 0.
-extern LOCAL int32_t ferry_check_launch;
+extern __thread int32_t ferry_check_launch;
 // The thread has met a fault that will end the run, so nothing that it goes on to do needs checking.
-extern LOCAL bool ferry_check_moot;
+extern __thread bool ferry_check_moot;
 
 extern struct ferry_check_globals ferry_check_globals;
 

@@ -22,8 +22,8 @@ _Static_assert(sizeof(struct context) <= 14 * 8, "abi.ContextWords");
 
 __thread void *ferry_check_frame, *ferry_check_call, *ferry_check_callee;
 __thread int64_t ferry_check_device;
-LOCAL int32_t ferry_check_launch;
-LOCAL bool ferry_check_moot;
+__thread int32_t ferry_check_launch;
+__thread bool ferry_check_moot;
 static __thread struct context own;
 
 static struct context current(void) {

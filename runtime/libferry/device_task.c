@@ -1,6 +1,8 @@
 // OpenMP tasks and task reductions. libomp schedules the tasks; package abi describes the calls.
 #include <pthread.h>
 #include <stdalign.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +28,8 @@ struct task {
   alignas(16) void (*code)(int32_t *, int32_t *, void *);
   void *arguments;
   struct place place;
+  bool included;       // see struct frame
+  atomic_int *backlog; // the count that it leaves when it starts, if any
   alignas(16) char data[];
 };
 
@@ -41,6 +45,7 @@ static struct {
 } location = {{0, 2, 0, 0}, ";unknown;unknown;0;0;;"};
 
 enum { task_tied = 0x1, task_final = 0x2, task_priority = 0x20, task_detachable = 0x40 };
+enum { plain_task = 1, recursive_task }; // abi.TaskKind
 
 // A program that has tasks links libomp.
 #define LIBOMP extern __attribute__((weak))
@@ -56,6 +61,8 @@ LIBOMP int32_t __kmpc_omp_taskwait(void *, int32_t);
 LIBOMP int32_t __kmpc_omp_taskyield(void *, int32_t, int32_t);
 LIBOMP void __kmpc_taskgroup(void *, int32_t);
 LIBOMP void __kmpc_end_taskgroup(void *, int32_t);
+LIBOMP int omp_get_num_threads(void);
+LIBOMP int omp_get_cancellation(void);
 
 #define HERE &location, __kmpc_global_thread_num(&location)
 
@@ -63,12 +70,27 @@ LIBOMP void __kmpc_end_taskgroup(void *, int32_t);
 static __thread struct {
   void (*code)(int32_t *, int32_t *, void *);
   void *arguments, *data;
-  size_t bytes;
+  size_t bytes, data_bytes;
+  int32_t kind, final, priority;
   struct dependence *dependences;
   int32_t room;
   struct ferry_target_task target; // with the same dependences
   struct task *queued;             // the one whose work is to go to a queue
+  alignas(16) char draft[192];     // the data of a plain task, until it is known whether libomp is to have it
 } next;
+
+// A plain task that is running. libomp hears of one that ran at once only if it comes to defer a child.
+struct frame {
+  struct task *task; // libomp's, or NULL
+  bool included;     // all its descendants run at once
+  int32_t threads;   // 0 until asked
+};
+static __thread struct frame *running;
+
+// How many plain tasks this thread has deferred that are ready and have not started.
+static __thread atomic_int backlog;
+
+void ferry_task_plain(int32_t kind) { next.kind = kind; }
 
 void ferry_task_body(void (*code)(int32_t *, int32_t *, void *), void *arguments, int64_t bytes) {
   next.code = code, next.arguments = arguments, next.bytes = bytes;
@@ -78,23 +100,69 @@ void *ferry_task_data(void) { return next.data; }
 
 static int32_t run(int32_t thread, struct task *task) {
   struct place before = current_place();
+  struct frame *outer = running, frame = {task, task->included, 0};
+  if (task->backlog) atomic_fetch_sub_explicit(task->backlog, 1, memory_order_relaxed);
   move_to(task->place);
-  next.data = task->data;
+  running = task->backlog || task->included ? &frame : NULL, next.data = task->data;
   if (task == next.queued) next.queued = NULL;
   task->code(&thread, &thread, task->arguments);
+  running = outer;
   move_to(before);
   return 0;
 }
 
+// Makes the running task libomp's current one.
+static void introduce(void) {
+  if (!running || running->task) return;
+  running->task = __kmpc_omp_task_alloc(HERE, task_tied | (running->included ? task_final : 0), sizeof(struct task), 0, run);
+  __kmpc_omp_task_begin_if0(HERE, running->task);
+}
+
 static struct task *task_of(void *data) { return (struct task *)((char *)data - offsetof(struct task, data)); }
 
+static struct task *allocate(int32_t flags) {
+  introduce();
+  flags |= task_tied | (next.final ? task_final : 0) | (next.priority > 0 ? task_priority : 0);
+  struct task *task = __kmpc_omp_task_alloc(HERE, flags, sizeof *task + next.data_bytes + next.bytes, 0, run);
+  task->priority = next.priority, task->code = next.code, task->place = current_place();
+  task->included = next.kind && next.final, task->backlog = NULL;
+  task->arguments = memcpy(task->data + next.data_bytes, next.arguments, next.bytes);
+  next.kind = 0;
+  return task;
+}
+
 void *ferry_task_create(int32_t final, int32_t priority, int32_t detachable, int64_t bytes) {
-  int32_t flags = task_tied | (final ? task_final : 0) | (priority > 0 ? task_priority : 0) | (detachable ? task_detachable : 0);
-  bytes = (bytes + 15) & ~15;
-  struct task *task = __kmpc_omp_task_alloc(HERE, flags, sizeof *task + bytes + next.bytes, 0, run);
-  task->priority = priority, task->code = next.code, task->place = current_place();
-  task->arguments = memcpy(task->data + bytes, next.arguments, next.bytes);
-  return memset(task->data, 0, bytes);
+  next.final = final, next.priority = priority, next.data_bytes = (bytes + 15) & ~15;
+  if (!next.kind || detachable || next.data_bytes > sizeof next.draft)
+    return memset(allocate(detachable ? task_detachable : 0)->data, 0, next.data_bytes);
+  return bytes <= 32 ? memset(next.draft, 0, 32) : memset(next.draft, 0, bytes);  // The first needs no call.
+}
+
+// Runs the drafted task at once, unless other threads may have use for it.
+static bool run_draft(bool deferred) {
+  struct frame *outer = running, frame = {NULL, next.final, 0};
+  if (outer) frame.included |= outer->included, frame.threads = outer->threads;
+  if (deferred && !(outer && outer->included)) {
+    if (!frame.threads) frame.threads = omp_get_num_threads();
+    if (outer) outer->threads = frame.threads;
+    // A thread that takes a recursive task makes more, so a few keep the team busy.
+    int enough = next.kind == recursive_task ? 2 * frame.threads : 128;
+    if (frame.threads > 1 && atomic_load_explicit(&backlog, memory_order_relaxed) < enough) return false;
+  }
+  int32_t unused = 0;
+  running = &frame, next.kind = 0, next.data = next.draft;
+  next.code(&unused, &unused, next.arguments);
+  if (frame.task) __kmpc_omp_task_complete_if0(HERE, frame.task);
+  running = outer;
+  return true;
+}
+
+static struct task *publish_draft(bool is_ready) {
+  struct task *task = allocate(0);
+  memcpy(task->data, next.draft, next.data_bytes);
+  // A cancelled task never starts, and would be counted for ever.
+  if (is_ready && !omp_get_cancellation()) task->backlog = &backlog, atomic_fetch_add_explicit(&backlog, 1, memory_order_relaxed);
+  return task;
 }
 
 void *ferry_task_event(void *data) { return __kmpc_task_allow_completion_event(HERE, task_of(data)); }
@@ -124,6 +192,7 @@ static struct ferry_target_task take_dependences(void) {
 void ferry_task_await(void) {
   struct ferry_target_task listed = take_dependences();
   if (listed.count == 0) return;
+  introduce();
   ferry_gpu_begin_task(&listed);
   __kmpc_omp_wait_deps(HERE, listed.count, next.dependences, 0, NULL);
 }
@@ -136,7 +205,9 @@ static void hand_over(struct task *task, int32_t dependences) {
 }
 
 void ferry_task_start(void *data, int32_t deferred) {
-  struct task *task = task_of(data);
+  bool drafted = data == next.draft, is_ready = !next.target.count && !next.target.kind;
+  if (drafted && is_ready && run_draft(deferred)) return;
+  struct task *task = drafted ? publish_draft(is_ready) : task_of(data);
   if (!deferred) {
     int32_t thread = __kmpc_global_thread_num(&location);
     ferry_task_await();
@@ -156,6 +227,7 @@ void ferry_task_start(void *data, int32_t deferred) {
 }
 
 void ferry_task_wait(void) {
+  if (running && !running->task) return;  // It has no child left.
   if (__kmpc_omp_taskwait) __kmpc_omp_taskwait(HERE);
   ferry_gpu_await_tasks();
 }
@@ -167,6 +239,7 @@ void ferry_task_yield(void) {
 }
 
 void ferry_task_group_begin(void) {
+  introduce();
   if (__kmpc_taskgroup) __kmpc_taskgroup(HERE);
 }
 

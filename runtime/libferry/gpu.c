@@ -40,7 +40,7 @@ bool ferry_gpu_test(int32_t number, int32_t queue) {
 }
 
 // libomp runs a task at once in no parallel region. There the main thread's target tasks go to queues instead.
-static __thread __attribute__((tls_model("initial-exec"))) bool has_tasks;
+static __thread bool has_tasks;
 
 int32_t ferry_count_levels(void);
 
