@@ -8,7 +8,8 @@ import (
 
 // What the parts of a loop cost, in simple operations. An element that is not beside the last trip's is fetched lane by lane.
 const (
-	stridedCost  = 5
+	gatherCost   = 5
+	scatterCost  = 10
 	divisionCost = 4
 	slowMathCost = 50
 )
@@ -25,7 +26,7 @@ func keepStridedScalar(body []ir.Stmt) {
 			*loop.scalar = isSmallBlock(s, loop)
 			return true
 		}
-		*loop.scalar = stridedCost*loop.stridedElements(*loop.body) > arithmeticIn(*loop.body)
+		*loop.scalar = loop.stridedCost(*loop.body) > arithmeticIn(*loop.body, variationOf(loop.Var, *loop.body))
 		return false
 	})
 }
@@ -39,17 +40,25 @@ func isSmallBlock(s ir.Stmt, loop counted) bool {
 	return (isNest && len(nest.Ranges) > 1 || hasInnerWork(*loop.body)) && !hasSlowMath(*loop.body, deepestCall)
 }
 
-// stridedElements counts those whose distance from trip to trip is known only when the program runs.
-func (c counted) stridedElements(body []ir.Stmt) (count int) {
+// stridedCost prices the elements that a vector loop would gather or scatter.
+func (c counted) stridedCost(body []ir.Stmt) (cost int) {
 	var seen []ir.Expr
 	ir.Inspect(body, func(s ir.Stmt) bool {
-		if inner, ok := s.(*ir.Do); ok {
-			count += int(shortTrips(inner)) * c.stridedElements(inner.Body)
+		var set ir.Expr
+		switch s := s.(type) {
+		case *ir.Do:
+			cost += int(shortTrips(s)) * c.stridedCost(s.Body)
 			return false
+		case *ir.Assign:
+			set = s.To
 		}
 		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
 			ir.InspectExpr(*e, func(e ir.Expr) bool {
-				if c.isStrided(e) && len(seen) < mostElements && !slices.ContainsFunc(seen, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
+				switch {
+				case !c.isStrided(e):
+				case e == set:
+					cost += scatterCost
+				case len(seen) < mostElements && !slices.ContainsFunc(seen, func(other ir.Expr) bool { return ir.SameExpr(e, other) }):
 					seen = append(seen, e)
 				}
 				return true
@@ -57,15 +66,27 @@ func (c counted) stridedElements(body []ir.Stmt) (count int) {
 		}})
 		return true
 	})
-	return count + len(seen)
+	return cost + gatherCost*len(seen)
 }
 
+// isStrided reports whether an element moves from trip to trip by more than LLVM can handle with shuffles, or by a distance that it cannot know.
 func (c counted) isStrided(e ir.Expr) bool {
+	const mostShuffled = 8
 	element, ok := e.(*ir.Index)
-	if !ok || ir.Uses(element.Subs[0].Index, c.Var) || ir.Named(element.Base) == nil || ir.Named(element.Base).Shape()[0] != ir.Unknown {
+	if !ok || ir.Named(element.Base) == nil {
 		return false
 	}
-	return slices.ContainsFunc(element.Subs[1:], func(sub ir.Subscript) bool { return ir.Uses(sub.Index, c.Var) })
+	stride := int64(1)
+	for d, extent := range ir.Named(element.Base).Shape() {
+		if ir.Uses(element.Subs[d].Index, c.Var) {
+			return stride > mostShuffled
+		}
+		if stride *= min(extent, mostShuffled+1); extent == ir.Unknown {
+			stride = mostShuffled + 1
+		}
+		stride = min(stride, mostShuffled+1)
+	}
+	return false
 }
 
 func shortTrips(loop *ir.Do) int64 {
@@ -76,14 +97,18 @@ func shortTrips(loop *ir.Do) int64 {
 	return max(trips, 1)
 }
 
-func arithmeticIn(body []ir.Stmt) (cost int) {
+// arithmeticIn leaves out what is the same in each trip.
+func arithmeticIn(body []ir.Stmt, trips variation) (cost int) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		if inner, ok := s.(*ir.Do); ok {
-			cost += int(shortTrips(inner)) * arithmeticIn(inner.Body)
+			cost += int(shortTrips(inner)) * arithmeticIn(inner.Body, trips)
 			return false
 		}
 		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
 			ir.InspectExpr(*e, func(e ir.Expr) bool {
+				if isBrief(e) && trips.isFixed(e) {
+					return false
+				}
 				cost += costOf(e)
 				return !ir.IsDesignator(e)
 			})
@@ -102,7 +127,7 @@ func costOf(e ir.Expr) int {
 		case isSlowMath(e):
 			return slowMathCost
 		case e.Regroup:
-			return stridedCost // in a scalar loop each step waits for the last
+			return gatherCost // in a scalar loop each step waits for the last
 		case e.Op == ir.Div || e.Name == "sqrt":
 			return divisionCost
 		case e.Op != ir.Paren:

@@ -54,7 +54,7 @@ func (v variation) isFixed(e ir.Expr) bool {
 			return false
 		case *ir.VarRef:
 			fixed = fixed && e.Var != v.index && v.changes[e.Var] == 0 && e.Rank() == 0 && e.Of.IsValue() && isPlain(e.Var)
-		case *ir.Operation, *ir.IntConst:
+		case *ir.Operation, *ir.IntConst, *ir.RealConst:
 		default:
 			fixed = false
 		}
