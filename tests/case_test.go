@@ -50,13 +50,13 @@ func (p *program) words(key string) []string {
 	return strings.Fields(strings.Join(p.headers(key), " "))
 }
 
-// devices returns the devices to run on. A program with ranks would need an MPI that can reach a GPU's memory.
+// devices returns the devices to run on.
 func (p *program) devices() []string {
 	devices := p.words("devices")
 	if len(devices) == 0 {
 		devices = p.defaultDevices()
 	}
-	if p.cpuOnly || len(p.words("ranks")) > 0 || slices.Contains(p.words("expect"), "compile-error") || !testsGPUCode() {
+	if p.cpuOnly || slices.Contains(p.words("expect"), "compile-error") || !testsGPUCode() {
 		return slices.DeleteFunc(devices, func(device string) bool { return device == "cuda" })
 	}
 	return devices

@@ -89,7 +89,11 @@ func (p *program) withStandIn(t *testing.T) []string {
 			p.assemble(t, tools, module)
 		}
 	})
-	return []string{"LD_LIBRARY_PATH=" + tools.driver, "FAKECUDA_TRACE=" + trace}
+	env := []string{"LD_LIBRARY_PATH=" + tools.driver, "FAKECUDA_TRACE=" + trace}
+	if p.launcher != nil {
+		env = append(env, "FAKECUDA_EXPOSED=1")
+	}
+	return env
 }
 
 func (p *program) passes() bool {

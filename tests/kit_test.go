@@ -19,7 +19,7 @@ var kit = flag.String("kit", ".", "the kit's folder")
 func eachInKit(t *testing.T, root string, levels []string, visit func(t *testing.T, p *program, level, dir string)) {
 	for _, name := range fortranFiles(t, root) {
 		p := loadProgram(t, filepath.Join(root, name))
-		if !slices.Contains(p.devices(), "cuda") {
+		if !slices.Contains(p.devices(), "cuda") || len(p.words("ranks")) > 0 { // The other machine may have no MPI.
 			continue
 		}
 		for _, level := range levels {

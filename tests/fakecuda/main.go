@@ -9,6 +9,7 @@
 //	FAKECUDA_CAPABILITY  their compute capability (90)
 //	FAKECUDA_MEGABYTES   the memory of each (2048)
 //	FAKECUDA_PAGEABLE    1 if kernels can use the host's memory (0)
+//	FAKECUDA_EXPOSED     1 if the host can use device addresses, so that any MPI acts as a CUDA-aware one (0)
 //	FAKECUDA_TRACE       a folder for each module's PTX, and for a list of launches, copies, allocations and waits
 package main
 
@@ -26,6 +27,8 @@ import (
 	"strconv"
 	"sync"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"ferry/tests/fakecuda/driver"
 	"ferry/tests/fakecuda/machine"
@@ -53,9 +56,10 @@ var theDriver = sync.OnceValue(func() *driver.Driver {
 	}
 	memory := machine.NewMemory(uint64(first), addressBytes)
 	if setting("FAKECUDA_PAGEABLE", 0) != 0 {
-		memory.Pageable = func(address, bytes uint64) []byte {
-			return unsafe.Slice((*byte)(unsafe.Add(nil, uintptr(address))), bytes)
-		}
+		memory.Pageable = bytesAt
+	}
+	if setting("FAKECUDA_EXPOSED", 0) != 0 {
+		memory.Expose = expose
 	}
 	return &driver.Driver{Config: driver.Config{
 		Devices:    setting("FAKECUDA_DEVICES", 1),
@@ -66,6 +70,18 @@ var theDriver = sync.OnceValue(func() *driver.Driver {
 		TraceDir:   os.Getenv("FAKECUDA_TRACE"),
 	}}
 })
+
+func bytesAt(address, bytes uint64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(nil, uintptr(address))), bytes)
+}
+
+func expose(address, bytes uint64) []byte {
+	inPage := address % uint64(os.Getpagesize())
+	if err := unix.Mprotect(bytesAt(address-inPage, bytes+inPage), unix.PROT_READ|unix.PROT_WRITE); err != nil {
+		log.Fatalf("cannot expose device memory: %v", err)
+	}
+	return bytesAt(address, bytes)
+}
 
 var oneAtATime sync.Mutex
 

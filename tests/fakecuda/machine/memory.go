@@ -49,6 +49,8 @@ type Memory struct {
 	allocations      []*Allocation // by address
 	// Pageable, if not nil, lets kernels reach any bytes of the host.
 	Pageable func(address, bytes uint64) []byte
+	// Expose, if not nil, returns storage at an allocation's own address, where the host can use it too.
+	Expose func(address, bytes uint64) []byte
 }
 
 // NewMemory hands out device addresses from a range that the host must not be able to read.
@@ -98,7 +100,12 @@ func (d *Device) Allocate(bytes uint64) *Allocation {
 	if bytes > d.Capacity-d.used || bytes+2*allocationGrain > m.end-m.next {
 		return nil
 	}
-	a := &Allocation{Address: m.next, Data: make([]byte, bytes), Device: d}
+	a := &Allocation{Address: m.next, Device: d}
+	if m.Expose != nil {
+		a.Data = m.Expose(a.Address, bytes)
+	} else {
+		a.Data = make([]byte, bytes)
+	}
 	undefine(a.Data)
 	d.used += bytes
 	m.next += alignUp(bytes, allocationGrain) + allocationGrain

@@ -1,5 +1,5 @@
 ! flags: -fopenacc
-! devices: host sim
+! devices: host sim cuda
 ! expect: pass
 ! ranks: 2
 ! OpenACC 3.3 2.8: MPI gets the device address of a column and of a strided row. The transfers

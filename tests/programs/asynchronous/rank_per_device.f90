@@ -1,6 +1,6 @@
 ! flags: -fopenacc
-! devices: sim
-! env: FERRY_SIM_DEVICES=2
+! devices: sim cuda
+! env: FERRY_SIM_DEVICES=2 FAKECUDA_DEVICES=2
 ! ranks: 2
 ! Each rank picks a device of its own, and MPI reads and writes that device's copy.
 program rank_per_device

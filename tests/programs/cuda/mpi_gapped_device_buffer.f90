@@ -1,5 +1,6 @@
 ! flags: -fopenacc
 ! ranks: 2
+! env: FAKECUDA_EXPOSED=0
 ! A collective stages a section with gaps on the host, even one that is in a GPU's memory.
 program gapped
   use mpi_f08
