@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"ferry/internal/codegen"
 	"ferry/internal/datamap"
 	"ferry/internal/instrument"
@@ -121,6 +123,9 @@ func PassNames() []string {
 
 func (c *compilation) check() {
 	opts := c.opts.Sema
+	for _, arch := range slices.Compact(slices.Clone(c.opts.GPUArchs)) {
+		opts.GPUArchs = append(opts.GPUArchs, arch.String())
+	}
 	c.transfers.WrapMPI = c.opts.WrapMPI
 	opts.BeforeExport = c.transfers.MarkDummies
 	checked := sema.Check(c.tree, opts, c.log)

@@ -118,7 +118,7 @@ func (b *build) addGPUCode(output, dir string, command func(more ...string) []st
 	script := notAnOption(filepath.Join(dir, "gpu.ld"))
 	more := []string{"-T", script}
 	err = os.WriteFile(script, fmt.Appendf(nil, "SECTIONS { /DISCARD/ : { *(%s) } } INSERT AFTER .text\n", gpuname.Section), 0o600)
-	if program.HasKernels() {
+	if program.HasConstructs() {
 		image := notAnOption(filepath.Join(dir, "gpu.o"))
 		more, err = append(more, image), errors.Join(err, b.writeImage(program, image))
 	}

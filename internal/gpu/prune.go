@@ -9,6 +9,8 @@ import (
 	"ferry/internal/ir"
 )
 
+var answersOnGPU = map[string]bool{"ferry_omp_is_initial_device_": false, "ferry_omp_devices_are_gpus_": true}
+
 // knowDevice settles the choices that directives make between a procedure's forms for the host and for a device.
 func knowDevice(body []ir.Stmt) {
 	var settle func(ir.Expr) ir.Expr
@@ -18,8 +20,10 @@ func knowDevice(body []ir.Stmt) {
 		if !ok {
 			return e
 		}
-		if call, ok := op.Args[0].(*ir.Call); ok && op.Op == ir.NotEqual && call.Iface().Is(ir.Library) && call.Iface().Name == "ferry_omp_is_initial_device_" {
-			return ir.Truth(false)
+		if call, ok := op.Args[0].(*ir.Call); ok && op.Op == ir.NotEqual && call.Iface().Is(ir.Library) {
+			if answer, known := answersOnGPU[call.Iface().Name]; known {
+				return ir.Truth(answer)
+			}
 		}
 		if value, known := truthOf(op.Args[0]); known && op.Op == ir.Choose && (op.Of.Category == ir.Procedure || op.Of.Category == ir.Logical) {
 			return ir.Pick(ir.Truth(value), op.Args[1], op.Args[2])

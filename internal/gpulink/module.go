@@ -3,7 +3,6 @@ package gpulink
 import (
 	_ "embed"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -96,10 +95,8 @@ type Module struct {
 	UsesMath bool // it must be linked with libdevice
 }
 
-// HasKernels reports whether the program has any compute construct.
-func (p *Program) HasKernels() bool {
-	return slices.ContainsFunc(p.borrowers, func(b *borrower) bool { return len(b.Construct.Kernels) > 0 })
-}
+// HasConstructs reports whether the program has any compute construct, even one that needs no kernel.
+func (p *Program) HasConstructs() bool { return len(p.borrowers) > 0 }
 
 // Module returns the kernels and all that they use. Check must have found no error. With
 // declare, a procedure that has no GPU code is taken to be in another file, and is only declared.

@@ -45,7 +45,7 @@ func (p *pass) privatize(d *ir.Directive, except ...*ir.Var) *privates {
 		}
 		p.explainCopy(d, c, used.of[root])
 		// OpenACC means the data of a pointer, unless the region sets the pointer itself.
-		ownData := d.Def.Model == directive.OpenACC && root.Is(ir.IsPointer) && root.Type.Category != ir.Procedure && !used.of[root].does(repoints)
+		ownData := d.Def.Model == directive.OpenACC && root.Is(ir.IsPointer) && root.Type.Category != ir.Procedure && !p.repointedIn(d, root)
 		if p.makeCopy(d, result, &c, ownData) {
 			c.used = c.first || fate[root].Exposed && (c.v.Is(ir.IsPointer) || root.Rank() == 0 && root.Type.Category != ir.Record)
 			result.setup = append(result.setup, declare(d.At, c.v))
@@ -56,6 +56,16 @@ func (p *pass) privatize(d *ir.Directive, except ...*ir.Var) *privates {
 	result.apply(d.Body)
 	result.placeCopies(d)
 	return result
+}
+
+// repointedIn reports whether the body of d sets a pointer, or the copy of it that a directive there makes.
+func (p *pass) repointedIn(d *ir.Directive, pointer *ir.Var) bool {
+	for inner := range ir.All[*ir.Directive](stmts(d)) {
+		if (inner == d || named(inner, copyingClauses...)[pointer]) && p.usageOf(inner.Body).of[pointer].does(repoints) {
+			return true
+		}
+	}
+	return false
 }
 
 var modelWarnings = [...]diag.Warning{directive.OpenACC: diag.WOpenACC, directive.OpenMP: diag.WOpenMP}

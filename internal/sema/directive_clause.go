@@ -162,7 +162,7 @@ func (c *checker) clauseItems(d *ast.Directive, node *ast.Clause, out *ir.Clause
 			c.log.Error(item.Span(), "a conditional lastprivate variable must be a scalar number or logical")
 		} else if node.Kind == directive.OMPDetach {
 			c.requireHandle(item, "omp_event_handle_kind")
-		} else if slices.Contains(definingClauses, node.Kind) {
+		} else if slices.Contains(definingClauses, node.Kind) && !d.Def.Has(directive.LeafOMPDeclareSimd) {
 			c.mayChange(item.Span(), item, isPointer(item) && node.Operator == nil)
 		}
 	}

@@ -30,6 +30,8 @@ type Options struct {
 	NoAutomatic     bool // -fno-automatic
 	NoRangeCheck    bool // -fno-range-check
 
+	GPUArchs []string // of --offload-arch, without repeats
+
 	CompilerVersion, CompilerOptions string // what the intrinsic functions of these names return
 
 	// BeforeExport, if set, may add to what a module's file will say of the procedures checked so far.

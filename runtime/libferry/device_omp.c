@@ -7,6 +7,7 @@
 
 #include "_cgo_export.h"
 #include "device.h"
+#include "gpu.h"
 #include "shim.h"
 
 enum { success, failure, max_rect_rank = 15 };
@@ -19,6 +20,7 @@ int32_t ferry_omp_get_num_devices_(void) {
 
 int32_t ferry_omp_get_device_num_(void) { return ferry_space ? ferry_space - 1 : ferry_omp_get_num_devices_(); }
 int32_t ferry_omp_is_initial_device_(void) { return ferry_space == 0; }
+int32_t ferry_omp_devices_are_gpus_(void) { return ferry_omp_get_num_devices_() && ferry_gpu_spaces; }
 int32_t ferry_omp_get_team_num_(void) { return ferry_team; }
 int32_t ferry_omp_get_num_teams_(void) { return ferry_teams ? ferry_teams : 1; }
 
