@@ -124,8 +124,9 @@ func (m *marker) waits(d *ir.Directive, waiter ir.Expr, isWait bool) (list []ir.
 }
 
 // routineName returns the link name of a routine of the openacc module from after "acc_", or "".
+// Those with C's names see to their queues themselves.
 func routineName(call *ir.Call) string {
-	if ref, direct := call.Callee.(*ir.ProcRef); direct {
+	if ref, direct := call.Callee.(*ir.ProcRef); direct && (!ref.Proc.Is(ir.BindC) || strings.HasPrefix(ref.Proc.LinkName, "ferry_")) {
 		if name, ok := strings.CutPrefix(strings.TrimPrefix(ref.Proc.LinkName, "ferry_"), "acc_"); ok {
 			return name
 		}

@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"maps"
 	"slices"
 
 	"ferry/internal/ast"
@@ -60,26 +59,9 @@ func (c *checker) directiveConstruct(d *ast.Directive) {
 	if c.log.ErrorCount() == errorsBefore && d.Def.Association == directive.Loop {
 		c.checkGovernedLoop(d)
 	}
+	c.aimPointeesBefore(out)
 	c.privatizePointees(out)
 	c.emit(out)
-}
-
-// privatizePointees gives each thread its own copy of the pointers through which d's body reaches Cray pointees.
-func (c *checker) privatizePointees(d *ir.Directive) {
-	private := &ir.Clause{Where: d.Where, Kind: directive.OMPPrivate}
-	if d.Def.Model == directive.OpenACC {
-		private.Kind = directive.ACCPrivate
-	}
-	if len(c.unit.pointees) == 0 || !d.Def.Allows(private.Kind) {
-		return
-	}
-	pointers := slices.Collect(maps.Values(c.unit.pointees))
-	for aim := range ir.All[*ir.PointAt](d.Body) {
-		if slices.Contains(pointers, ir.Root(aim.Pointer)) {
-			private.Args = append(private.Args, aim.Pointer)
-		}
-	}
-	d.Clauses = append(d.Clauses, private)
 }
 
 func (c *checker) checkGovernedLoop(d *ast.Directive) {

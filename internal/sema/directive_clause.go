@@ -155,7 +155,11 @@ func (c *checker) listItems(args []ast.Expr) (items []ir.Expr) {
 
 func (c *checker) clauseItems(d *ast.Directive, node *ast.Clause, out *ir.Clause) {
 	out.Args = c.listItems(slices.DeleteFunc(slices.Clone(node.Args), func(arg ast.Expr) bool { return c.needsNoCopy(node.Kind, arg) }))
-	for _, item := range out.Args {
+	for i, item := range out.Args {
+		if node.Kind == directive.ACCAttach || node.Kind == directive.ACCDetach {
+			item = c.selectedBy(item)
+			out.Args[i] = item
+		}
 		if problem := itemProblem(d.Def, node.Kind, item); problem != "" {
 			c.log.Error(item.Span(), "'%s' cannot be in the %s clause: %s", ir.Spelling(item), node.Kind, problem)
 		} else if out.Modified("conditional") && (item.Rank() > 0 || !item.Type().IsValue() || ir.IsCell(item)) {
@@ -166,6 +170,22 @@ func (c *checker) clauseItems(d *ast.Directive, node *ast.Clause, out *ir.Clause
 			c.mayChange(item.Span(), item, isPointer(item) && node.Operator == nil)
 		}
 	}
+}
+
+// selectedBy returns what an associate name stands for, if the selector still means that. Otherwise it returns item.
+func (c *checker) selectedBy(item ir.Expr) ir.Expr {
+	name, ok := item.(*ir.VarRef)
+	if !ok || ir.Root(c.selectors[name.Var]) == nil {
+		return item
+	}
+	selector, same := c.selectors[name.Var], true
+	eachVariable(selector, func(v *ir.Var) {
+		same = same && (v == ir.Root(selector) || c.whyFixed(ir.Ref(name.At, v), false) != "")
+	})
+	if !same {
+		return item
+	}
+	return c.selectedBy(selector)
 }
 
 // needsNoCopy reports whether arg is a named constant in a clause that only makes it readable, as it is everywhere.

@@ -1,7 +1,7 @@
 // The OpenMP routines that concern devices and teams. The others are libomp's.
 //
 // libomp has versions of some of these that know nothing of Ferry's devices, so
-// omp_lib calls them by names of their own. The plain Fortran names serve programs
+// omp_lib calls them by names of their own. The plain names serve C, and programs
 // that declare them external, provided that libferry is linked before libomp.
 #include <stdbool.h>
 
@@ -125,6 +125,25 @@ int32_t ferry_omp_target_memcpy_rect_async(uintptr_t to, uintptr_t from, size_t 
   return ferry_omp_target_memcpy_rect(to, from, elem_bytes, rank, volume, to_offsets, from_offsets, to_dimensions,
                                       from_dimensions, to_device, from_device);
 }
+
+#define C_NAME(name, target) extern __typeof__(target) name __attribute__((weak, alias(#target)))
+#define SAME_IN_C(name) C_NAME(name, ferry_##name)
+
+C_NAME(omp_get_num_devices, ferry_omp_get_num_devices_);
+C_NAME(omp_get_initial_device, ferry_omp_get_num_devices_);
+C_NAME(omp_get_device_num, ferry_omp_get_device_num_);
+C_NAME(omp_is_initial_device, ferry_omp_is_initial_device_);
+SAME_IN_C(omp_get_mapped_ptr);
+SAME_IN_C(omp_target_alloc);
+SAME_IN_C(omp_target_free);
+SAME_IN_C(omp_target_is_present);
+SAME_IN_C(omp_target_is_accessible);
+SAME_IN_C(omp_target_associate_ptr);
+SAME_IN_C(omp_target_disassociate_ptr);
+SAME_IN_C(omp_target_memcpy);
+SAME_IN_C(omp_target_memcpy_rect);
+SAME_IN_C(omp_target_memcpy_async);
+SAME_IN_C(omp_target_memcpy_rect_async);
 
 int32_t ferry_requirements;
 

@@ -16,4 +16,7 @@ struct ferry_caller {
 };
 struct ferry_caller ferry_this_caller(void);
 
+void ferry_queue_use(int32_t queue);
+void ferry_queue_wait(void *site, int32_t awaited, int32_t waiter);
+
 #endif

@@ -90,7 +90,8 @@ func (t *Table) outOfMemory(name string, bytes uintptr) error {
 			held[item{b.label.site, abi.CString(b.label.name)}] += b.size()
 		}
 	}
-	for _, size := range t.raw {
+	for allocation := range t.raw.From(0) {
+		size := allocation.size()
 		held[item{name: "memory from acc_malloc and omp_target_alloc"}] += size
 	}
 	largest := slices.SortedFunc(maps.Keys(held), func(a, b item) int {

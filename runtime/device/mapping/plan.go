@@ -86,6 +86,7 @@ func (t *Table) begin(site *abi.Site, items []abi.Item) *plan {
 	p.mappers, p.expanded = nil, nil
 	p.explicit.reset()
 	p.addItems(items)
+	t.leaveInPlace(p)
 	return p
 }
 

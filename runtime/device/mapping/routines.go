@@ -82,7 +82,7 @@ func (t *Table) Allocate(bytes uintptr) uintptr {
 	defer t.mu.Unlock()
 	address := t.pool.Get(bytes)
 	if address != 0 {
-		t.raw[address] = bytes
+		t.raw.Insert(address, span{address, address + bytes})
 		t.noteRoutine(event.Map, "device memory", 0, address, bytes)
 		t.backend.Undefine(address, bytes)
 	}
@@ -93,14 +93,24 @@ func (t *Table) Allocate(bytes uintptr) uintptr {
 func (t *Table) Free(address uintptr) error {
 	t.lock()
 	defer t.mu.Unlock()
-	bytes, found := t.raw[address]
-	if !found {
+	allocation := t.raw.Floor(address)
+	if allocation.lo != address || allocation.empty() {
 		return fmt.Errorf("%#x was not allocated on this device, or is already free", address)
 	}
-	delete(t.raw, address)
-	t.noteRoutine(event.Unmap, "", 0, address, bytes)
-	t.pool.Put(address, bytes)
+	t.raw.Delete(address)
+	t.noteRoutine(event.Unmap, "", 0, address, allocation.size())
+	t.pool.Put(address, allocation.size())
 	return nil
+}
+
+// leaveInPlace empties the items that only have to be on the device, and lie in memory from Allocate.
+func (t *Table) leaveInPlace(p *plan) {
+	for i := range p.entries {
+		if e := &p.entries[i]; e.has(abi.MapPresent|abi.MapImplicit) && t.raw.Floor(e.lo).holds(e.lo) {
+			e.hi = e.lo
+			p.named[i].room = e.span
+		}
+	}
 }
 
 // Associate makes host data present in device memory that the program owns,

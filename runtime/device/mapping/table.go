@@ -69,9 +69,9 @@ type Table struct {
 	blocks      ordered.Map[*block]
 	attachments ordered.Map[*attachment] // by the host address of the descriptor
 	numBlocks   int64
-	clock       uint64              // counts directives
-	raw         map[uintptr]uintptr // the sizes of what Allocate returned
-	plans       []*plan             // by handle
+	clock       uint64            // counts directives
+	raw         ordered.Map[span] // what Allocate returned
+	plans       []*plan           // by handle
 	idlePlans   []*plan
 	unlisted    *plan // the region whose components have no blocks yet
 	callMapper  MapperCall
@@ -87,7 +87,6 @@ func NewTable(backend memory.Backend, callMapper MapperCall) *Table {
 		backend:    backend,
 		pool:       memory.NewPool(backend),
 		mover:      memory.NewMover(backend),
-		raw:        map[uintptr]uintptr{},
 		callMapper: callMapper,
 	}
 }
