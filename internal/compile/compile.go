@@ -53,6 +53,7 @@ type Options struct {
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool
 	CheckLoops, CheckOffload   bool
+	TrapIntegers               bool
 
 	Optimize, Debug, PIC bool
 	// Aggressive allows larger code, and math that is a few units off in the last place.
@@ -169,7 +170,7 @@ func (c *compilation) print(write func(*bytes.Buffer) error) error {
 
 func (c *compilation) writeModules() error {
 	for _, m := range c.modules {
-		if err := modfile.Write(c.opts.ModuleDir, m); err != nil {
+		if err := modfile.Write(c.opts.ModuleDir, m, c.opts.MapPath); err != nil {
 			return fmt.Errorf("cannot write the module file %s: %w", m.FileName(), err)
 		}
 		c.result.Written = append(c.result.Written, filepath.Join(c.opts.ModuleDir, m.FileName()))

@@ -14,6 +14,9 @@ func (l *Library) Dump(w io.Writer, m *Module) error {
 	for _, n := range m.header.Needs {
 		fmt.Fprintf(&out, "needs %s %08x\n", n.Module.Name, n.Sum)
 	}
+	for _, s := range m.sightings {
+		fmt.Fprintf(&out, "found %s in %s\n", s.Module, s.Dir)
+	}
 	for _, r := range m.header.Reexports {
 		fmt.Fprintf(&out, "passes on %s except %v\n", r.Module.Name, r.Hidden)
 	}

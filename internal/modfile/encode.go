@@ -39,9 +39,29 @@ func (l *Library) Add(moduleName string, contents Contents) (*Module, error) {
 	}
 	m.records, e.data = e.data, nil
 	e.value(reflect.ValueOf(m.header))
-	m.data = seal(append(e.data, m.records...))
+	m.setBody(append(e.data, m.records...))
+	m.sightings = l.sightings(m)
 	l.modules[m.ID] = m
 	return m, e.err
+}
+
+// sightings lists the folders of the user's module files that m refers to.
+func (l *Library) sightings(m *Module) []sighting {
+	var list []sighting
+	add := func(id ID) {
+		if other := l.modules[id]; other != nil && other.dir != "" && !other.Intrinsic {
+			if s := (sighting{id.Name, other.dir}); !slices.Contains(list, s) {
+				list = append(list, s)
+			}
+		}
+	}
+	for _, n := range m.header.Needs {
+		add(n.Module)
+	}
+	for _, r := range m.header.Reexports {
+		add(r.Module)
+	}
+	return list
 }
 
 func (e *encoder) refer(object any) ref {
@@ -53,7 +73,7 @@ func (e *encoder) refer(object any) ref {
 	}
 	n, known := e.needs[at.module]
 	if !known {
-		e.module.header.Needs = append(e.module.header.Needs, need{at.module.ID, at.module.sum()})
+		e.module.header.Needs = append(e.module.header.Needs, need{at.module.ID, at.module.sum})
 		n = len(e.module.header.Needs)
 		e.needs[at.module] = n
 	}

@@ -17,7 +17,7 @@ import (
 	"ferry/internal/source"
 )
 
-// A file is the magic, the version, a checksum of the rest, the header, and a record for each object.
+// A file is the magic, the version, a checksum of the rest, the sightings, and a body: the header and a record for each object.
 const (
 	magic      = "FERRYMOD"
 	prefixSize = len(magic) + 8 + 4
@@ -39,6 +39,9 @@ type need struct {
 	Module ID
 	Sum    uint32
 }
+
+// sighting says in which folder a module that the file refers to was found.
+type sighting struct{ Module, Dir string }
 
 type name struct {
 	Text   string
@@ -103,20 +106,21 @@ var version = sync.OnceValue(func() uint64 {
 	}
 	// The last attributes change value when others are put before them.
 	_, _ = fmt.Fprint(hash, revision, uint64(ir.Unchecked), uint64(ir.Startup), int(ir.ExtendsType), int(ir.TypeTableOf))
-	for _, node := range append([]any{header{}, Entity{}}, nodes...) {
+	for _, node := range append([]any{[]sighting{}, header{}, Entity{}}, nodes...) {
 		describe(reflect.TypeOf(node))
 	}
 	return hash.Sum64()
 })
 
-// seal returns the file that holds body.
-func seal(body []byte) []byte {
+// seal returns the file that holds contents.
+func seal(contents []byte) []byte {
 	data := binary.LittleEndian.AppendUint64([]byte(magic), version())
-	data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(body))
-	return append(data, body...)
+	data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(contents))
+	return append(data, contents...)
 }
 
-func (m *Module) sum() uint32 { return binary.LittleEndian.Uint32(m.data[prefixSize-4:]) }
+// setBody also takes the sum by which other files know this interface. Folders play no part in it.
+func (m *Module) setBody(body []byte) { m.body, m.sum = body, crc32.ChecksumIEEE(body) }
 
 var (
 	errForeign = errors.New("was not written by Ferry")
@@ -126,16 +130,18 @@ var (
 
 // open checks a file and reads its header.
 func open(data []byte) (*Module, error) {
-	m := &Module{data: data}
+	m := &Module{}
 	switch {
 	case !bytes.HasPrefix(data, []byte(magic[:min(len(data), len(magic))])):
 		return nil, errForeign
-	case len(data) < prefixSize || m.sum() != crc32.ChecksumIEEE(data[prefixSize:]):
+	case len(data) < prefixSize || binary.LittleEndian.Uint32(data[prefixSize-4:]) != crc32.ChecksumIEEE(data[prefixSize:]):
 		return nil, errDamaged
 	case binary.LittleEndian.Uint64(data[len(magic):]) != version():
 		return nil, errVersion
 	}
 	d := &decoder{data: data[prefixSize:]}
+	d.value(reflect.ValueOf(&m.sightings).Elem())
+	m.setBody(d.data)
 	d.value(reflect.ValueOf(&m.header).Elem())
 	m.records, m.objects = d.data, make([]any, len(m.header.Offsets))
 	return m, d.err

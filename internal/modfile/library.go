@@ -84,10 +84,17 @@ func (l *Library) read(dirs []string, id ID) (*Module, error) {
 		} else if err != nil {
 			return nil, unusable(path, err)
 		}
-		m.ID = id
+		m.ID, m.dir = id, absolute(dir)
 		return m, nil
 	}
 	return nil, cmp.Or(foreign, ErrNotFound)
+}
+
+func absolute(dir string) string {
+	if path, err := filepath.Abs(dir); err == nil {
+		return path
+	}
+	return dir
 }
 
 // Available returns the names of the modules that Load could find, for suggestions.
@@ -107,10 +114,21 @@ func (l *Library) Available() []string {
 	return names
 }
 
-// dependency loads a module that m refers to.
+// dependency loads a module that m refers to. Builds name only the folders of the modules that a source uses itself,
+// since that is enough for gfortran. So what the search path lacks is sought beside m, and where it was when m was written.
 func (l *Library) dependency(m *Module, id ID) (*Module, error) {
 	id.Intrinsic = id.Intrinsic || m.Intrinsic
 	other, err := l.Load(id)
+	if !id.Intrinsic && m.dir != "" && (errors.Is(err, ErrNotFound) || errors.Is(err, errForeign)) {
+		dirs := []string{m.dir}
+		if i := slices.IndexFunc(m.sightings, func(s sighting) bool { return s.Module == id.Name }); i >= 0 {
+			dirs = append(dirs, m.sightings[i].Dir)
+		}
+		if found, failure := l.read(dirs, id); failure == nil {
+			l.modules[id] = found
+			return found, nil
+		}
+	}
 	if errors.Is(err, ErrNotFound) {
 		err = fmt.Errorf("%s needs %s, which is not on the search path; name its folder with -I", m.FileName(), fileName(id.Name))
 	}
@@ -124,7 +142,7 @@ func (l *Library) needed(m *Module, n int) (*Module, error) {
 	}
 	need := m.header.Needs[n-1]
 	other, err := l.dependency(m, need.Module)
-	if err == nil && other.sum() != need.Sum {
+	if err == nil && other.sum != need.Sum {
 		err = fmt.Errorf("%s has changed since %s was written; recompile the source of %[2]s", other.FileName(), m.FileName())
 	}
 	return other, err

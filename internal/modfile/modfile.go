@@ -10,6 +10,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"ferry/internal/ast"
@@ -72,9 +73,13 @@ type Module struct {
 	// Name is "m" for a module, "m@" for its view from its submodules, and "m@s" for a submodule.
 	ID
 
+	dir       string // of its file, if it was read from one
+	sightings []sighting
+
 	header  header
-	data    []byte // the whole file
-	records []byte // the part of data that holds the objects
+	body    []byte
+	sum     uint32
+	records []byte // the part of body that holds the objects
 	objects []any  // those decoded so far
 	found   map[string][]*Entity
 }
@@ -92,17 +97,35 @@ func fileName(module string) string {
 	return module + ".mod"
 }
 
+// file returns the contents of m's file in dir. It does not name dir, so that a build with one folder may lie anywhere.
+func (m *Module) file(dir string, mapPath func(string) string) []byte {
+	var elsewhere []sighting
+	for _, s := range m.sightings {
+		if s.Dir == dir {
+			continue
+		}
+		if mapPath != nil {
+			s.Dir = mapPath(s.Dir)
+		}
+		elsewhere = append(elsewhere, s)
+	}
+	e := &encoder{}
+	e.value(reflect.ValueOf(elsewhere))
+	return seal(append(e.data, m.body...))
+}
+
 // Write puts m's file in dir. It leaves a file that would not change alone, so that builds skip its users.
-func Write(dir string, m *Module) error {
-	path := filepath.Join(dir, m.FileName())
-	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, m.data) {
+// mapPath, if not nil, changes the names of the other folders that the file records.
+func Write(dir string, m *Module, mapPath func(string) string) error {
+	path, data := filepath.Join(dir, m.FileName()), m.file(absolute(dir), mapPath)
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
 		return nil
 	}
 	temp, err := os.CreateTemp(filepath.Dir(path), m.FileName()+".*")
 	if err != nil {
 		return err
 	}
-	_, err = temp.Write(m.data)
+	_, err = temp.Write(data)
 	if err = errors.Join(err, temp.Chmod(0o644), temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), path)
 	}

@@ -25,7 +25,7 @@ func must[T any](value T, err error) T {
 
 func publish(t testing.TB, l *Library, dir, name string, contents Contents) {
 	t.Helper()
-	if err := Write(dir, must(l.Add(name, contents))); err != nil {
+	if err := Write(dir, must(l.Add(name, contents)), nil); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -94,7 +94,7 @@ func TestUnusableFiles(t *testing.T) {
 		"not written by Ferry": func([]byte) []byte { return []byte("\x1f\x8b another compiler's") },
 		"is damaged":           func(data []byte) []byte { return data[:len(data)-1] },
 		"another version":      func(data []byte) []byte { data[len(magic)]++; return data },
-		"a.mod has changed":    func([]byte) []byte { return must(NewLibrary(nil, "").Add("a", Contents{})).data },
+		"a.mod has changed":    func([]byte) []byte { return must(NewLibrary(nil, "").Add("a", Contents{})).file("", nil) },
 	} {
 		dir := twoModules(t)
 		path := filepath.Join(dir, "a.mod")

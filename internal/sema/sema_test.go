@@ -39,7 +39,7 @@ func check(t *testing.T, dir, text string, opts sema.Options) (*ir.Unit, string)
 		}
 	}
 	for _, m := range result.Modules {
-		if err := modfile.Write(dir, m); err != nil {
+		if err := modfile.Write(dir, m, nil); err != nil {
 			t.Fatal(err)
 		}
 	}
