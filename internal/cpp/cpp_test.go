@@ -56,6 +56,8 @@ func TestExpansion(t *testing.T) {
 		{"place", "\n__FILE__ __LINE__\n#line 20 \"b.F\"\n__FILE__ __LINE__", "\n\"a.F90\" 2\n\"b.F\" 20"},
 		{"include", "#include \"n.h\"\n#include <n.h>\nN\n#undef N\nN", "header\n4\nN"},
 		{"branches", "#if 0\n#if 1/0\n#else\na\n#endif\n  # elif 1\nb\n#else\nc\n#endif", "b"},
+		{"push and pop", "#define N 1\n#pragma push_macro(\"N\")\n#pragma push_macro(\"M\")\n#undef N\n#define M 2\nN M\n" +
+			"#pragma pop_macro ( \"N\" )\n#pragma pop_macro(\"M\")\n#pragma pop_macro(\"N\")\nN M", "N 2\n1 M"},
 		{"command line", "ONE TWO(3) GONE", "1 3*2 GONE"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

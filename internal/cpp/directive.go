@@ -105,12 +105,29 @@ func (r *Reader) obey(name string, rest text, span source.Span) {
 	case "warning":
 		r.log.Warning(diag.WCpp, span, "#warning %s", withoutComments(rest))
 	case "pragma":
-		if withoutComments(rest) == "once" {
-			r.once[filepath.Clean(r.top().Name)] = true
-		}
+		r.pragma(withoutComments(rest))
 	case "ident":
 	default:
 		r.log.Error(span, "unknown preprocessor directive #%s", name)
+	}
+}
+
+// pragma obeys once, push_macro("NAME") and pop_macro("NAME"), and ignores the rest.
+func (r *Reader) pragma(text string) {
+	verb, operand, _ := strings.Cut(text, "(")
+	name := strings.Trim(operand, "\") \t")
+	switch saved := r.pushed[name]; strings.TrimSpace(verb) {
+	case "once":
+		r.once[filepath.Clean(r.top().Name)] = true
+	case "push_macro":
+		r.pushed[name] = append(saved, r.macros[name])
+	case "pop_macro":
+		if last := len(saved) - 1; last >= 0 {
+			r.pushed[name] = saved[:last]
+			if delete(r.macros, name); saved[last] != nil {
+				r.install(saved[last])
+			}
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ const (
 )
 
 func (r *Reader) predefine() {
-	r.macros, r.once = map[string]*macro{}, map[string]bool{}
+	r.macros, r.pushed, r.once = map[string]*macro{}, map[string][]*macro{}, map[string]bool{}
 	for name, value := range map[string]func(*Reader, source.Pos) string{
 		"__FILE__": func(r *Reader, use source.Pos) string { return quote(r.set.Position(use).File) },
 		"__LINE__": func(r *Reader, use source.Pos) string { return strconv.Itoa(r.set.Position(use).Line) },

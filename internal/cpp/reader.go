@@ -74,9 +74,10 @@ type Reader struct {
 	failed   bool
 
 	macros   map[string]*macro
-	initials [256]bool // first bytes of macro names, to spare most look-ups
-	depth    int       // macro expansions in progress
-	produced int       // bytes that macros have produced for this line
+	pushed   map[string][]*macro // by #pragma push_macro; nil for one that was not defined
+	initials [256]bool           // first bytes of macro names, to spare most look-ups
+	depth    int                 // macro expansions in progress
+	produced int                 // bytes that macros have produced for this line
 }
 
 type openFile struct {
