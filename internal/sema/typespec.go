@@ -114,13 +114,27 @@ func (c *checker) derivedType(spec *ast.TypeSpec) (declaredType, bool) {
 	return declaredType{Type: t}, t.Record != nil
 }
 
-// recordNamed returns the derived type with the given name and parameters, or nil after an error.
-func (c *checker) recordNamed(name *ast.Name, params []*ast.Arg) *ir.RecordType {
-	sym := c.find(c.scope, name)
-	// A generic of the same name does not hide its host's type.
-	for sym != nil && sym.decl != nil && sym.decl.generic && sym.decl.typeDef == nil && len(c.importsOf(sym)) == 0 {
+// findType is find for the name of a type. A generic of that name does not hide its host's type.
+// Nor does a variable, since gfortran lets programs declare type(solver) :: solver if the host has the type by USE.
+func (c *checker) findType(name *ast.Name) *symbol {
+	nearest := c.find(c.scope, name)
+	sym := nearest
+	for sym != nil && sym.decl != nil && sym.decl.typeDef == nil && len(c.importsOf(sym)) == 0 {
 		sym = c.find(sym.scope.parent, name)
 	}
+	switch {
+	case sym == nearest || nearest.decl.generic:
+	case sym == nil:
+		return nearest
+	default:
+		c.log.Extension(name.Span(), "a host's type whose name is declared again")
+	}
+	return sym
+}
+
+// recordNamed returns the derived type with the given name and parameters, or nil after an error.
+func (c *checker) recordNamed(name *ast.Name, params []*ast.Arg) *ir.RecordType {
+	sym := c.findType(name)
 	switch {
 	case sym == nil:
 		c.undeclared(name, "the type ")
