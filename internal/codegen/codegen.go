@@ -22,6 +22,7 @@ type Options struct {
 	FastMath     bool
 	NoContract   bool // never fuse a multiplication with an addition
 	WrapIntegers bool
+	TrapIntegers bool // an overflow on the CPU stops the program
 	PIC          bool
 	// Threads says that OpenMP is on, so that other threads may change a dummy during any call.
 	Threads bool

@@ -36,15 +36,36 @@ func (g *gen) operation(e *ir.Operation) llvm.Value {
 	case ir.Bitcast:
 		return g.bitcast(a, t, e.Of)
 	case ir.Neg:
+		if g.traps(e) {
+			return g.trapping(e, ir.Sub, llvm.Int(a.Type, 0), a)
+		}
 		return g.negate(t, a)
 	case ir.Not:
 		return g.not(a)
 	default:
 	}
 	for _, arg := range e.Args[1:] {
-		a = g.binary(e.Op, t, a, g.scalar(arg), g.realFlags(e.Regroup))
+		if e.Op <= ir.Mul && g.traps(e) {
+			a = g.trapping(e, e.Op, a, g.scalar(arg))
+		} else {
+			a = g.binary(e.Op, t, a, g.scalar(arg), g.realFlags(e.Regroup))
+		}
 	}
 	return a
+}
+
+func (g *gen) traps(e *ir.Operation) bool {
+	return g.TrapIntegers && !g.gpu && e.Of.Category == ir.Integer && e.At.IsValid()
+}
+
+// trapping adds, subtracts or multiplies for e, and stops the program if the result does not fit.
+func (g *gen) trapping(e *ir.Operation, op ir.Op, a, b llvm.Value) llvm.Value {
+	name := "s" + instructions[op][0] + ".with.overflow." + string(a.Type)
+	pair := g.Intrinsic(name, "{"+a.Type+", i1}", a, b)
+	g.If(g.Emit(llvm.I1, "extractvalue #, 1", pair), func() {
+		g.stmts([]ir.Stmt{ir.Fail(e.At, "this operation overflows "+e.Of.String())})
+	}, nil)
+	return g.Emit(a.Type, "extractvalue #, 0", pair)
 }
 
 // realFlags are the liberties that LLVM may take with real arithmetic.

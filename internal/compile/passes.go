@@ -165,7 +165,7 @@ func (c *compilation) codegenOptions() codegen.Options {
 	o := c.opts
 	return codegen.Options{
 		File: c.path, MapPath: o.MapPath, Optimize: o.Optimize, Debug: o.Debug, PIC: o.PIC, Threads: o.Syntax.OpenMP,
-		FastMath: o.FastMath, NoContract: o.NoContract, WrapIntegers: o.WrapIntegers,
+		FastMath: o.FastMath, NoContract: o.NoContract, WrapIntegers: o.WrapIntegers, TrapIntegers: o.TrapIntegers && !o.WrapIntegers,
 		VectorBits: o.VectorBits, VectorMath: o.VectorMath, GPUUnit: c.gpuUnit,
 	}
 }

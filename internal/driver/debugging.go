@@ -49,7 +49,7 @@ func (c *config) setConvert(order string) error {
 func (c *config) setTraps(list string) error {
 	traps := map[string]abi.Settings{
 		"invalid": abi.TrapInvalid, "zero": abi.TrapZero, "overflow": abi.TrapOverflow,
-		"underflow": abi.TrapUnderflow, "inexact": abi.TrapInexact, "precision": abi.TrapInexact,
+		"underflow": abi.TrapUnderflow, "inexact": abi.TrapInexact, "precision": abi.TrapInexact, "denormal": abi.TrapDenormal,
 	}
 	for name := range strings.SplitSeq(list, ",") {
 		switch trap, known := traps[name]; {
@@ -57,10 +57,9 @@ func (c *config) setTraps(list string) error {
 			c.setSetting(trap, true)
 		case name == "none":
 			c.setSetting(abi.Traps, false)
-		case name == "denormal":
-			return errUnsupported
+		case name == "":
 		default:
-			return expected("a list of invalid, zero, overflow, underflow and inexact")
+			return expected("a list of invalid, zero, overflow, underflow, inexact and denormal")
 		}
 	}
 	return nil

@@ -128,6 +128,7 @@ var codeFlags = []flag{
 	{names: "-ffp-contract=", form: joined, value: "MODE", help: "Fuse multiply and add (fast), or do not (off)", parse: (*config).setContract},
 	{names: "-ffloat-store", form: toggle, field: func(c *config) *bool { return &c.compile.NoContract }},
 	{names: "-fwrapv", form: toggle, help: "Let integer overflow wrap around", field: func(c *config) *bool { return &c.compile.WrapIntegers }},
+	{names: "-ftrapv", form: toggle, help: "Stop at integer overflow", field: func(c *config) *bool { return &c.compile.TrapIntegers }},
 	{names: "-fno-strict-overflow", field: func(c *config) *bool { return &c.compile.WrapIntegers }},
 	{names: "-fconvert=", form: joined, value: "ORDER", help: "Make unformatted files big-endian or little-endian", parse: (*config).setConvert},
 	{names: "-fPIC -fpic", form: toggle, help: "Make code for a shared library", field: func(c *config) *bool { return &c.compile.PIC }},
@@ -168,7 +169,7 @@ var queryFlags = []flag{
 var harmlessFlags = []flag{
 	{names: `-pipe -pthread -m64 -mfpmath=sse -mieee-fp -static-libgcc -static-libquadmath -shared-libgcc -traditional-cpp
 		-fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
-		-fvisibility=default -ffpe-summary=none -funderscoring -fno-second-underscore -fsign-zero -fno-f2c -fno-trapv
+		-save-temps -fstack-check -fno-stack-check -free -funderscoring -fno-second-underscore -fsign-zero -fno-f2c
 		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow`},
 	{form: toggle, names: `-frecursive -fallow-argument-mismatch -fallow-invalid-boz -fcray-pointer -fdollar-ok
 		-fall-intrinsics -frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
@@ -184,7 +185,7 @@ var harmlessFlags = []flag{
 		-fdiagnostics- -fno-diagnostics- -fmessage-length= -flto= -flto-partition= -fvect-cost-model= -fsimd-cost-model=
 		-finline-limit= -finline-matmul-limit= -fblas-matmul-limit= -fmax-stack-var-size= -fmax-array-constructor=
 		-fmax-identifier-length= -fstack-protector -fno-stack-protector -fcf-protection -fexcess-precision= -fuse-ld=
-		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map=`},
+		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map= -ffpe-summary= -fvisibility= -save-temps=`},
 	{form: separate, names: "--param", value: "NAME=VALUE"},
 }
 
@@ -192,9 +193,9 @@ var refusedFlags = []flag{
 	{refused: true, names: `-m32 -mx32 -m16 -mno-sse -mno-sse2 -msoft-float -mno-80387 -mgeneral-regs-only -malign-double
 		-fno-underscoring -fsecond-underscore -fno-sign-zero -ff2c -fno-pad-source -fno-align-commons
 		-fdefault-real-10 -fdefault-real-16 -finteger-4-integer-8 -fpack-derived -fshort-enums -fmodule-private -funsigned
-		-ftrapv -frounding-math -fsignaling-nans -fstack-check -pg -p --coverage -ftest-coverage
-		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r -save-temps`},
+		-frounding-math -fsignaling-nans -pg -p --coverage -ftest-coverage
+		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r`},
 	{refused: true, form: joined, names: `-fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
-		-ffpe-summary= -frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
-		-fvisibility= -fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
+		-frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
+		-fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
 }

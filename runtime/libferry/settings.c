@@ -11,4 +11,12 @@ static int32_t configure_runtime(int32_t settings) {
   return goConfigure(settings);
 }
 
-void ferry_configure(int32_t settings) { feenableexcept(configure_runtime(settings)); }
+void ferry_configure(int32_t settings) {
+  int32_t traps = configure_runtime(settings);
+  feenableexcept(traps);
+#ifdef __x86_64__
+  if (traps & _MM_EXCEPT_DENORM) { // fenv.h leaves this one out
+    _mm_setcsr(_mm_getcsr() & ~_MM_MASK_DENORM);
+  }
+#endif
+}
