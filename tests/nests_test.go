@@ -6,11 +6,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
 
-var nestSeeds = flag.Uint64("nest-seeds", 2, "how many seeds TestLoopNests tries")
+var nestSeeds = flag.Uint64("nest-seeds", 2, "how many seeds the tests of loops try")
 
 // nestsFrame has products only with p and q, which hold powers of two, so that fusing them changes no bit.
 const nestsFrame = `module data
@@ -19,6 +20,7 @@ const nestsFrame = `module data
   real(8), target :: c(0:16, 0:16), d(0:16, 0:16), v(0:16)
   real(8), pointer :: r(:, :)
   integer :: n
+  integer, parameter :: steps(-2:3) = [1, 0, -1, 2, -2, 0]
 end module
 %s
 use data
@@ -95,15 +97,56 @@ func (w nestWriter) nest(indices []string, depth int) string {
 	return fmt.Sprintf("do %s = %s\n%send do\n", index, limits, body)
 }
 
+// shifted is an integer near the index i.
+func (w nestWriter) shifted() string {
+	return w.pick("i", "i + 1", "i - 1", "i - 2", "i + n", "n + i - 2", "i + j", "i - j", "i + steps(j)", "k + 1", "k - 1", "k")
+}
+
+// wrapped is a subscript that stays within the arrays whatever the index is.
+func (w nestWriter) wrapped() string {
+	x := w.shifted()
+	return fmt.Sprintf(w.pick("modulo(%s, n) + 1", "abs(mod(%s, n))", "mod(%s, n) + 16", "modulo(%s, 16)", "modulo(%s, 17)", "iand(%s, 15)",
+		"min(max(%s, 1), n)", "max(0, min(size(q) - 1, %s))", "merge(1, min(16, max(0, %s)), %[1]s == n)", "merge(max(%s, 0), n, %[1]s < n)",
+		"merge(n, %s, %[1]s < 1 .or. %[1]s > n)", "merge(%s, 3, %[1]s >= 0 .and. .not. %[1]s > 16)"), x)
+}
+
+// edgeLoop has subscripts that wrap around or stick at a limit, and keeps an extreme.
+func (w nestWriter) edgeLoop() string {
+	var body strings.Builder
+	for range 1 + w.IntN(4) {
+		element := fmt.Sprintf("%s(min(%s, 16), 3)", w.pick("c", "d", "p", "r"), w.wrapped())
+		statement := w.pick("k = "+w.shifted(), "k = "+w.wrapped(), "k = i + 1; if (k > n) k = 1", "if (i == 1) then; k = n; else; k = i - 1; end if",
+			"if (i /= n) then; k = i + 1; else; k = 2; end if", "if ("+element+" > 9) k = 4", "if ("+element+" > 12) cycle",
+			"s = max(s, "+element+")", "t = min("+element+", t)", "if (abs("+element+") > s) s = abs("+element+")", "t = t/2 + s",
+			"v(modulo(i, 17)) = "+element, "c(modulo(k, n), 3) = "+element+" + 1", "d(iand(i, 15), 5) = "+element+" + k")
+		if w.IntN(4) == 0 {
+			statement = fmt.Sprintf("do j = %s\n%s\nend do", w.pick("-1, 1", "0, 2", "0, n/7", "2, 0, -1"), statement)
+		}
+		body.WriteString(statement + "\n")
+	}
+	return fmt.Sprintf("do i = %s\n%send do\n", w.pick("1, n", "1, n", "0, n + 1", "-n, 3*n", "n, 2*n", "n, 4", "-20, 20"), &body)
+}
+
 // TestLoopNests checks that rearranging serial loops changes no result.
 func TestLoopNests(t *testing.T) {
+	compareLevels(t, "run together|vectorized across", func(w nestWriter, i int) string { return w.nest(nil, 1+(i%5+1)/2) })
+}
+
+// TestLoopEdges checks the same of splitting off the ends of a loop.
+func TestLoopEdges(t *testing.T) {
+	compareLevels(t, "wrap around", func(w nestWriter, _ int) string { return w.edgeLoop() })
+}
+
+// compareLevels runs loops at -O0 and -O3, where some must draw a remark.
+func compareLevels(t *testing.T, remark string, write func(nestWriter, int) string) {
+	t.Helper()
 	for seed := range *nestSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			w, dir := nestWriter{rand.New(rand.NewPCG(seed, 0))}, t.TempDir()
 			var nests, calls strings.Builder
 			for i := range 60 {
-				fmt.Fprintf(&nests, nestFrame, i, w.nest(nil, 1+(i%5+1)/2))
+				fmt.Fprintf(&nests, nestFrame, i, write(w, i))
 				fmt.Fprintf(&calls, "call reset(); call nest%d()\n", i)
 			}
 			text := fmt.Sprintf(nestsFrame, &nests, &calls)
@@ -120,8 +163,8 @@ func TestLoopNests(t *testing.T) {
 			}
 			want, _ := results("-O0")
 			got, remarks := results("-O3")
-			if !strings.Contains(remarks, "run together") && !strings.Contains(remarks, "vectorized across") {
-				t.Error("no nest was rearranged")
+			if !regexp.MustCompile(remark).MatchString(remarks) {
+				t.Error("no loop was rearranged")
 			}
 			for i := range want {
 				if got[i] != want[i] {

@@ -88,19 +88,13 @@ func carriedLast(s *ir.Assign, index *ir.Var) {
 		})
 	}
 	var early, late []ir.Expr
-	var sort func(e ir.Expr)
-	sort = func(e ir.Expr) {
-		if op, ok := e.(*ir.Operation); ok && op.Op == extreme.Op {
-			for _, arg := range op.Args {
-				sort(arg)
-			}
-		} else if ir.Contains(e, isNeighbour) {
+	for _, e := range operandsOf(extreme, extreme.Op) {
+		if ir.Contains(e, isNeighbour) {
 			late = append(late, e)
 		} else {
 			early = append(early, e)
 		}
 	}
-	sort(extreme)
 	operands := slices.Concat(early, late)
 	s.From = operands[0]
 	for _, operand := range operands[1:] {

@@ -14,21 +14,26 @@ import (
 // Options say how hard to try, and for what machine.
 type Options struct {
 	// Aggressive allows what makes the code much larger.
-	Aggressive bool
-	VectorBits int
+	Aggressive   bool
+	VectorBits   int
+	WrapIntegers bool
 }
 
 // Run rewrites the loops of p that gain.
 func Run(p *ir.Proc, opts Options, log *diag.Log) {
+	aliases := new(alias.Scope)
+	for s := range ir.All[*ir.Associate](p.Body) {
+		aliases.Bind(s.Var, s.Selector)
+	}
+	if opts.Aggressive && !opts.WrapIntegers {
+		splitEdges(&p.Body, p, aliases, log)
+	}
 	widenLoops(p, log)
 	if opts.Aggressive {
-		aliases := new(alias.Scope)
-		for s := range ir.All[*ir.Associate](p.Body) {
-			aliases.Bind(s.Var, s.Selector)
-		}
 		(&jammer{p, log, aliases}).list(&p.Body)
 		markIndependent(p.Body, aliases)
 	}
+	regroupExtremes(p.Body, aliases)
 	// Gathers, masked loads and fused multiplication came to x86 with wide vectors.
 	if opts.VectorBits >= 256 {
 		splitChosenElements(p.Body)

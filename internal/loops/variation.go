@@ -20,28 +20,38 @@ func variationOf(index *ir.Var, body []ir.Stmt) variation {
 // assigned counts the places in list that may change each variable.
 func assigned(list []ir.Stmt) map[*ir.Var]int {
 	count := map[*ir.Var]int{}
-	ir.Inspect(list, func(s ir.Stmt) bool {
-		switch s := s.(type) {
-		case *ir.Assign:
-			count[ir.Root(s.To)]++
-		case *ir.Do:
-			count[ir.Root(s.Var)] += 2
-		case *ir.Loop:
-			for _, r := range s.Ranges {
-				count[r.Var] += 2
-			}
-		case *ir.CallStmt:
-			count[ir.Root(s.Result)] += 2
-			for i, arg := range s.Call.Args {
-				if params := s.Call.Iface().Params; i >= len(params) || params[i].Intent() != ir.IntentIn && !params[i].Is(ir.ByValue) {
-					count[ir.Root(arg)] += 2
-				}
-			}
+	for s := range ir.All[ir.Stmt](list) {
+		if set, ok := s.(*ir.Assign); ok {
+			count[ir.Root(set.To)]++
 		}
-		return true
-	})
+		eachChanged(s, func(v *ir.Var) { count[v] += 2 })
+	}
 	delete(count, nil)
 	return count
+}
+
+// eachChanged visits the variables that a loop counts with, or that a call may set.
+func eachChanged(s ir.Stmt, visit func(*ir.Var)) {
+	note := func(e ir.Expr) {
+		if v := ir.Root(e); v != nil {
+			visit(v)
+		}
+	}
+	switch s := s.(type) {
+	case *ir.Do:
+		note(s.Var)
+	case *ir.Loop:
+		for _, r := range s.Ranges {
+			visit(r.Var)
+		}
+	case *ir.CallStmt:
+		note(s.Result)
+		for i, arg := range s.Call.Args {
+			if params := s.Call.Iface().Params; i >= len(params) || params[i].Intent() != ir.IntentIn && !params[i].Is(ir.ByValue) {
+				note(arg)
+			}
+		}
+	}
 }
 
 // isFixed reports whether e, which may be nil, has one value in every trip.

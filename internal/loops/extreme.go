@@ -1,0 +1,154 @@
+package loops
+
+import (
+	"slices"
+
+	"ferry/internal/alias"
+	"ferry/internal/ir"
+)
+
+// regroupExtremes lets LLVM vectorize a loop with e = max(e, x), which it leaves scalar for fear of NaNs. The loop
+// finds the largest x that is a number, which no order changes, and e is compared with that afterwards.
+func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
+	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
+		loop, ok := asCounted(s)
+		if !ok || len(loopsIn(*loop.body)) > 0 || !isStraightforward(*loop.body) {
+			return s
+		}
+		list := []ir.Stmt{s}
+		for _, e := range extremesOf(s, aliases) {
+			list = e.around(list, *loop.body)
+		}
+		if len(list) == 1 {
+			return s
+		}
+		return &ir.Block{Where: ir.At(s.Span()), Body: list}
+	})
+}
+
+// An extreme is a real variable that a loop uses only to keep the least or the greatest of some values.
+type extreme struct {
+	total ir.Expr
+	op    ir.Op
+	steps map[ir.Stmt][]ir.Expr // the values that each statement offers
+}
+
+func extremesOf(loop ir.Stmt, aliases *alias.Scope) (found []extreme) {
+	const most = 16
+	ir.Inspect([]ir.Stmt{loop}, func(s ir.Stmt) bool {
+		total, op, values := asStep(s)
+		if total == nil {
+			return true
+		}
+		i := slices.IndexFunc(found, func(e extreme) bool { return e.op == op && ir.SameExpr(e.total, total) })
+		if i >= 0 {
+			found[i].steps[s] = values
+		} else if len(found) < most {
+			found = append(found, extreme{total, op, map[ir.Stmt][]ir.Expr{s: values}})
+		}
+		return false
+	})
+	return slices.DeleteFunc(found, func(e extreme) bool { return e.isOtherwiseUsed(loop, aliases) })
+}
+
+// asStep recognizes e = max(e, x, ...), and if (x > e) e = x where the sign of a zero cannot depend on the order.
+func asStep(s ir.Stmt) (total ir.Expr, op ir.Op, values []ir.Expr) {
+	switch s := s.(type) {
+	case *ir.Assign:
+		step, ok := s.From.(*ir.Operation)
+		if !ok || step.Regroup || step.Op != ir.Min && step.Op != ir.Max || !isRealVariable(s.To) {
+			break
+		}
+		all := operandsOf(step, step.Op)
+		if i := slices.IndexFunc(all, func(e ir.Expr) bool { return ir.SameExpr(e, s.To) }); i >= 0 {
+			return s.To, step.Op, slices.Delete(all, i, i+1)
+		}
+	case *ir.If:
+		test, ok := s.Cond.(*ir.Operation)
+		if !ok || len(s.Then) != 1 || len(s.Else) > 0 || test.Op != ir.Greater && test.Op != ir.Less {
+			break
+		}
+		set, ok := s.Then[0].(*ir.Assign)
+		if !ok || !isRealVariable(set.To) || !isMagnitude(set.From) {
+			break
+		}
+		greater, less := test.Args[0], test.Args[1]
+		if test.Op == ir.Less {
+			greater, less = less, greater
+		}
+		if ir.SameExpr(greater, set.From) && ir.SameExpr(less, set.To) {
+			return set.To, ir.Max, []ir.Expr{set.From}
+		}
+	}
+	return nil, 0, nil
+}
+
+func isRealVariable(e ir.Expr) bool {
+	ref, ok := e.(*ir.VarRef)
+	return ok && ref.Of.Category == ir.Real && ref.Of.Kind <= 8 && isPlain(ref.Var) && !ref.Var.Is(ir.Optional)
+}
+
+func isMagnitude(e ir.Expr) bool {
+	op, ok := e.(*ir.Operation)
+	return ok && op.Name == "fabs"
+}
+
+// operandsOf flattens a tree of one operator.
+func operandsOf(e ir.Expr, op ir.Op) (operands []ir.Expr) {
+	var add func(ir.Expr)
+	add = func(e ir.Expr) {
+		if inner, ok := e.(*ir.Operation); ok && inner.Op == op {
+			for _, arg := range inner.Args {
+				add(arg)
+			}
+		} else {
+			operands = append(operands, e)
+		}
+	}
+	add(e)
+	return operands
+}
+
+func (e extreme) isOtherwiseUsed(loop ir.Stmt, aliases *alias.Scope) (used bool) {
+	note := func(x ir.Expr) {
+		used = used || ir.Uses(x, ir.Root(e.total)) || aliases.CalleeMayTouch(e.total) && ir.Contains(x, isCall)
+	}
+	ir.Inspect([]ir.Stmt{loop}, func(s ir.Stmt) bool {
+		values, isStep := e.steps[s]
+		for _, value := range values {
+			note(value)
+		}
+		if !isStep {
+			ir.Parts(s, ir.Visitor{Expr: func(x *ir.Expr) { note(*x) }, Declared: func(v *ir.Var) { used = used || v == ir.Root(e.total) }})
+		}
+		return !isStep
+	})
+	return used
+}
+
+func isCall(e ir.Expr) bool {
+	_, ok := e.(*ir.Call)
+	return ok
+}
+
+// around has the steps in body keep a variable of their own, and returns what is to take the place of loop.
+func (e extreme) around(loop, body []ir.Stmt) []ir.Stmt {
+	at, t := ir.At(e.total.Span()), e.total.Type()
+	best, identity := ir.Ref(at.At, ir.Temp("best", t)), ir.Identity(e.op, t)
+	best.Var.Attrs |= ir.Accumulator
+	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
+		if e.steps[s] == nil {
+			return s
+		}
+		block := &ir.Block{Where: ir.At(s.Span())}
+		for _, value := range e.steps[s] {
+			step := ir.Apply(block.At, e.op, t, best, ir.Binary(e.op, identity, value))
+			step.Regroup = true
+			block.Body = append(block.Body, ir.Set(block.At, best, step))
+		}
+		return block
+	})
+	beats := map[ir.Op]ir.Op{ir.Min: ir.Less, ir.Max: ir.Greater}[e.op]
+	finish := &ir.If{Where: at, Cond: ir.Binary(beats, best, e.total), Then: []ir.Stmt{ir.Set(at.At, e.total, best)}}
+	return slices.Concat([]ir.Stmt{&ir.Declare{Where: at, Var: best.Var}, ir.Set(at.At, best, identity)}, loop, []ir.Stmt{finish})
+}
