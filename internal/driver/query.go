@@ -70,12 +70,12 @@ func (f *flag) usage() string {
 }
 
 // predefinedMacros returns the macros that come before the user's. CMake knows how to drive a compiler
-// by __GNUC__. Projects that it takes for gfortran then test for __GFORTRAN__, and some refuse to build without it.
+// by __GNUC__. __GFORTRAN__ is left out, since it selects tricks for a traditional preprocessor.
 func (c *config) predefinedMacros() []syntax.Macro {
 	texts := []string{
 		"__FERRY__=1", "__FERRY_MAJOR__=" + major, "__FERRY_MINOR__=" + minor, "__FERRY_PATCHLEVEL__=" + patch,
 		"__GNUC__=" + gnuMajor, "__GNUC_MINOR__=1", "__GNUC_PATCHLEVEL__=0", `__VERSION__="Ferry ` + version + `"`,
-		"__GFORTRAN__=1", "__GFC_INT_1__=1", "__GFC_INT_2__=1", "__GFC_INT_8__=1", "__GFC_INT_16__=1", "__GFC_REAL_10__=1", "__GFC_REAL_16__=1",
+		"__GFC_INT_1__=1", "__GFC_INT_2__=1", "__GFC_INT_8__=1", "__GFC_INT_16__=1", "__GFC_REAL_10__=1", "__GFC_REAL_16__=1",
 		"_LANGUAGE_FORTRAN=1", "__linux__=1", "__unix__=1", "__ELF__=1", "__x86_64__=1", "__LP64__=1", "_LP64=1",
 		"__SIZEOF_POINTER__=8", "__SIZEOF_SIZE_T__=8", "__SIZEOF_INT__=4", "__SIZEOF_LONG__=8",
 		"__SIZEOF_SHORT__=2", "__SIZEOF_FLOAT__=4", "__SIZEOF_DOUBLE__=8", "__SIZEOF_LONG_DOUBLE__=16", "__CHAR_BIT__=8",
