@@ -120,8 +120,12 @@ func (g *gen) pad(t ir.Type, address, bytes llvm.Value) {
 func (g *gen) pointAt(s *ir.PointAt) {
 	v := ir.Named(s.Pointer)
 	if _, null := s.Target.(*ir.Null); null || v.Type.Category == ir.Procedure {
-		target := g.scalar(s.Target)
-		g.Store(target, g.cell(s.Pointer), layout.BaseOffset)
+		target, cell := g.scalar(s.Target), g.cell(s.Pointer)
+		g.Store(target, cell, layout.BaseOffset)
+		if v.Is(ir.DeferredLen) {
+			// Programs read a string that they never set, and gfortran gives them an empty one.
+			g.Store(llvm.Word(0), cell, layout.ElemBytesOffset)
+		}
 		return
 	}
 	p := g.bounded(s.Target)
