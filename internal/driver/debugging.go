@@ -16,6 +16,7 @@ var debuggingFlags = []flag{
 	{names: "-fcheck=", form: joined, value: "LIST", help: "Check at run time: bounds, do, pointer or all", parse: (*config).setChecks},
 	{names: "-fbounds-check", form: toggle, field: func(c *config) *bool { return &c.compile.CheckBounds }},
 	{names: "-ffpe-trap=", form: joined, value: "LIST", help: "Stop at invalid, zero, overflow, underflow or inexact", parse: (*config).setTraps},
+	{names: "-ffpe-summary=", form: joined, value: "LIST", parse: (*config).setSummary},
 	{names: "-finit-real=", form: joined, value: "VALUE", help: "Start local reals at zero, nan, snan, inf or -inf", parse: (*config).setInitialReal},
 	{names: "-finit-integer=", form: joined, value: "N", parse: (*config).setInitialInteger},
 	{names: "-finit-logical=", form: joined, value: "VALUE", parse: (*config).setInitialLogical},
@@ -46,23 +47,37 @@ func (c *config) setConvert(order string) error {
 	return nil
 }
 
-func (c *config) setTraps(list string) error {
-	traps := map[string]abi.Settings{
-		"invalid": abi.TrapInvalid, "zero": abi.TrapZero, "overflow": abi.TrapOverflow,
-		"underflow": abi.TrapUnderflow, "inexact": abi.TrapInexact, "precision": abi.TrapInexact, "denormal": abi.TrapDenormal,
+// parseExceptions adds a list of floating-point exceptions to a set of them, which "none" empties.
+func parseExceptions(list string, set abi.Settings) (abi.Settings, error) {
+	exceptions := map[string]abi.Settings{
+		"invalid": abi.TrapInvalid, "zero": abi.TrapZero, "overflow": abi.TrapOverflow, "underflow": abi.TrapUnderflow,
+		"inexact": abi.TrapInexact, "precision": abi.TrapInexact, "denormal": abi.TrapDenormal, "all": abi.Traps, "": 0,
 	}
 	for name := range strings.SplitSeq(list, ",") {
-		switch trap, known := traps[name]; {
+		switch exception, known := exceptions[name]; {
 		case known:
-			c.setSetting(trap, true)
+			set |= exception
 		case name == "none":
-			c.setSetting(abi.Traps, false)
-		case name == "":
+			set = 0
 		default:
-			return expected("a list of invalid, zero, overflow, underflow, inexact and denormal")
+			return 0, expected("a list of invalid, zero, overflow, underflow, inexact and denormal")
 		}
 	}
-	return nil
+	return set, nil
+}
+
+func (c *config) setTraps(list string) error {
+	traps, err := parseExceptions(list, c.compile.Instrument.Settings&abi.Traps)
+	c.setSetting(abi.Traps, false)
+	c.setSetting(traps, true)
+	return err
+}
+
+func (c *config) setSummary(list string) error {
+	noted, err := parseExceptions(list, 0)
+	c.setSetting(abi.Traps<<abi.SummaryShift, false)
+	c.setSetting((noted^abi.UsualSummary)<<abi.SummaryShift, true)
+	return err
 }
 
 func (c *config) setInitialReal(name string) error {

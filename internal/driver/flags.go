@@ -169,7 +169,7 @@ var queryFlags = []flag{
 var harmlessFlags = []flag{
 	{names: `-pipe -pthread -m64 -mfpmath=sse -mieee-fp -static-libgcc -static-libquadmath -shared-libgcc -traditional-cpp
 		-fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
-		-save-temps -fstack-check -fno-stack-check -free -funderscoring -fno-second-underscore -fsign-zero -fno-f2c
+		-fvisibility=default -save-temps -fstack-check -fno-stack-check -free -funderscoring -fno-second-underscore -fsign-zero -fno-f2c
 		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow`},
 	{form: toggle, names: `-frecursive -fallow-argument-mismatch -fallow-invalid-boz -fcray-pointer -fdollar-ok
 		-fall-intrinsics -frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
@@ -185,7 +185,7 @@ var harmlessFlags = []flag{
 		-fdiagnostics- -fno-diagnostics- -fmessage-length= -flto= -flto-partition= -fvect-cost-model= -fsimd-cost-model=
 		-finline-limit= -finline-matmul-limit= -fblas-matmul-limit= -fmax-stack-var-size= -fmax-array-constructor=
 		-fmax-identifier-length= -fstack-protector -fno-stack-protector -fcf-protection -fexcess-precision= -fuse-ld=
-		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map= -ffpe-summary= -fvisibility= -save-temps=`},
+		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map= -save-temps=`},
 	{form: separate, names: "--param", value: "NAME=VALUE"},
 }
 
@@ -197,5 +197,5 @@ var refusedFlags = []flag{
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r`},
 	{refused: true, form: joined, names: `-fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=
 		-frecord-marker= -fmax-subrecord-length= -fcoarray= -freal- -fdec
-		-fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
+		-fvisibility= -fprofile- -mfpmath= -mlong-double- -mabi= --sysroot`},
 }

@@ -15,4 +15,9 @@ const (
 
 	BigEndianFiles Settings = 1 << 8
 	Backtraces     Settings = 1 << 9
+
+	// UsualSummary has the exceptions that STOP warns of (F2018 11.4). Inexact is raised by nearly every program.
+	UsualSummary = TrapInvalid | TrapZero | TrapOverflow | TrapUnderflow
+	// SummaryShift is where the settings list the exceptions for which STOP does the opposite.
+	SummaryShift = 16
 )

@@ -20,6 +20,7 @@ var _ = [1]struct{}{}[(C.FE_INVALID^abi.TrapInvalid)|(C.FE_DIVBYZERO^abi.TrapZer
 func goConfigure(bits C.int32_t) C.int32_t {
 	settings := abi.Settings(bits)
 	fio.BigEndian = settings&abi.BigEndianFiles != 0
+	summarized ^= settings >> abi.SummaryShift
 	if settings&abi.Backtraces != 0 {
 		C.ferry_enable_backtraces()
 	}

@@ -1,6 +1,5 @@
 package main
 
-// #include <fenv.h>
 // #include <stdint.h>
 import "C"
 
@@ -13,21 +12,24 @@ import (
 	"ferry/runtime/halt"
 )
 
-// exceptions are those that STOP must warn of (F2018 11.4). Inexact is raised by nearly every program.
+// summarized has the exceptions that STOP warns of.
+var summarized = abi.UsualSummary
+
 var exceptions = []struct {
-	flag C.int
+	flag abi.Settings
 	name string
 }{
-	{C.FE_INVALID, "IEEE_INVALID_FLAG"},
-	{C.FE_DIVBYZERO, "IEEE_DIVIDE_BY_ZERO"},
-	{C.FE_OVERFLOW, "IEEE_OVERFLOW_FLAG"},
-	{C.FE_UNDERFLOW, "IEEE_UNDERFLOW_FLAG"},
+	{abi.TrapInvalid, "IEEE_INVALID_FLAG"},
+	{abi.TrapZero, "IEEE_DIVIDE_BY_ZERO"},
+	{abi.TrapOverflow, "IEEE_OVERFLOW_FLAG"},
+	{abi.TrapUnderflow, "IEEE_UNDERFLOW_FLAG"},
+	{abi.TrapInexact, "IEEE_INEXACT_FLAG"},
 }
 
 func exceptionNote(raised C.int) string {
 	names := ""
 	for _, e := range exceptions {
-		if raised&e.flag != 0 {
+		if abi.Settings(raised)&summarized&e.flag != 0 {
 			names += " " + e.name
 		}
 	}
