@@ -13,6 +13,7 @@ type accRegion struct {
 	*ir.Directive
 	ctx       context
 	data      *ir.Data
+	stdPar    bool
 	gangLoops []*ir.Directive
 	reduced   map[*ir.Var]bool // scalars whose reductions the host is to see
 }
@@ -20,7 +21,7 @@ type accRegion struct {
 func (p *pass) accCompute(d *ir.Directive, ctx context) []ir.Stmt {
 	ctx = ctx.seeing(d)
 	ctx.onDevice, ctx.threads, ctx.league, ctx.shared, ctx.inOrder = true, oneThread, nil, nil, runsInOrder(d)
-	r := &accRegion{Directive: d, ctx: ctx, data: p.accOperation(d, ir.Offload), reduced: named(d, directive.ACCReduction)}
+	r := &accRegion{Directive: d, ctx: ctx, data: p.accOperation(d, ir.Offload), stdPar: isStdPar(d), reduced: named(d, directive.ACCReduction)}
 	switch leafOf(d) {
 	case directive.LeafACCKernels:
 		p.planKernels(d.Body)
@@ -93,6 +94,9 @@ func (p *pass) accImplicitData(r *accRegion) {
 		if !mapped[u.v] && !private[u.v] && u.needsData() {
 			p.accImplicitAttribute(r, u, used)
 		}
+	}
+	if r.stdPar {
+		p.mapComponents(r.data, used)
 	}
 	bindItems(r.data.Items, used)
 }

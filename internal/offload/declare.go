@@ -64,23 +64,3 @@ func (p *pass) deviceDeclaration(d *ir.Directive, ctx context) ir.Stmt {
 	}
 	return block(d.At, body...)
 }
-
-// offloadConcurrentLoops puts each outermost DO CONCURRENT that no compute construct holds in a kernels construct.
-func offloadConcurrentLoops(list []ir.Stmt) {
-	for i, s := range list {
-		d, isDirective := s.(*ir.Directive)
-		switch {
-		case isConcurrent(s):
-			list[i] = &ir.Directive{Where: ir.At(s.Span()), Def: directive.Lookup(directive.OpenACC, "kernels"), Body: stmts(s)}
-		case !isDirective || hasLeaf(d, directive.LeafACCData, directive.LeafOMPTargetData):
-			ir.Parts(s, ir.Visitor{List: func(l *[]ir.Stmt) { offloadConcurrentLoops(*l) }})
-		}
-	}
-}
-
-// isConcurrent reports whether s is a DO CONCURRENT, which with REDUCE locality is inside a Reduce.
-func isConcurrent(s ir.Stmt) bool {
-	loop, isLoop := s.(*ir.Loop)
-	_, reduces := s.(*ir.Reduce)
-	return reduces || isLoop && loop.Concurrent
-}

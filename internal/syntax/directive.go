@@ -226,8 +226,8 @@ func (p *parser) appendStatement(d *ast.Directive) {
 
 // optionalEnd closes o, and takes its end directive if that is next.
 func (p *parser) optionalEnd(d *ast.Directive, o *open) {
-	// Other compilers let "end parallel" close "parallel loop", and programs rely on it.
-	if p.kind == kEndDirective && d.Def.Has(directive.LeafACCLoop) && slices.Equal(p.directive.Leaves, d.Def.Leaves[:1]) &&
+	// Other compilers let "end parallel" or "end loop" close "parallel loop", and programs rely on it.
+	if p.kind == kEndDirective && d.Def.Has(directive.LeafACCLoop) && len(p.directive.Leaves) == 1 && d.Def.Has(p.directive.Leaves[0]) &&
 		!slices.ContainsFunc(p.opens, p.closes) {
 		p.directive = d.Def
 	}
