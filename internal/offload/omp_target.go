@@ -2,6 +2,7 @@ package offload
 
 import (
 	"slices"
+	"strings"
 
 	"ferry/internal/directive"
 	"ferry/internal/ir"
@@ -221,8 +222,8 @@ func (p *pass) ompImplicitAttribute(d *ir.Directive, data *ir.Data, u *use, used
 	data.Items = append(data.Items, p.implicitItem(d, u, used, flags|ompMap))
 }
 
-// privatizeScratch gives each thread its own copy of a scalar that every iteration of a target's only loop sets
-// before reading. By the letter the threads share it and race, but programs get away with that on a GPU.
+// privatizeScratch gives each thread its own copy of a scalar that a target's only loop sets, unless its iterations
+// may hand the value on. By the letter the threads share it and race, but programs get away with that on a GPU.
 func privatizeScratch(target *ir.Directive, u *use) {
 	d := target
 	for len(d.Body) == 1 && d.Def.Association != directive.Loop {
@@ -237,9 +238,20 @@ func privatizeScratch(target *ir.Directive, u *use) {
 		}
 		d = inner
 	}
-	if d.Def.Association == directive.Loop && u.does(defines) && u.v.Type.IsValue() && !fates(d.Body, u.v)[u.v].Exposed {
+	if d.Def.Association != directive.Loop || !u.does(defines) || !u.v.Type.IsValue() {
+		return
+	}
+	if !maySynchronize(d.Body) || !fates(d.Body, u.v)[u.v].Exposed {
 		addClause(d, directive.OMPPrivate, ir.Ref(d.At, u.v))
 	}
+}
+
+// maySynchronize reports whether one thread that runs list can count on seeing what another has set.
+func maySynchronize(list []ir.Stmt) bool {
+	return containsDirective(list, directive.LeafOMPAtomic, directive.LeafOMPCritical, directive.LeafOMPOrdered, directive.LeafOMPFlush, directive.LeafOMPScan) ||
+		slices.ContainsFunc(callsIn(list), func(call *ir.Call) bool {
+			return isImpureCall(call) && (mayBeUsers(call.Iface()) || strings.Contains(call.Iface().Name, "lock"))
+		})
 }
 
 // completeRecord adds what a region needs of a record of which the clauses name only members: the descriptors
