@@ -66,7 +66,11 @@ func (c *checker) directiveConstruct(d *ast.Directive) {
 
 func (c *checker) checkGovernedLoop(d *ast.Directive) {
 	for _, s := range d.Body {
-		if loop, ok := s.(*ast.Do); ok && loop.Var != nil && c.designator(loop.Var).Type().Category != ir.Integer {
+		loop, ok := s.(*ast.Do)
+		if !ok || loop.Var == nil {
+			continue
+		}
+		if index := c.designator(loop.Var); index != nil && index.Type().Category != ir.Integer {
 			c.log.Error(loop.Var.Span(), "the index of a loop under %s must be an integer", d.Def)
 		}
 	}
