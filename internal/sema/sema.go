@@ -16,6 +16,7 @@ import (
 	"ferry/internal/ir"
 	"ferry/internal/modfile"
 	"ferry/internal/source"
+	"ferry/runtime/abi"
 )
 
 // Options are the command line's choices that bear on meaning. The zero value is gfortran's default.
@@ -30,7 +31,8 @@ type Options struct {
 	NoAutomatic     bool // -fno-automatic
 	NoRangeCheck    bool // -fno-range-check
 
-	GPUArchs []string // of --offload-arch, without repeats
+	GPUArchs      []string // of --offload-arch, without repeats
+	UnifiedMemory bool     // -foffload-memory=unified
 
 	CompilerVersion, CompilerOptions string // what the intrinsic functions of these names return
 
@@ -102,6 +104,9 @@ func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 	c.intrinsics.Define = func(e ir.Expr) bool { return c.definable(e.Span(), e) }
 	c.fold = c.intrinsics.Fold
 	c.fold.NoRangeCheck, c.fold.Overflowed = opts.NoRangeCheck, map[ir.Expr]*big.Int{}
+	if opts.UnifiedMemory && len(file.Units) > 0 {
+		c.requireOfDevices(file.Units[0].Span(), abi.UnifiedMemory)
+	}
 	for _, node := range file.Units {
 		if node.Damaged {
 			c.passOver(node)

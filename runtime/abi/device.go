@@ -221,4 +221,6 @@ type Requirements int32
 const (
 	UnifiedSharedMemory Requirements = 1 << iota
 	ReverseOffload
+	// UnifiedMemory is -foffload-memory=unified, which both models obey, and which no device may fail to meet.
+	UnifiedMemory
 )

@@ -47,11 +47,17 @@ func New(getenv func(string) string, callMapper mapping.MapperCall, gpus GPUs) (
 
 // Require acts on a program's requires directives, before any other use of r. GPUs that can read the host's
 // memory meet unified_shared_memory by using it in place. Any other device is not offered to OpenMP.
-func (r *Runtime) Require(needs abi.Requirements) {
+func (r *Runtime) Require(needs abi.Requirements) error {
 	allShare := r.gpus != nil && !slices.ContainsFunc(r.gpus, func(gpu *cuda.Device) bool { return !gpu.ReadsHostMemory })
-	if r.sharesMemory = needs == abi.UnifiedSharedMemory && allShare; !r.sharesMemory {
+	insists := needs&abi.UnifiedMemory != 0
+	if insists && !allShare && r.devices > 0 {
+		return errors.New("the program was built with -foffload-memory=unified, but the device cannot use the host's memory; set FERRY_DEVICE=host")
+	}
+	r.sharesMemory = allShare && (insists || needs == abi.UnifiedSharedMemory)
+	if !r.sharesMemory || needs&abi.ReverseOffload != 0 {
 		r.hidesDevices, r.ompDevice = true, 0
 	}
+	return nil
 }
 
 // A Thread is the calling thread's choice of device. The library keeps it in C.

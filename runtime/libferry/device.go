@@ -32,7 +32,7 @@ var (
 var startDevices = sync.OnceValues(func() (*device.Runtime, error) {
 	r, err := newDevices(os.Getenv)
 	if err == nil && C.ferry_requirements != 0 {
-		r.Require(abi.Requirements(C.ferry_requirements))
+		err = r.Require(abi.Requirements(C.ferry_requirements))
 	}
 	return r, err
 })
