@@ -48,7 +48,8 @@ type Options struct {
 
 	WrapMPI bool // as in asynchronous.Analysis
 
-	GPUArchs []gpulink.Arch // if there are any, the file also gets GPU code
+	GPUArchs       []gpulink.Arch // if there are any, the file also gets GPU code
+	GPUWritesUnits bool
 
 	Stdpar, DeepCopy           bool
 	CheckBounds, CheckPointers bool

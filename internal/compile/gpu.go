@@ -20,7 +20,7 @@ func (c *compilation) compileForGPU() {
 		return
 	}
 	c.gpuUnit = gpu.UnitName(c.unit, c.path)
-	opts := gpu.Options{Offload: c.offloadOptions(), Lower: c.lowerOptions(), Codegen: c.codegenOptions()}
+	opts := gpu.Options{Offload: c.offloadOptions(), Lower: c.lowerOptions(), Codegen: c.codegenOptions(), WritesUnits: c.opts.GPUWritesUnits}
 	opts.Lower.Optimize, opts.Lower.Resizes, opts.Lower.VectorBits = true, false, 0
 	code := &opts.Codegen
 	code.NoContract = code.NoContract || !code.Optimize

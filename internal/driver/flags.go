@@ -77,6 +77,7 @@ var parallelFlags = []flag{
 	{names: "-fsanitize=offload", help: "Find data bugs as the program runs, on sim", field: func(c *config) *bool { return &c.compile.CheckOffload }},
 	{names: "-fno-sanitize=offload -fno-sanitize=all", set: func(c *config, _ string) { c.compile.CheckOffload = false }},
 	{names: "-foffload-memory=unified", field: func(c *config) *bool { return &c.compile.Sema.UnifiedMemory }},
+	{names: "-foffload-write", form: toggle, field: func(c *config) *bool { return &c.compile.GPUWritesUnits }},
 	{names: "-facc-deep-copy", form: toggle, field: func(c *config) *bool { return &c.compile.DeepCopy }},
 	{names: "-fopt-info -Minfo=accel", help: "Say what was mapped, parallelized or copied, and why", field: func(c *config) *bool { return &c.diag.Remarks }},
 	{names: "-Minfo -Minfo=all", field: func(c *config) *bool { return &c.diag.Remarks }},

@@ -26,6 +26,8 @@ type Options struct {
 	Offload offload.Options
 	Lower   lower.Options
 	Codegen codegen.Options
+
+	WritesUnits bool // -foffload-write
 }
 
 // unit is the GPU's copy of a file.
@@ -46,6 +48,7 @@ type unit struct {
 	// inPlace has the variables that some clause says are in a device's memory already.
 	inPlace       map[*ir.Var]bool
 	wrapsIntegers bool
+	writesUnits   bool
 	// changedSaved has the saved variables that do not keep their initial values.
 	changedSaved map[*ir.Var]bool
 	// asking says of each procedure here whether it may ask who runs it, or share out work.
@@ -69,7 +72,7 @@ func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object
 	u := &unit{Unit: device, log: diag.NewLog(log.Set(), diag.Options{Quiet: true}), nodes: map[*ir.Proc]*node{}, hostBound: map[*ir.Proc]fault{}}
 	u.remarks, u.name, u.code.Ambient = log, opts.Codegen.GPUUnit, map[*ir.Var]string{}
 	u.bySymbol, u.code.Shared = map[string]*node{}, map[*ir.Proc]map[*ir.Var]bool{}
-	u.inPlace, u.wrapsIntegers = deviceAddressed(device), opts.Codegen.WrapIntegers
+	u.inPlace, u.wrapsIntegers, u.writesUnits = deviceAddressed(device), opts.Codegen.WrapIntegers, opts.WritesUnits
 	opts.Offload.GPU = true
 	dropIdleAllocators(device)
 	offload.Run(device, opts.Offload, u.log)

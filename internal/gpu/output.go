@@ -6,13 +6,16 @@ import (
 	"ferry/internal/ir"
 )
 
-// refuseIO replaces each I/O statement that is not simple output to *.
+// refuseIO replaces each I/O statement that is not simple output.
 func (n *node) refuseIO(body []ir.Stmt) {
 	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
 		if io, ok := s.(*ir.IO); ok {
-			if what := refusedIO(io); what != "" {
+			if what := refusedIO(io, n.writesUnits); what != "" {
 				f := unavailable(io.At, "%s", what)
 				f.help = "device code can only print, to *, with * or a constant format"
+				if refusedIO(io, true) == "" {
+					f.help += "; -foffload-write lets it use a unit too"
+				}
 				return n.refuse(f)
 			}
 		}
@@ -21,14 +24,14 @@ func (n *node) refuseIO(body []ir.Stmt) {
 }
 
 // refusedIO names what a GPU cannot do in an I/O statement, or returns "".
-func refusedIO(io *ir.IO) string {
+func refusedIO(io *ir.IO, writesUnits bool) string {
 	unit := io.Spec("unit")
 	switch {
 	case unit != nil && unit.Type().Category == ir.Character:
 		return "an internal " + strings.ToUpper(io.Verb)
 	case io.Verb != "write":
 		return "the " + strings.ToUpper(io.Verb) + " statement"
-	case unit != nil:
+	case unit != nil && (!writesUnits || !io.ListDirected && io.Spec("fmt") == nil):
 		return "WRITE to a unit"
 	case io.Namelist != nil:
 		return "WRITE of a namelist"
@@ -38,7 +41,7 @@ func refusedIO(io *ir.IO) string {
 		return "WRITE with ERR="
 	}
 	for _, spec := range io.Specs {
-		if !ir.IsConstant(spec.Value) && (ir.Root(spec.Value) == nil || ir.Root(spec.Value).Storage != ir.Constant) {
+		if spec.Name != "unit" && !ir.IsConstant(spec.Value) && (ir.Root(spec.Value) == nil || ir.Root(spec.Value).Storage != ir.Constant) {
 			return "WRITE with a variable for " + strings.ToUpper(spec.Name) + "="
 		}
 	}
