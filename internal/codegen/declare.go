@@ -32,7 +32,7 @@ func (g *gen) declare(v *ir.Var) {
 		b = g.declareCell(v, in.address)
 	case arrives && g.owner.ReturnsCell():
 		b = &binding{place: g.shaped(v, in)}
-		b.base = known(g.allocateOrFail(v.At, g.totalBytes(b.place)))
+		b.base = known(g.roomForResult(v, in.address, g.totalBytes(b.place)))
 		g.writeCell(g.owner.ResultCell(), in.address, b.place)
 	case arrives:
 		b = &binding{place: g.shaped(v, in)}
@@ -46,6 +46,18 @@ func (g *gen) declare(v *ir.Var) {
 	if v.Is(ir.Shared) && g.incoming != nil {
 		g.share(v, b)
 	}
+}
+
+// roomForResult takes the storage that the caller's cell leads to, if there is enough and not so much that keeping it would be a waste.
+func (g *gen) roomForResult(v *ir.Var, cell, bytes llvm.Value) llvm.Value {
+	allocate := func() llvm.Value { return g.allocateOrFail(v.At, bytes) }
+	if !g.Optimize || g.gpu {
+		return allocate()
+	}
+	room := g.described(g.owner.ResultCell(), v.Rank(), cell)
+	base, offered := g.get(room.base), g.totalBytes(room)
+	fits := g.And(g.Compare("ule", bytes, offered), g.Compare("ule", g.Sub(offered, bytes), llvm.Word(smallBuffer)))
+	return g.ChooseOne(g.And(g.Compare("ne", base, llvm.Null), fits), func() llvm.Value { return base }, allocate)
 }
 
 // giveSomeValue keeps LLVM from deleting code that tests a scalar before setting it, as old programs do and get away with.

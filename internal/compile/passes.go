@@ -156,7 +156,7 @@ func (c *compilation) lowerOptions() lower.Options {
 	// Reading ahead in a search, or resizing in place, would make the checker's reports depend on the optimization.
 	unwatched := !o.CheckOffload
 	return lower.Options{
-		Optimize: o.Optimize, Aggressive: o.Aggressive && unwatched, Resizes: o.Optimize && unwatched,
+		Optimize: o.Optimize, Aggressive: o.Aggressive && unwatched, ReusesStorage: o.Optimize && unwatched,
 		CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
 	}
 }

@@ -113,14 +113,14 @@ func IsSimplyContiguous(e Expr) bool {
 	case *VarRef, *Component:
 		return (IsWholeArray(e) || IsAssumedRank(e)) && Named(e).IsPacked()
 	case *Index:
-		return IsSimplyContiguous(e.Base) && isContiguousSection(e.Subs)
+		return IsSimplyContiguous(e.Base) && IsContiguousSection(e.Subs)
 	default:
 		return false
 	}
 }
 
-// isContiguousSection accepts whole dimensions, then at most one partial one, then scalars.
-func isContiguousSection(subs []Subscript) bool {
+// IsContiguousSection accepts whole dimensions, then at most one partial one, then scalars.
+func IsContiguousSection(subs []Subscript) bool {
 	whole := true
 	for _, s := range subs {
 		switch {

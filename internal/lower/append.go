@@ -12,7 +12,7 @@ import (
 // mayResize reports whether nothing but the data tells the storage of an allocatable from fresh storage.
 func (l *lowerer) mayResize(to ir.Expr) bool {
 	t := to.Type()
-	return l.Resizes && !l.spread && !t.Class && !hasFinals(t) && !needsFieldwise(t) && !ir.Named(to).Is(ir.OnDevice|ir.MirrorsAllocation)
+	return l.ReusesStorage && !l.spread && !t.Class && !hasFinals(t) && !needsFieldwise(t) && !ir.Named(to).Is(ir.OnDevice|ir.MirrorsAllocation)
 }
 
 // resized returns the address of a cell's data once it has room for a number of bytes.

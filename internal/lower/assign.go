@@ -13,6 +13,7 @@ func (l *lowerer) assign(to, from ir.Expr) {
 	switch {
 	case allocatable && v.Type.Class:
 		l.assignPolymorphic(l.pin(to), from)
+	case l.assignResult(to, from):
 	case allocatable && to.Rank() == 0:
 		l.assignAllocatableScalar(to, from)
 	case allocatable && (from.Rank() > 0 || v.Is(ir.DeferredLen)):
@@ -74,9 +75,7 @@ func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
 		l.each(extents, func(at []ir.Expr) { l.initialize(ir.ElementAt(to, at), value.at(at)) })
 		return
 	}
-	if ir.IsSimplyContiguous(to) {
-		extents = collapsed(extents, value, mask)
-	}
+	extents = l.collapsed(extents, &view{linearity: linearityOf(to)}, value, mask)
 	body := func(at []ir.Expr) {
 		l.when(l.holds(mask, at), func() { l.assignScalar(ir.ElementAt(to, at), value.at(at)) }, nil)
 	}
@@ -126,10 +125,7 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 		return
 	}
 	var length ir.Expr
-	fits := hasData(cell)
-	for d, extent := range value.extents {
-		fits = both(fits, compare(ir.Equal, ir.Extent(cell, d), extent))
-	}
+	fits := l.hasShape(cell, value.extents)
 	if deferred {
 		length = l.freeze(value.length())
 		fits = both(fits, compare(ir.Equal, lengthOf(cell), length))
@@ -142,19 +138,32 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 	movable := resultCell(to, from, value)
 	l.when(ir.Negate(fits), func() {
 		l.release(cell, withFinals)
+		var moves ir.Expr = ir.Truth(false)
 		if movable != nil {
+			moves = l.isAllocatedAnew(movable)
+		}
+		l.when(moves, func() {
 			l.point(cell, value.storage)
 			l.nullify(movable)
-			return
-		}
-		allocate()
-		l.defaultInitialize(cell)
+		}, func() {
+			allocate()
+			l.defaultInitialize(cell)
+		})
 	}, nil)
 	var copies ir.Expr
 	if movable != nil {
 		copies = hasData(movable)
 	}
 	l.when(copies, func() { l.store(cell, value.extents, value, nil) }, nil)
+}
+
+// hasShape tests whether an allocatable is allocated with these extents.
+func (l *lowerer) hasShape(cell ir.Expr, extents []ir.Expr) ir.Expr {
+	fits := hasData(cell)
+	for d, extent := range extents {
+		fits = both(fits, compare(ir.Equal, ir.Extent(cell, d), extent))
+	}
+	return fits
 }
 
 // resultCell returns the allocatable that holds a function's result, if to could take over its storage.

@@ -27,35 +27,6 @@ func (l *lowerer) callStmt(e *ir.Call) {
 	l.emit(call.after...)
 }
 
-// function lowers a call that is not applied element by element. All but a scalar value come back in a temporary.
-func (l *lowerer) function(e *ir.Call) ir.Expr {
-	iface, call := e.Iface(), l.prepare(e)
-	if iface.ReturnsValue() {
-		if len(call.after) == 0 {
-			return call.Call
-		}
-		value := l.freeze(call.Call)
-		l.emit(call.after...)
-		return value
-	}
-	var result *ir.VarRef
-	if iface.ReturnsCell() {
-		result = l.local(iface.ResultCell())
-	} else {
-		result = l.temp(e.Of, l.declaredLength(e), constants(e.Shape())...)
-	}
-	l.emit(&ir.CallStmt{Where: l.here(), Call: call.Call, Result: result})
-	l.emit(call.after...)
-	if !result.Var.Is(ir.IsPointer) {
-		l.owners[result.Var] = l.later(func() { l.end(result) })
-	}
-	if result.Var.Is(ir.Allocatable) && result.Rank() > 0 {
-		// A value has lower bounds of 1, whatever the function declared.
-		return ir.Subscripted(nowhere, result, make([]ir.Subscript, result.Rank()))
-	}
-	return result
-}
-
 // declaredLength is that of a result for which the caller provides the storage.
 func (l *lowerer) declaredLength(e *ir.Call) ir.Expr {
 	if e.Of.Category != ir.Character || e.Of.Len != ir.Unknown {

@@ -19,7 +19,7 @@ import (
 type Options struct {
 	Optimize      bool
 	Aggressive    bool // searches read ahead, and math may be a few units off in the last place
-	Resizes       bool // storage may be resized with realloc
+	ReusesStorage bool // storage may be resized with realloc, or lent for a function's result
 	CheckBounds   bool
 	CheckPointers bool
 	VectorBits    int // of the widest vector registers
@@ -39,6 +39,8 @@ type lowerer struct {
 	frozen map[*ir.Var]bool
 	// owners has the clean-up of each temporary that holds a function's result or a constructor's value.
 	owners map[*ir.Var]*ir.Defer
+	// lent has the address of the room that each such result was offered.
+	lent map[*ir.Var]ir.Expr
 	// outermost holds the statements of the procedure's own list, once they are asked for.
 	outermost map[ir.Stmt]bool
 	// segments has the present segment of each index that runs over one.
@@ -60,7 +62,7 @@ func Run(u *ir.Unit, opts Options, log *diag.Log) {
 		p := u.Procs[i]
 		l := &lowerer{
 			Options: opts, log: log, helpers: generated, proc: p, at: p.At, aliases: &alias.Scope{},
-			frozen: map[*ir.Var]bool{}, owners: map[*ir.Var]*ir.Defer{}, segments: map[*ir.Var]segment{},
+			frozen: map[*ir.Var]bool{}, owners: map[*ir.Var]*ir.Defer{}, lent: map[*ir.Var]ir.Expr{}, segments: map[*ir.Var]segment{},
 		}
 		if build := generated.bodies[p]; build != nil {
 			l.Options = Options{Optimize: opts.Optimize, Aggressive: opts.Aggressive, VectorBits: opts.VectorBits}

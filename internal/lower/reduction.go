@@ -165,7 +165,7 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 		results[i] = l.variable(s.call.Name, ir.Identity(t.op, t.typ))
 	}
 	loop := func(into []ir.Expr) *ir.Loop {
-		return l.nest(collapsed(s.extents, s.array, s.mask), func(at []ir.Expr) {
+		return l.nest(l.collapsed(s.extents, s.array, s.mask), func(at []ir.Expr) {
 			for i, term := range l.maskedTerms(s, at, totals, terms) {
 				step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], term)
 				step.Regroup = true

@@ -72,7 +72,7 @@ func (l *lowerer) allOrAny(s *sweep) ir.Expr {
 		return l.foldWith(op, s)
 	}
 	result, flat := l.variable(s.call.Name, ir.Identity(op, s.call.Of)), *s
-	flat.extents, flat.back = collapsed(s.extents, s.array), ir.Truth(false)
+	flat.extents, flat.back = l.collapsed(s.extents, s.array), ir.Truth(false)
 	decides := func(element ir.Expr) ir.Expr { return ir.Binary(ir.Eqv, ir.As(ir.Bool, element), ir.Truth(decisive)) }
 	l.search(&flat, decides, func([]ir.Expr) { l.set(result, ir.Negate(result)) })
 	return result

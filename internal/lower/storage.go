@@ -170,7 +170,7 @@ func (l *lowerer) fillAllocation(cell ir.Expr, source *view) {
 	}
 	extents := l.extentsOf(cell)
 	l.checkShapes(extents, source.extents)
-	l.each(collapsed(extents, source), func(at []ir.Expr) { l.initialize(ir.ElementAt(cell, at), source.at(at)) })
+	l.each(l.collapsed(extents, source), func(at []ir.Expr) { l.initialize(ir.ElementAt(cell, at), source.at(at)) })
 }
 
 func (l *lowerer) deallocateStmt(s *ir.Deallocate) {

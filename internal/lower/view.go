@@ -19,8 +19,7 @@ type view struct {
 	// storage is the pinned designator that holds exactly these elements, if there is one.
 	storage ir.Expr
 
-	// linear says that a first position past its extent leads on through the other dimensions, as in contiguous storage.
-	linear bool
+	linearity
 	// breaks are the first positions at which the elements start to come from somewhere else.
 	breaks []ir.Expr
 
@@ -62,14 +61,6 @@ func rearranged(source *view, extents []ir.Expr, at func([]ir.Expr) ir.Expr) *vi
 	v := &view{typ: source.typ, extents: extents, at: at, length: source.length, mold: source.mold}
 	v.absorb(source, false)
 	return v
-}
-
-// collapsed returns extents that make one long loop over views, some of which may be nil, if all are linear.
-func collapsed(extents []ir.Expr, views ...*view) []ir.Expr {
-	if len(extents) < 2 || slices.ContainsFunc(views, func(v *view) bool { return v != nil && !v.linear }) {
-		return extents
-	}
-	return append([]ir.Expr{product(extents)}, slices.Repeat([]ir.Expr{one}, len(extents)-1)...)
 }
 
 // array evaluates what an expression needs once, and returns the rest as a view. It returns nil for nil.
@@ -128,7 +119,7 @@ func vectorReads(e ir.Expr) (reads []read) {
 // over returns the view of a pinned designator, or of a stable scalar.
 func (l *lowerer) over(e ir.Expr) *view {
 	v := &view{
-		typ: e.Type(), extents: l.extentsOf(e), linear: ir.IsSimplyContiguous(e),
+		typ: e.Type(), extents: l.extentsOf(e), linearity: linearityOf(e),
 		at:     func(at []ir.Expr) ir.Expr { return ir.ElementAt(e, at) },
 		length: func() ir.Expr { return lengthOf(ir.ElementAt(e, origin(e.Rank()))) },
 	}
@@ -150,13 +141,15 @@ func (l *lowerer) broadcast(e ir.Expr) *view {
 
 // operands evaluates the arguments of an elemental operation, and starts the view of its result.
 func (l *lowerer) operands(t ir.Type, args []ir.Expr, each func(i int) *view) (result *view, operands []*view) {
-	result = &view{typ: t, linear: true}
+	result = &view{typ: t, linearity: linearity{linear: true}}
 	var fallback []ir.Expr
 	for i, arg := range args {
 		operand := each(i)
 		operands = append(operands, operand)
 		result.absorb(operand, true)
-		result.linear = result.linear && (operand == nil || operand.linear)
+		if operand != nil {
+			result.linearity = result.and(operand.linearity)
+		}
 		switch {
 		case operand == nil || len(operand.extents) == 0:
 		case presence(arg) != nil || i > 0 && ir.IsCell(arg) && operand.storage == nil:
@@ -250,7 +243,7 @@ func (l *lowerer) optional(e, present ir.Expr) *view {
 func (l *lowerer) materialize(v *view) ir.Expr {
 	buffer := l.storageFor(v)
 	fill := func(at []ir.Expr) { l.initialize(ir.ElementAt(buffer, at), v.at(at)) }
-	if extents := collapsed(v.extents, v); v.ordered || !v.typ.IsValue() || len(extents) == 0 {
+	if extents := l.collapsed(v.extents, v); v.ordered || !v.typ.IsValue() || len(extents) == 0 {
 		l.each(extents, fill)
 	} else {
 		l.eachInSegments(extents, v.breaks, fill)

@@ -87,7 +87,7 @@ func (l *lowerer) fusedWhere(s *ir.Masked) {
 			}
 		}
 	}
-	l.eachIndependently(collapsed(all[0].extents, all...), func(at []ir.Expr) { each([]ir.Stmt{s}, at) })
+	l.eachIndependently(l.collapsed(all[0].extents, all...), func(at []ir.Expr) { each([]ir.Stmt{s}, at) })
 }
 
 func soleStmt(body []ir.Stmt) ir.Stmt {
@@ -99,7 +99,11 @@ func soleStmt(body []ir.Stmt) ir.Stmt {
 
 // within returns mask, or its opposite, limited to the elements of outer, and not evaluated for the others.
 func within(outer, mask *view, opposite bool) *view {
-	v := &view{typ: flag, extents: mask.extents, linear: mask.linear && (outer == nil || outer.linear), at: func(at []ir.Expr) ir.Expr {
+	linear := mask.linearity
+	if outer != nil {
+		linear = linear.and(outer.linearity)
+	}
+	v := &view{typ: flag, extents: mask.extents, linearity: linear, at: func(at []ir.Expr) ir.Expr {
 		element := ir.As(ir.Bool, mask.at(at))
 		if opposite {
 			element = ir.Negate(element)

@@ -1,0 +1,70 @@
+package lower
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// linearity says whether a first position past its extent leads on through the other dimensions, as in contiguous storage.
+type linearity struct {
+	linear bool
+	// unless lists the pinned designators that may turn out to have gaps between their columns.
+	unless []ir.Expr
+}
+
+func linearityOf(e ir.Expr) linearity {
+	if ir.IsSimplyContiguous(e) {
+		return linearity{linear: true}
+	}
+	array := e
+	if section, ok := e.(*ir.Index); ok && ir.IsContiguousSection(section.Subs) {
+		array = section.Base
+	}
+	return linearity{ir.IsWholeArray(array), []ir.Expr{e}}
+}
+
+// and is the linearity of what is made element by element of both.
+func (a linearity) and(b linearity) linearity {
+	const mostTested = 16
+	if !a.linear || !b.linear || len(a.unless) > mostTested {
+		return linearity{}
+	}
+	for _, e := range b.unless {
+		if !slices.ContainsFunc(a.unless, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
+			a.unless = append(slices.Clip(a.unless), e)
+		}
+	}
+	return a
+}
+
+// collapsed returns extents that make one long loop over views, some of which may be nil, if all are linear.
+func (l *lowerer) collapsed(extents []ir.Expr, views ...*view) []ir.Expr {
+	all := linearity{linear: true}
+	for _, v := range views {
+		if v != nil {
+			all = all.and(v.linearity)
+		}
+	}
+	switch {
+	case len(extents) < 2 || !all.linear:
+		return extents
+	case len(all.unless) == 0:
+		return append([]ir.Expr{product(extents)}, slices.Repeat([]ir.Expr{one}, len(extents)-1)...)
+	case !l.Aggressive || l.spread || ir.IsConstant(extents[0]):
+		return extents
+	}
+	var seamless ir.Expr = ir.Truth(true)
+	for _, e := range all.unless {
+		for d := 1; d < e.Rank(); d++ {
+			column := ir.Times(ir.AskDim(ir.StrideOf, e, d-1), ir.Extent(e, d-1))
+			seamless = ir.Binary(ir.And, seamless, compare(ir.Equal, ir.AskDim(ir.StrideOf, e, d), column))
+		}
+	}
+	seamless = l.freeze(seamless)
+	chosen := []ir.Expr{l.freeze(ir.Pick(seamless, product(extents), extents[0]))}
+	for _, extent := range extents[1:] {
+		chosen = append(chosen, l.freeze(ir.Pick(seamless, one, extent)))
+	}
+	return chosen
+}
