@@ -24,7 +24,7 @@ func (g *gen) doLoop(s *ir.Do) {
 	address, how := g.get(g.locate(s.Var).base), g.accessTo(s.Var)
 	set := func(i llvm.Value) { g.store(t, i, address, how) }
 	set(from)
-	suffix, end := g.startHints(s.Independent, s.Scalar)
+	suffix, end := g.startHints(s.Independent, s.Advice)
 	defer end()
 	g.count(t, from, to, step, suffix, func(llvm.Value) {
 		g.stmts(s.Body)
@@ -106,7 +106,7 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 		v, suffix := ranges[i].Var, ""
 		if g.Optimize && !g.gpu {
 			var end func()
-			suffix, end = g.startHints(s.Independent && i == len(ranges)-1, s.Scalar)
+			suffix, end = g.startHints(s.Independent && i == len(ranges)-1, s.Advice)
 			defer end()
 		}
 		g.declare(v)
@@ -120,15 +120,18 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 }
 
 // startHints returns the metadata for a loop's branch. An independent loop has an access group until end is called.
-func (g *gen) startHints(independent, scalar bool) (suffix string, end func()) {
+func (g *gen) startHints(independent bool, advice ir.Advice) (suffix string, end func()) {
 	depth, hints := len(g.groups), ""
 	if independent {
 		group := g.Distinct(func(string) string { return "distinct !{}" })
 		g.groups = append(g.groups, group)
 		hints = ", " + g.Node(`!{!"llvm.loop.parallel_accesses", #}`, group)
 	}
-	if scalar {
+	switch {
+	case advice == ir.StayScalar:
 		hints += ", " + g.Node(`!{!"llvm.loop.vectorize.width", i32 1}`)
+	case advice == ir.Vectorize && independent:
+		hints += ", " + g.Node(`!{!"llvm.loop.vectorize.enable", i1 true}`)
 	}
 	if hints != "" {
 		suffix = ", !llvm.loop " + g.Distinct(func(self string) string { return "distinct !{" + self + hints + "}" })

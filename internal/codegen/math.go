@@ -17,14 +17,6 @@ var llvmMath = map[string]bool{
 	"sin": true, "cos": true, "exp": true, "exp2": true, "log": true, "log2": true, "log10": true, "pow": true,
 }
 
-// vectorMath lists the functions that libmvec may have.
-var vectorMath = map[string]bool{
-	"sin": true, "cos": true, "tan": true, "asin": true, "acos": true, "atan": true, "atan2": true,
-	"sinh": true, "cosh": true, "tanh": true, "asinh": true, "acosh": true, "atanh": true,
-	"exp": true, "exp2": true, "expm1": true, "log": true, "log2": true, "log10": true, "log1p": true,
-	"pow": true, "cbrt": true, "hypot": true, "erf": true, "erfc": true,
-}
-
 // pureMath promises that a math function has no effect that Fortran can see. It may set errno.
 const pureMath = "nounwind willreturn nosync nofree speculatable memory(none)"
 
@@ -84,7 +76,7 @@ func (g *gen) complexFunction(symbol string, t, result ir.Type, operands []llvm.
 
 // vectorVariants returns the attribute that lets the vectorizer replace a call by one of libmvec.
 func (u *unit) vectorVariants(name, symbol string, t ir.Type, arity int) string {
-	if !u.Optimize || u.VectorMath == nil || !vectorMath[name] || t.Kind > 8 {
+	if !u.Optimize || u.VectorMath == nil || !ir.HasVectorForm(name) || t.Kind > 8 {
 		return ""
 	}
 	attr, done := u.variants[symbol]

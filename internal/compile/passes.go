@@ -80,7 +80,7 @@ var passes = []pass{
 	}},
 	{name: "loops", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.Optimize {
-			loops.Run(p, loops.Options{Aggressive: c.opts.Aggressive, VectorBits: c.opts.VectorBits, WrapIntegers: c.opts.WrapIntegers}, c.log)
+			loops.Run(p, loops.Options{Aggressive: c.opts.Aggressive, VectorBits: c.opts.VectorBits, WrapIntegers: c.opts.WrapIntegers, FastMath: c.opts.FastMath}, c.log)
 		}
 	}},
 	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize) }},

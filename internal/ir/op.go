@@ -66,6 +66,16 @@ func IsTranscendental(name string) bool {
 	return true
 }
 
+// HasVectorForm reports whether libmvec may have the function of a Math operation.
+func HasVectorForm(name string) bool {
+	switch name {
+	case "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
+		"exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow", "cbrt", "hypot", "erf", "erfc":
+		return true
+	}
+	return false
+}
+
 // Question is what a Query asks.
 type Question uint8
 

@@ -24,6 +24,15 @@ const (
 	FromEnvironment
 )
 
+// Advice overrides LLVM's estimate of whether vectorizing a loop pays.
+type Advice uint8
+
+// The advice.
+const (
+	StayScalar Advice = iota + 1
+	Vectorize
+)
+
 type (
 	// Loop is a rectangular nest of counted loops, outermost first. With Levels, those who reach it share
 	// its iterations, and nobody waits at its end. Code generation sees no level but AcrossLanes.
@@ -34,8 +43,7 @@ type (
 		// Independent promises that no iteration touches what another writes, apart from
 		// scalars, and arrays that are declared in Body or are Synthetic.
 		Independent bool
-		// Scalar says that the loops are better not vectorized.
-		Scalar bool
+		Advice      Advice
 		// Concurrent marks DO CONCURRENT. Its locality has become declarations in Body, and its mask an If.
 		Concurrent bool
 		Levels     Level

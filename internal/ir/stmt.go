@@ -79,10 +79,11 @@ type (
 	// Do is a counted loop over an ordinary variable, whose type From, To and Step have. Step may be nil.
 	Do struct {
 		Where
-		Var                 Expr
-		From, To, Step      Expr
-		Body                []Stmt
-		Independent, Scalar bool // as for a Loop; found by analysis at the loop level
+		Var            Expr
+		From, To, Step Expr
+		Body           []Stmt
+		Independent    bool // as for a Loop; found by analysis at the loop level
+		Advice         Advice
 	}
 	// While repeats Body as long as Cond holds, or for ever if that is nil.
 	While struct {

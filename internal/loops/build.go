@@ -81,40 +81,6 @@ func (b *builder) blocks(outer []ir.Range, count, lastLane ir.Expr) []ir.Stmt {
 
 func (b *builder) declare(v *ir.Var) ir.Stmt { return &ir.Declare{Where: b.Where, Var: v} }
 
-// addCopies makes an array like v with the lanes as its first dimension. It is not Synthetic, since lanes never share an element.
-func (b *builder) addCopies(v *ir.Var) {
-	copies := &ir.Var{Name: v.Name, At: v.At, Type: v.Type, Dims: []ir.Dim{{Lower: ir.I64(0), Upper: ir.I64(b.width - 1)}}}
-	b.copies[v] = copies
-	for d := range v.Dims {
-		whole := ir.Ref(b.At, v)
-		lower := ir.LowerBound(whole, d)
-		copies.Dims = append(copies.Dims, ir.Dim{Lower: lower, Upper: ir.Plus(lower, ir.Minus(ir.Extent(whole, d), ir.I64(1)))})
-	}
-	if list := b.declared[v]; list != nil {
-		at := slices.IndexFunc(*list, func(s ir.Stmt) bool { d, ok := s.(*ir.Declare); return ok && d.Var == v })
-		*list = slices.Insert(*list, at+1, b.declare(copies))
-	}
-}
-
-// exchange copies one lane's value to v or, if lane is nil, that of v to every lane.
-func (b *builder) exchange(v *ir.Var, lane ir.Expr) ir.Stmt {
-	copies, loop := ir.Ref(b.At, b.copies[v]), &ir.Loop{Where: b.Where}
-	at := make([]ir.Expr, copies.Rank())
-	for d := range slices.Backward(at) {
-		r := ir.Range{Var: ir.Temp("i", ir.Int64), From: ir.I64(0), To: ir.Minus(ir.Extent(copies, d), ir.I64(1))}
-		if d == 0 && lane != nil {
-			r.From, r.To = lane, lane
-		}
-		at[d], loop.Ranges = ir.Ref(b.At, r.Var), append(loop.Ranges, r)
-	}
-	to, from := ir.ElementAt(copies, at), ir.ElementAt(ir.Ref(b.At, v), at[1:])
-	if lane != nil {
-		to, from = from, to
-	}
-	loop.Body = []ir.Stmt{ir.Set(b.At, to, from)}
-	return loop
-}
-
 // overLanes puts a run in a loop of its own.
 func (b *builder) overLanes(r *run) {
 	counter := b.newIndex(b.index.Name)
@@ -131,8 +97,15 @@ func (b *builder) overLanes(r *run) {
 			if e.Var == b.index {
 				return index
 			}
+			if re := b.part(e, lane.Index, false); re != nil {
+				return ir.Apply(e.At, ir.MakeComplex, e.Of, re, b.part(e, lane.Index, true))
+			}
 			if copies := b.copies[e.Var]; copies != nil && e.Rank() == 0 {
 				return ir.Subscripted(e.At, ir.Ref(e.At, copies), []ir.Subscript{lane})
+			}
+		case *ir.Part:
+			if part := b.part(e.Base, lane.Index, e.Imaginary); part != nil {
+				return part
 			}
 		case *ir.Index:
 			if copies := b.copies[ir.Named(e.Base)]; copies != nil {
@@ -143,6 +116,11 @@ func (b *builder) overLanes(r *run) {
 		}
 		return ir.MapOperands(e, rewrite)
 	}
+	ir.Replace(r.Body, b.partByPart)
 	ir.EachExpr(r.Body, func(e *ir.Expr) { *e = rewrite(*e) })
-	r.Body = []ir.Stmt{&ir.Loop{Where: r.Where, Ranges: []ir.Range{lanes}, Independent: !b.wholeBlocks, Body: r.Body}}
+	loop := &ir.Loop{Where: r.Where, Ranges: []ir.Range{lanes}, Independent: !b.wholeBlocks && !b.keepsOrder, Body: r.Body}
+	if _, masked := r.loop.(*ir.While); masked {
+		loop.Advice = ir.Vectorize
+	}
+	r.Body = []ir.Stmt{loop}
 }

@@ -24,7 +24,7 @@ func splitChosenElements(body []ir.Stmt) {
 		if !ok || hasInnerWork(*loop.body) {
 			return true
 		}
-		if *loop.independent && isStraightforward(*loop.body) {
+		if *loop.independent && isStraightforward(*loop.body) && !mayLeave(*loop.body) {
 			changes, left := assigned(*loop.body), mostChoices
 			for block := range ir.All[*ir.Block](*loop.body) {
 				left -= splitIn(&block.Body, changes, left)

@@ -30,7 +30,7 @@ func (n *nest) chooseExpansions() bool {
 func (n *nest) isPerLane(v *ir.Var, r *run) bool {
 	owner, isOuter := n.declared[v], n.declared[v] == nil
 	switch {
-	case n.changes[v] == 0 || n.isIndexOrInner(v, r):
+	case n.changes[v] == 0 || v == n.going || n.isIndexOrInner(v, r):
 		return false
 	case isOuter && n.inOrder:
 		if v.Rank() > 0 {

@@ -16,8 +16,8 @@ func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 			return s
 		}
 		list := []ir.Stmt{s}
-		for _, e := range extremesOf(s, aliases) {
-			list = e.around(list, *loop.body)
+		for _, e := range extremesOf(*loop.body, aliases) {
+			list = keptApart(e, list, *loop.body)
 		}
 		if len(list) == 1 {
 			return s
@@ -26,33 +26,20 @@ func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 	})
 }
 
-// An extreme is a real variable that a loop uses only to keep the least or the greatest of some values.
-type extreme struct {
-	total ir.Expr
-	op    ir.Op
-	steps map[ir.Stmt][]ir.Expr // the values that each statement offers
-}
-
-func extremesOf(loop ir.Stmt, aliases *alias.Scope) (found []extreme) {
-	const most = 16
-	ir.Inspect([]ir.Stmt{loop}, func(s ir.Stmt) bool {
-		total, op, values := asStep(s)
-		if total == nil {
-			return true
+// extremesOf finds the real variables that a loop uses only to keep the least or the greatest of some values.
+func extremesOf(body []ir.Stmt, aliases *alias.Scope) (found []total) {
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		variable, op, values := asStep(s)
+		if variable != nil {
+			found = withStep(found, variable, op, s, values)
 		}
-		i := slices.IndexFunc(found, func(e extreme) bool { return e.op == op && ir.SameExpr(e.total, total) })
-		if i >= 0 {
-			found[i].steps[s] = values
-		} else if len(found) < most {
-			found = append(found, extreme{total, op, map[ir.Stmt][]ir.Expr{s: values}})
-		}
-		return false
+		return variable == nil
 	})
-	return slices.DeleteFunc(found, func(e extreme) bool { return e.isOtherwiseUsed(loop, aliases) })
+	return slices.DeleteFunc(found, func(t total) bool { return t.isOtherwiseUsed(body, aliases) })
 }
 
 // asStep recognizes e = max(e, x, ...), and if (x > e) e = x where the sign of a zero cannot depend on the order.
-func asStep(s ir.Stmt) (total ir.Expr, op ir.Op, values []ir.Expr) {
+func asStep(s ir.Stmt) (variable ir.Expr, op ir.Op, values []ir.Expr) {
 	switch s := s.(type) {
 	case *ir.Assign:
 		step, ok := s.From.(*ir.Operation)
@@ -109,31 +96,9 @@ func operandsOf(e ir.Expr, op ir.Op) (operands []ir.Expr) {
 	return operands
 }
 
-func (e extreme) isOtherwiseUsed(loop ir.Stmt, aliases *alias.Scope) (used bool) {
-	note := func(x ir.Expr) {
-		used = used || ir.Uses(x, ir.Root(e.total)) || aliases.CalleeMayTouch(e.total) && ir.Contains(x, isCall)
-	}
-	ir.Inspect([]ir.Stmt{loop}, func(s ir.Stmt) bool {
-		values, isStep := e.steps[s]
-		for _, value := range values {
-			note(value)
-		}
-		if !isStep {
-			ir.Parts(s, ir.Visitor{Expr: func(x *ir.Expr) { note(*x) }, Declared: func(v *ir.Var) { used = used || v == ir.Root(e.total) }})
-		}
-		return !isStep
-	})
-	return used
-}
-
-func isCall(e ir.Expr) bool {
-	_, ok := e.(*ir.Call)
-	return ok
-}
-
-// around has the steps in body keep a variable of their own, and returns what is to take the place of loop.
-func (e extreme) around(loop, body []ir.Stmt) []ir.Stmt {
-	at, t := ir.At(e.total.Span()), e.total.Type()
+// keptApart has the steps in body keep a variable of their own, and returns what is to take the place of loop.
+func keptApart(e total, loop, body []ir.Stmt) []ir.Stmt {
+	at, t := ir.At(e.variable.Span()), e.variable.Type()
 	best, identity := ir.Ref(at.At, ir.Temp("best", t)), ir.Identity(e.op, t)
 	best.Var.Attrs |= ir.Accumulator
 	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
@@ -149,6 +114,6 @@ func (e extreme) around(loop, body []ir.Stmt) []ir.Stmt {
 		return block
 	})
 	beats := map[ir.Op]ir.Op{ir.Min: ir.Less, ir.Max: ir.Greater}[e.op]
-	finish := &ir.If{Where: at, Cond: ir.Binary(beats, best, e.total), Then: []ir.Stmt{ir.Set(at.At, e.total, best)}}
+	finish := &ir.If{Where: at, Cond: ir.Binary(beats, best, e.variable), Then: []ir.Stmt{ir.Set(at.At, e.variable, best)}}
 	return slices.Concat([]ir.Stmt{&ir.Declare{Where: at, Var: best.Var}, ir.Set(at.At, best, identity)}, loop, []ir.Stmt{finish})
 }

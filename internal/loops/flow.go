@@ -31,6 +31,20 @@ func jumpsOut(list []ir.Stmt) bool {
 	return false
 }
 
+// jumpsBack reports whether the statements make a loop of a jump.
+func jumpsBack(list []ir.Stmt) (found bool) {
+	passed := map[*ir.Label]bool{}
+	for s := range ir.All[ir.Stmt](list) {
+		switch s := s.(type) {
+		case *ir.Label:
+			passed[s] = true
+		case *ir.Goto:
+			found = found || passed[s.To]
+		}
+	}
+	return found
+}
+
 func mentions(list []ir.Stmt, v *ir.Var) (found bool) {
 	ir.EachExpr(list, func(e *ir.Expr) { found = found || ir.Uses(*e, v) })
 	return found

@@ -24,8 +24,9 @@ func markIndependent(body []ir.Stmt, aliases *alias.Scope) {
 }
 
 // isStraightforward reports whether statements only assign, branch and count, so that assigned knows all that they change.
+// They may skip ahead, as CYCLE does.
 func isStraightforward(body []ir.Stmt) bool {
-	ok := true
+	ok := !jumpsOut(body) && !jumpsBack(body)
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Assign:
@@ -33,7 +34,7 @@ func isStraightforward(body []ir.Stmt) bool {
 			ok = ok && ir.Root(s.To) != nil && s.To.Type().IsValue() && (!whole || isPlain(ir.Root(s.To)))
 		case *ir.Do:
 			ok = ok && ir.Parent(s.Var) == nil && isPlain(ir.Root(s.Var))
-		case *ir.If, *ir.Block, *ir.Declare, *ir.Loop:
+		case *ir.If, *ir.Block, *ir.Declare, *ir.Loop, *ir.Goto, *ir.Label:
 		default:
 			ok = false
 		}

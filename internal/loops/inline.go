@@ -27,7 +27,7 @@ type progress struct {
 	failed     bool
 }
 
-// inlined returns a copy of a loop's body in which subroutines that have loops are spelled out.
+// inlined returns a copy of a loop's body in which procedures that have loops are spelled out.
 func inlined(body []ir.Stmt, caller *ir.Proc) (copied []ir.Stmt, ok bool) {
 	c := newCopier(&progress{caller: caller}, body, 0)
 	copied = c.list(body)
@@ -62,7 +62,14 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 	case *ir.Declare:
 		return &ir.Declare{Where: s.Where, Var: c.declare(s.Var)}
 	case *ir.Assign:
-		return ir.Set(s.At, c.expr(s.To), c.expr(s.From))
+		var calls []ir.Stmt
+		set := ir.Set(s.At, c.expr(s.To), c.withoutCalls(c.expr(s.From), &calls))
+		if len(calls) == 0 {
+			return set
+		}
+		return &ir.Block{Where: s.Where, Body: append(calls, set)}
+	case *ir.While:
+		return &ir.While{Where: s.Where, Cond: c.expr(s.Cond), Body: c.list(s.Body)}
 	case *ir.Block:
 		return &ir.Block{Where: s.Where, Body: c.list(s.Body)}
 	case *ir.If:
@@ -91,6 +98,27 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 	}
 	c.failed = true
 	return s
+}
+
+// withoutCalls moves the functions with loops that e is sure to call to statements before it.
+func (c *copier) withoutCalls(e ir.Expr, before *[]ir.Stmt) ir.Expr {
+	if op, ok := e.(*ir.Operation); ok && op.Op != ir.Choose {
+		return ir.MapOperands(e, func(e ir.Expr) ir.Expr { return c.withoutCalls(e, before) })
+	}
+	callee := loopingFunction(e)
+	if callee == nil || c.failed {
+		return e
+	}
+	at, result := ir.At(e.Span()), ir.Ref(e.Span(), ir.Temp(callee.Name, e.Type()))
+	// A function that cannot be spelled out is still pure, and can be called.
+	attempt := *c
+	attempt.progress = &progress{caller: c.caller, statements: c.statements}
+	body := attempt.inline(&ir.CallStmt{Where: at, Call: e.(*ir.Call), Result: result}, callee)
+	if attempt.failed {
+		return e
+	}
+	c.statements, *before = attempt.statements, append(*before, &ir.Declare{Where: at, Var: result.Var}, body)
+	return result
 }
 
 func (c *copier) declare(v *ir.Var) *ir.Var {
@@ -184,6 +212,10 @@ func (c *copier) inline(call *ir.CallStmt, callee *ir.Proc) ir.Stmt {
 			block.Body, arg = append(block.Body, &ir.Declare{Where: call.Where, Var: value.Var}, ir.Set(call.At, value, arg)), value
 		}
 		inner.actual[dummy] = arg
+	}
+	if callee.Result != nil {
+		c.require(callee.Result.Type.Same(call.Result.Type()) && callee.ReturnsValue() && !callee.Result.Is(ir.Shared|ir.Target|ir.Volatile))
+		inner.actual[callee.Result] = call.Result
 	}
 	body := inner.list(callee.Body)
 	changed := assigned(body)

@@ -70,7 +70,9 @@ func (in *interior) stmt(s ir.Stmt) ir.Stmt {
 			return in.stmt(taken)
 		}
 	}
-	ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) { *e = in.operands(*e) }})
+	if _, repeated := s.(*ir.While); !repeated {
+		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) { *e = in.operands(*e) }})
+	}
 	switch s := s.(type) {
 	case *ir.Block:
 		in.list(s.Body)

@@ -49,7 +49,7 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	n := j.nestOf(loop, false)
 	if n != nil && crosswise && n.mayInterleave(j.aliases, false) {
 		j.log.Remark(s.Span(), "vectorized across %s, %d iterations at a time", loop.Var.Name, adjacentLanes)
-		return n.buildTurned(s, loop)
+		return n.buildTurned(s, loop, adjacentLanes)
 	}
 	if n == nil || !dense || !n.gainsByJamming() || !n.mayInterleave(j.aliases, true) {
 		return nil
@@ -155,9 +155,9 @@ func (n *nest) buildJammed(s ir.Stmt, loop counted) ir.Stmt {
 }
 
 // buildTurned runs all the iterations in wide blocks, unless there turn out to be few.
-func (n *nest) buildTurned(s ir.Stmt, loop counted) ir.Stmt {
+func (n *nest) buildTurned(s ir.Stmt, loop counted, width int64) ir.Stmt {
 	const few = 12
-	b := n.newBuilder(s.Span(), adjacentLanes)
+	b := n.newBuilder(s.Span(), width)
 	trips := b.movableTrips()
 	many := ir.Binary(ir.Greater, trips, ir.I64(few))
 	return b.before(s, loop, []ir.Stmt{&ir.If{Where: b.Where, Cond: many, Then: b.allBlocks(nil)}}, ir.Pick(many, trips, ir.I64(0)))

@@ -14,9 +14,9 @@ import (
 // Options say how hard to try, and for what machine.
 type Options struct {
 	// Aggressive allows what makes the code much larger.
-	Aggressive   bool
-	VectorBits   int
-	WrapIntegers bool
+	Aggressive             bool
+	VectorBits             int
+	WrapIntegers, FastMath bool
 }
 
 // Run rewrites the loops of p that gain.
@@ -28,9 +28,15 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.Aggressive && !opts.WrapIntegers {
 		splitEdges(&p.Body, p, aliases, log)
 	}
+	if opts.Aggressive && opts.VectorBits >= 256 {
+		stepTogether(p, aliases, log)
+	}
 	widenLoops(p, log)
 	if opts.Aggressive {
 		(&jammer{p, log, aliases}).list(&p.Body)
+		if !opts.FastMath {
+			separateTerms(p, aliases, log)
+		}
 		markIndependent(p.Body, aliases)
 	}
 	regroupExtremes(p.Body, aliases)
@@ -38,7 +44,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.VectorBits >= 256 {
 		splitChosenElements(p.Body)
 		shortenChains(p.Body)
-		keepStridedScalar(p.Body)
+		adviseVectorizer(p.Body, opts.Aggressive)
 	}
 }
 
@@ -52,8 +58,9 @@ func isLong(from, to, step ir.Expr) bool {
 // counted is a Do, or the innermost range of a Loop.
 type counted struct {
 	ir.Range
-	body                *[]ir.Stmt
-	independent, scalar *bool
+	body        *[]ir.Stmt
+	independent *bool
+	advice      *ir.Advice
 }
 
 // asCounted accepts a long loop over a plain integer variable.
@@ -61,10 +68,10 @@ func asCounted(s ir.Stmt) (c counted, ok bool) {
 	switch s := s.(type) {
 	case *ir.Do:
 		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer {
-			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body, &s.Independent, &s.Scalar}
+			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body, &s.Independent, &s.Advice}
 		}
 	case *ir.Loop:
-		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body, &s.Independent, &s.Scalar}
+		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body, &s.Independent, &s.Advice}
 	}
 	return c, c.Var != nil && isLong(c.From, c.To, c.Step)
 }

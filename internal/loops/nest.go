@@ -11,6 +11,12 @@ type nest struct {
 	variation // from lane to lane
 	// inOrder marks a serial loop, whose outer variables mayInterleave must judge.
 	inOrder bool
+	// keepsOrder says that the lanes of a run may depend on each other.
+	keepsOrder bool
+	// isDead, if not nil, tells the outer variables whose last values do not matter.
+	isDead func(*ir.Var) bool
+	// going, if not nil, is the one condition that all lanes share in the loops of maskLoops.
+	going *ir.Var
 	// body holds declarations, uniform statements, and a placeholder Block for each run.
 	body []ir.Stmt
 	runs []*run
@@ -42,9 +48,11 @@ type place struct {
 	loop   ir.Stmt
 }
 
-func newNest(index *ir.Var, body []ir.Stmt) *nest {
+func newNest(index *ir.Var, body []ir.Stmt) *nest { return newNestWith(index, body, nil) }
+
+func newNestWith(index *ir.Var, body []ir.Stmt, going *ir.Var) *nest {
 	n := &nest{
-		variation: variationOf(index, body), body: body,
+		variation: variationOf(index, body), body: body, going: going,
 		declared: map[*ir.Var]*[]ir.Stmt{}, uniform: map[*ir.Var]bool{}, counters: map[*ir.Var]bool{},
 	}
 	n.cut(&n.body, place{})
@@ -121,6 +129,9 @@ func (n *nest) hoists(s ir.Stmt, list *[]ir.Stmt, pending []ir.Stmt) bool {
 		return true
 	case *ir.Assign:
 		to, scalar := s.To.(*ir.VarRef)
+		if scalar && to.Var == n.going && ir.IsConstant(s.From) {
+			return true
+		}
 		if scalar && n.declared[to.Var] == list && n.changes[to.Var] == 1 && n.isUniform(s.From) && !mentions(pending, to.Var) && !mayLeave(pending) {
 			n.uniform[to.Var] = true
 			return true
@@ -136,9 +147,11 @@ func (n *nest) isShared(s ir.Stmt) bool {
 		return hasInnerWork(s.Body)
 	case *ir.If:
 		return n.isUniform(s.Cond) && (hasInnerWork(s.Then) || hasInnerWork(s.Else))
+	case *ir.While:
+		return n.going != nil && ir.Root(s.Cond) == n.going
 	case *ir.Do:
 		_, simple := s.Var.(*ir.VarRef)
-		return simple && n.isUniform(s.From) && n.isUniform(s.To) && n.isUniform(s.Step) && isLong(s.From, s.To, s.Step)
+		return simple && !jumpsOut(s.Body) && n.isUniform(s.From) && n.isUniform(s.To) && n.isUniform(s.Step) && isLong(s.From, s.To, s.Step)
 	case *ir.Loop:
 		uniform := !slices.ContainsFunc(s.Ranges, func(r ir.Range) bool { return !n.isUniform(r.From) || !n.isUniform(r.To) || !n.isUniform(r.Step) })
 		return uniform && slices.ContainsFunc(s.Ranges, func(r ir.Range) bool { return isLong(r.From, r.To, r.Step) })
@@ -159,7 +172,7 @@ func (n *nest) enter(s ir.Stmt, at place) {
 			indices = append(indices, r.Var)
 		}
 	}
-	if len(indices) > 0 {
+	if _, masked := s.(*ir.While); masked || len(indices) > 0 {
 		n.serial, at = append(n.serial, s), place{at.serial + 1, s}
 	}
 	for _, v := range indices {

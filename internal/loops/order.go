@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ferry/internal/alias"
+	"ferry/internal/flow"
 	"ferry/internal/ir"
 )
 
@@ -36,11 +37,11 @@ func (n *nest) mayInterleave(aliases *alias.Scope, ordered bool) bool {
 			}
 		}
 		switch {
-		case v == n.index || n.declared[v] != nil || slices.ContainsFunc(n.runs, func(r *run) bool { return n.isIndexOrInner(v, r) }):
+		case v == n.index || v == n.going || n.declared[v] != nil || slices.ContainsFunc(n.runs, func(r *run) bool { return n.isIndexOrInner(v, r) }):
 		case v.Rank() > 0:
 			ok = ok && (n.keepsLanesApart(own) || ordered && n.keepsTripsApart(own))
 		default:
-			ok = ok && v.Type.IsValue() && !slices.Contains(exposed, v) && !n.isSetSometimes(v)
+			ok = ok && v.Type.IsValue() && (n.staysInOrder(v, own) || !slices.Contains(exposed, v) && n.leavesLastValue(v))
 		}
 	}
 	return ok
@@ -106,7 +107,7 @@ func (n *nest) uses() (uses []use, ok bool) {
 		}
 	}
 	walk(&n.body)
-	return uses, ok && !mayLeave(n.body)
+	return uses, ok
 }
 
 func isVariableOrElement(e ir.Expr) bool {
@@ -165,9 +166,25 @@ func (n *nest) spelledOut(e ir.Expr) ir.Expr {
 	return ir.Substitute(e, func(ref *ir.VarRef) ir.Expr { return n.values[ref.Var] })
 }
 
+// staysInOrder reports whether a scalar is used only in one run outside the inner loops, which the lanes do one after another.
+func (n *nest) staysInOrder(v *ir.Var, uses []use) bool {
+	if len(uses) == 0 || !isPlain(v) || slices.Contains(n.wide, v) {
+		return false
+	}
+	r := uses[0].run
+	return r != nil && r.serial == 0 && !slices.ContainsFunc(uses, func(u use) bool { return u.run != r })
+}
+
+// leavesLastValue reports whether a scalar that each iteration starts afresh ends as the last to set it would leave it.
+func (n *nest) leavesLastValue(v *ir.Var) bool {
+	return !n.isSetSometimes(v) || n.isDead != nil && n.isDead(v) ||
+		slices.Contains(n.wide, v) && flow.Fates(n.body, accessesOf, v)[v].Replaced
+}
+
 // isSetSometimes reports whether some lanes may set a scalar where others do not, so that the last need not leave its value.
 func (n *nest) isSetSometimes(v *ir.Var) (found bool) {
 	for _, r := range n.runs {
+		found = found || mayLeave(r.Body) && assigned(r.Body)[v] > 0
 		ir.Inspect(r.Body, func(s ir.Stmt) bool {
 			switch s.(type) {
 			case *ir.Assign, *ir.Block:

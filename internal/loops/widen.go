@@ -37,14 +37,31 @@ func widenLoops(p *ir.Proc, log *diag.Log) {
 func hasInnerWork(body []ir.Stmt) (found bool) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		switch s := s.(type) {
-		case *ir.Do, *ir.Loop:
+		case *ir.Do, *ir.Loop, *ir.While:
 			found = true
+		case *ir.Assign:
+			found = found || ir.Contains(s.From, func(e ir.Expr) bool { return loopingFunction(e) != nil })
 		case *ir.CallStmt:
 			found = found || bodyOf(s.Call) != nil
 		}
 		return !found
 	})
 	return found
+}
+
+// loopingFunction returns the function that e calls, if this file defines it and it has a loop.
+func loopingFunction(e ir.Expr) *ir.Proc {
+	call, ok := e.(*ir.Call)
+	if !ok || bodyOf(call) == nil {
+		return nil
+	}
+	for s := range ir.All[ir.Stmt](bodyOf(call).Body) {
+		switch s.(type) {
+		case *ir.Do, *ir.Loop, *ir.While:
+			return bodyOf(call)
+		}
+	}
+	return nil
 }
 
 // bodyOf returns the procedure that a call names, if this file defines it.

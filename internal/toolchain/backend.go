@@ -19,6 +19,8 @@ var tuning = []string{
 	"-enable-mem-access-versioning=false",
 	// It turns conditional moves into branches, which searches and recurrences on numbers mispredict.
 	"-x86-cmov-converter=false",
+	// It takes advice to vectorize as leave to regroup sums.
+	"-hints-allow-reordering=false",
 }
 
 // Backend is a clang that waits for LLVM text.

@@ -14,21 +14,38 @@ const (
 	slowMathCost = 50
 )
 
-// keepStridedScalar stops LLVM from vectorizing a loop like that over i of u(1:5, i), with little arithmetic for
-// each element. LLVM underrates gathering them. It can still join the statements for neighbouring elements.
-func keepStridedScalar(body []ir.Stmt) {
+// adviseVectorizer corrects LLVM's estimates. It underrates gathering, and so would vectorize a loop like that over i of u(1:5, i) with
+// little arithmetic for each element; it can still join the statements for neighbouring elements. It also underrates math functions.
+func adviseVectorizer(body []ir.Stmt, vectorMath bool) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
-		loop, ok := asCounted(s)
-		if loop.Var == nil || len(loopsIn(*loop.body)) > 0 {
+		loop, long := asCounted(s)
+		switch {
+		case loop.Var == nil || len(loopsIn(*loop.body)) > 0:
 			return true
+		case !long && isSmallBlock(s, loop), long && loop.stridedCost(*loop.body) > arithmeticIn(*loop.body, variationOf(loop.Var, *loop.body)):
+			*loop.advice = ir.StayScalar
+		case long && vectorMath && *loop.independent && alwaysCallsMath(*loop.body, loop.Var):
+			*loop.advice = ir.Vectorize
 		}
-		if !ok {
-			*loop.scalar = isSmallBlock(s, loop)
-			return true
-		}
-		*loop.scalar = loop.stridedCost(*loop.body) > arithmeticIn(*loop.body, variationOf(loop.Var, *loop.body))
-		return false
+		return !long
 	})
+}
+
+// alwaysCallsMath reports whether each trip of a loop has math of its own to do, of which libmvec has wider forms.
+func alwaysCallsMath(body []ir.Stmt, index *ir.Var) (found bool) {
+	trips := variationOf(index, body)
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		if set, ok := s.(*ir.Assign); ok {
+			ir.InspectExpr(set.From, func(e ir.Expr) bool {
+				op, ok := e.(*ir.Operation)
+				found = found || ok && op.Of.Kind <= 8 && isSlowMath(op) && (op.Op == ir.Pow || ir.HasVectorForm(op.Name)) && !trips.isFixed(e)
+				return ok && op.Op != ir.Choose
+			})
+		}
+		_, block := s.(*ir.Block)
+		return block
+	})
+	return found
 }
 
 // isSmallBlock reports whether a short loop runs over the columns of a small matrix. Vectorized, it would scatter each row.

@@ -1,0 +1,161 @@
+package loops
+
+import (
+	"math"
+	"slices"
+
+	"ferry/internal/alias"
+	"ferry/internal/diag"
+	"ferry/internal/ir"
+)
+
+const (
+	// termLanes is so few that the processor adds up one block while it works on the next.
+	termLanes = 32
+	// costlyTerm is the arithmetic in a trip that outweighs waiting for a sum.
+	costlyTerm = 5
+	mostTerms  = 8
+)
+
+// separateTerms lets LLVM vectorize the costly part of s = s + f(x), whose order must be kept. The
+// loop leaves its terms in an array, a block at a time, and a second loop adds them.
+func separateTerms(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
+	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
+		loop, ok := asCounted(s)
+		if !ok || !fitsInBlocks(loop.Range) || !isWorthSeparating(loop, aliases) {
+			return s
+		}
+		body, ok := inlined(*loop.body, p)
+		if !ok || len(loopsIn(body)) > 0 || !isStraightforward(body) {
+			return s
+		}
+		n := withTermsApart(loop.Var, body, aliases)
+		if n == nil {
+			return s
+		}
+		log.Remark(s.Span(), "the terms of a sum are computed %d at a time, and then added in order", termLanes)
+		return n.buildTurned(s, loop, termLanes)
+	})
+}
+
+func isWorthSeparating(loop counted, aliases *alias.Scope) bool {
+	body := *loop.body
+	if len(loopsIn(body)) > 0 || !isStraightforward(body) || !isPlain(loop.Var) {
+		return false
+	}
+	slow, calls := hasSlowMath(body, deepestCall), false
+	divides := false
+	eachExpr(body, func(e ir.Expr) bool {
+		op, ok := e.(*ir.Operation)
+		divides = divides || ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt")
+		calls = calls || isCall(e)
+		return true
+	})
+	if calls && (!slow || aliases.CalleeMayTouch(ir.Ref(loop.Var.At, loop.Var))) {
+		return false
+	}
+	return slow || divides && arithmeticIn(body, variationOf(loop.Var, body)) >= costlyTerm+loop.stridedCost(body)
+}
+
+// withTermsApart returns a nest of two runs, or nil if the loop carries something else from trip to trip.
+func withTermsApart(index *ir.Var, body []ir.Stmt, aliases *alias.Scope) *nest {
+	n := &nest{variation: variationOf(index, body), declared: map[*ir.Var]*[]ir.Stmt{}, keepsOrder: true}
+	sums := sumsOf(n.variation, body, aliases)
+	var start, adds []ir.Stmt
+	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
+		i := slices.IndexFunc(sums, func(t total) bool { return t.steps[s] != nil })
+		if i < 0 {
+			return s
+		}
+		block := &ir.Block{Where: ir.At(s.Span())}
+		for _, value := range sums[i].steps[s] {
+			term := ir.Ref(block.At, ir.Temp("term", value.Type()))
+			n.wide, n.declared[term.Var] = append(n.wide, term.Var), &n.body
+			n.body = append(n.body, &ir.Declare{Where: block.Where, Var: term.Var})
+			start = append(start, ir.Set(block.At, term, nothing(term.Of)))
+			block.Body = append(block.Body, ir.Set(block.At, term, value))
+			adds = append(adds, ir.Set(block.At, sums[i].variable, ir.Plus(sums[i].variable, term)))
+		}
+		return block
+	})
+	carries := slices.ContainsFunc(exposedIn(body), func(v *ir.Var) bool {
+		return n.changes[v] > 0 && v.Rank() == 0 && (v.Type.Category == ir.Real || v.Type.Category == ir.Complex) && !v.Is(ir.Accumulator)
+	})
+	if len(adds) == 0 || len(adds) > mostTerms || carries {
+		return nil
+	}
+	for _, list := range [][]ir.Stmt{append(start, body...), adds} {
+		r := &run{Block: &ir.Block{Where: ir.At(list[0].Span()), Body: list}}
+		n.runs, n.body = append(n.runs, r), append(n.body, r.Block)
+	}
+	return n
+}
+
+// nothing is what leaves every sum as it is, even -0.
+func nothing(t ir.Type) ir.Expr {
+	if t.Category == ir.Complex {
+		return ir.Apply(nothing(t.Part()).Span(), ir.MakeComplex, t, nothing(t.Part()), nothing(t.Part()))
+	}
+	return ir.Float(t, math.Copysign(0, -1))
+}
+
+// sumsOf finds the variables that a loop only adds to, once or never in a trip for each statement.
+func sumsOf(trips variation, body []ir.Stmt, aliases *alias.Scope) (sums []total) {
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		if set, ok := s.(*ir.Assign); ok && isAddend(set.To, trips) {
+			if terms := termsOf(set.From, set.To); len(terms) > 0 {
+				sums = withStep(sums, set.To, ir.Add, s, terms)
+			}
+		}
+		switch s.(type) {
+		case *ir.Block, *ir.If:
+			return true
+		}
+		return false
+	})
+	return slices.DeleteFunc(sums, func(t total) bool { return t.isOtherwiseUsed(body, aliases) || !t.isSafeToTouch(body) })
+}
+
+// isAddend accepts a real or complex variable, or an element that is the same in each trip.
+func isAddend(e ir.Expr, trips variation) bool {
+	if t := e.Type(); t.Category != ir.Real && t.Category != ir.Complex || t.Kind > 8 {
+		return false
+	}
+	if element, ok := e.(*ir.Index); ok {
+		if slices.ContainsFunc(element.Subs, func(s ir.Subscript) bool { return !trips.isFixed(s.Index) }) {
+			return false
+		}
+		e = element.Base
+	}
+	ref, ok := e.(*ir.VarRef)
+	return ok && ref.Var.Storage != ir.InArea && ref.Var.Storage != ir.Associated && !ref.Var.Is(ir.IsPointer|ir.Target|ir.Volatile|ir.Asynchronous)
+}
+
+// isSafeToTouch reports whether adding nothing to t can do no harm: it is the procedure's own scalar, or each trip adds to it anyway.
+func (t total) isSafeToTouch(body []ir.Stmt) (safe bool) {
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		_, block := s.(*ir.Block)
+		safe = safe || t.steps[s] != nil
+		return block
+	})
+	v := ir.Root(t.variable)
+	return safe && !mayLeave(body) || v.Rank() == 0 && v.Storage == ir.Local && !v.IsIndirect()
+}
+
+// termsOf returns what e adds to sum, in order.
+func termsOf(e, sum ir.Expr) []ir.Expr {
+	var terms []ir.Expr
+	for op := asSum(e); op != nil && !op.Regroup; op = asSum(op.Args[0]) {
+		left, right := op.Args[0], op.Args[1]
+		if op.Op == ir.Sub {
+			right = ir.Apply(op.At, ir.Neg, op.Of, right)
+		} else if ir.SameExpr(right, sum) {
+			left, right = right, left
+		}
+		if terms = append(terms, right); ir.SameExpr(left, sum) {
+			slices.Reverse(terms)
+			return terms
+		}
+	}
+	return nil
+}
