@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"golang.org/x/sys/cpu"
 )
 
 var nestSeeds = flag.Uint64("nest-seeds", 2, "how many seeds the tests of loops try")
@@ -19,8 +21,21 @@ const nestsFrame = `module data
   real(8) :: p(0:16, 0:16), q(0:16)
   real(8), target :: c(0:16, 0:16), d(0:16, 0:16), v(0:16)
   real(8), pointer :: r(:, :)
+  real(8) :: g(0:42, 0:33), h(0:42, 0:33)
   integer :: n
   integer, parameter :: steps(-2:3) = [1, 0, -1, 2, -2, 0]
+contains
+  pure integer function climbs(from, most)
+    real(8), intent(in) :: from
+    integer, intent(in) :: most
+    real(8) :: height
+    height = abs(from)
+    do climbs = 1, most
+      height = height + height/2 + 1
+      if (height > 99) return
+    end do
+    climbs = 0
+  end function
 end module
 %s
 use data
@@ -33,6 +48,7 @@ contains
 subroutine reset()
   p = reshape([((-0.5d0)**(2 + mod(i*i, 7)/3), i = 1, 289)], shape(p)); q = p(:, 3)
   c = reshape([(mod(i*i, 31) - 9, i = 1, 289)], shape(c)); d = transpose(c) + 1; v = c(:, 5)
+  g = reshape([(mod(i*i, 37)/3d0 - 4, i = 1, size(g))], shape(g)); h = cshift(g, 5) + 1
   r(0:, 0:) => c
 end subroutine
 end
@@ -44,7 +60,7 @@ implicit none
 integer :: i, j, k
 real(8) :: s, t
 i = 1; j = 2; k = 3; s = 5; t = 7
-%sprint *, %[1]d, i, j, k, s, t, iparity(ishftc(transfer([c, d, v], [0_8]), mod([(i, i = 1, 595)], 61)))
+%sprint *, %[1]d, i, j, k, s, t, iparity(ishftc(transfer([c, d, v, g, h], [0_8]), mod([(i, i = 1, 3519)], 61)))
 end
 `
 
@@ -127,6 +143,35 @@ func (w nestWriter) edgeLoop() string {
 	return fmt.Sprintf("do i = %s\n%send do\n", w.pick("1, n", "1, n", "0, n + 1", "-n, 3*n", "n, 2*n", "n, 4", "-20, 20"), &body)
 }
 
+// near is an element beside the one that a sweep over i and j has come to.
+func (w nestWriter) near(array string) string {
+	return fmt.Sprintf("%s(i%s, j%s)", array, w.pick("", "", " - 1", " - 1", " + 1", " + 2"), w.pick("", "", "", " - 1", " + 1"))
+}
+
+// sweep is a nest whose inner loop waits for its last trip, and may need the rows before it too.
+func (w nestWriter) sweep() string {
+	body := fmt.Sprintf("g(i, j) = (g(i %s 1, j) + %s)/2\n", w.pick("-", "+"), w.near(w.pick("g", "g", "h")))
+	for range w.IntN(3) {
+		x := w.near(w.pick("g", "h"))
+		statement := w.pick("t = "+x+"\nh(i, j) = t/2", "s = s + "+x, "if ("+x+" > 2) s = s - "+x+" + 1", "t = max(t, "+x+")", "t = t/2 + "+x,
+			w.near("h")+" = "+x+"/4", "if ("+x+" > 3) t = "+x, "v(3) = v(3) + sqrt(abs("+x+"))/3", "v(1:3) = v(1:3) + q(1:3)/(1 + abs("+x+"))", "k = i + j",
+			"g(i, 2) = "+x, "if ("+x+" > 4) cycle")
+		body = w.pick(body+statement+"\n", statement+"\n"+body)
+	}
+	limits := func() string { return w.pick("1, 2*n", "1, 2*n", "2*n, 1, -1", "3, 31") }
+	return fmt.Sprintf("do j = %s\n%sdo i = %s\n%send do\nend do\n", limits(), w.pick("", "", "", "t = j\n"), limits(), body)
+}
+
+// search is a loop around one that ends when a value has come far enough.
+func (w nestWriter) search() string {
+	step := w.pick("t = t + t/2 + 1", "t = t/2 + h(i, 2) + 9", "z = z + (z + (1, 2))/2\nt = t + aimag(z)/4 + 1",
+		"t = t + 3\nif (t < 9) cycle\nt = t + t/4 - 1", "t = t + t/2 + 1\nh(i, 3) = t", "t = t + t/2 + 1\ng(i + 1, 1) = t")
+	inner := w.pick("do k = 1, 20\n%s\nif (t > 40) exit\nend do", "k = 0\ndo while (t < 40 .and. k < n)\nk = k + 1\n%s\nend do",
+		"do k = i/4, n\nif (t > 30) goto 1\n%s\nif (t > 25) exit\nend do\nt = -t\n1 continue", "%s\nk = climbs(t, n)")
+	return fmt.Sprintf("block\ncomplex(8) :: z\ndo i = 1, %s\nt = abs(g(i, 1))\nz = t\n%s\n%s\nend do\nend block\n", w.pick("2*n", "40"),
+		fmt.Sprintf(inner, step), w.pick("h(i, 1) = t + k", "s = s + t", "g(i, 2) = k", "g(i + 1, 1) = k", "if (k > 4) s = t + real(z)"))
+}
+
 // TestLoopNests checks that rearranging serial loops changes no result.
 func TestLoopNests(t *testing.T) {
 	compareLevels(t, "run together|vectorized across", func(w nestWriter, i int) string { return w.nest(nil, 1+(i%5+1)/2) })
@@ -135,6 +180,20 @@ func TestLoopNests(t *testing.T) {
 // TestLoopEdges checks the same of splitting off the ends of a loop.
 func TestLoopEdges(t *testing.T) {
 	compareLevels(t, "wrap around", func(w nestWriter, _ int) string { return w.edgeLoop() })
+}
+
+// TestLoopRecurrences checks the same of overlapping the trips that wait for each other.
+func TestLoopRecurrences(t *testing.T) {
+	compareLevels(t, "a little behind", func(w nestWriter, _ int) string { return w.sweep() })
+}
+
+// TestLoopExits checks the same of inner loops that end at any time, where the machine has masks for them.
+func TestLoopExits(t *testing.T) {
+	remark := ""
+	if cpu.X86.HasAVX2 {
+		remark = "wait for the last"
+	}
+	compareLevels(t, remark, func(w nestWriter, _ int) string { return w.search() })
 }
 
 // compareLevels runs loops at -O0 and -O3, where some must draw a remark.

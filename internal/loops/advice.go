@@ -20,7 +20,7 @@ func adviseVectorizer(body []ir.Stmt, vectorMath bool) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		loop, long := asCounted(s)
 		switch {
-		case loop.Var == nil || len(loopsIn(*loop.body)) > 0:
+		case loop.Var == nil || *loop.advice == ir.StayScalar || len(loopsIn(*loop.body)) > 0:
 			return true
 		case !long && isSmallBlock(s, loop), long && loop.stridedCost(*loop.body) > arithmeticIn(*loop.body, variationOf(loop.Var, *loop.body)):
 			*loop.advice = ir.StayScalar
@@ -61,12 +61,12 @@ func isSmallBlock(s ir.Stmt, loop counted) bool {
 func (c counted) stridedCost(body []ir.Stmt) (cost int) {
 	var seen []ir.Expr
 	ir.Inspect(body, func(s ir.Stmt) bool {
-		var set ir.Expr
-		switch s := s.(type) {
-		case *ir.Do:
-			cost += int(shortTrips(s)) * c.stridedCost(s.Body)
+		if inner, _ := asCounted(s); inner.Var != nil {
+			cost += inner.shortTrips() * c.stridedCost(*inner.body)
 			return false
-		case *ir.Assign:
+		}
+		var set ir.Expr
+		if s, ok := s.(*ir.Assign); ok {
 			set = s.To
 		}
 		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
@@ -106,19 +106,16 @@ func (c counted) isStrided(e ir.Expr) bool {
 	return false
 }
 
-func shortTrips(loop *ir.Do) int64 {
-	if loop.Var.Type().Category != ir.Integer {
-		return 1
-	}
-	trips, _ := ir.IntValue(ir.TripCount(loop.From, loop.To, loop.Step))
-	return max(trips, 1)
+func (c counted) shortTrips() int {
+	trips, _ := ir.IntValue(ir.TripCount(c.From, c.To, c.Step))
+	return int(max(trips, 1))
 }
 
 // arithmeticIn leaves out what is the same in each trip.
 func arithmeticIn(body []ir.Stmt, trips variation) (cost int) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
-		if inner, ok := s.(*ir.Do); ok {
-			cost += int(shortTrips(inner)) * arithmeticIn(inner.Body, trips)
+		if inner, _ := asCounted(s); inner.Var != nil {
+			cost += inner.shortTrips() * arithmeticIn(*inner.body, trips)
 			return false
 		}
 		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {

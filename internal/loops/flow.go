@@ -64,6 +64,9 @@ func exposedIn(list []ir.Stmt) (exposed []*ir.Var) {
 	return slices.DeleteFunc(exposed, func(v *ir.Var) bool { return !fates[v].Exposed })
 }
 
+// isReplacedBy reports whether the statements surely set v.
+func isReplacedBy(list []ir.Stmt, v *ir.Var) bool { return flow.Fates(list, accessesOf, v)[v].Replaced }
+
 // accessesOf takes every mention for a read, but that of a variable which s sets whole.
 func accessesOf(s ir.Stmt, read, define func(*ir.Var)) {
 	var target *ir.Expr

@@ -18,7 +18,7 @@ const (
 
 // jammer runs iterations of a serial loop together through the loops inside it. In products of matrices and vectors it
 // takes a few (unroll and jam): one load then serves them all, and their sums do not wait for each other. Where
-// the loops run across the rows of their arrays it takes many, which turns the nest inside out.
+// the loops run across the rows of their arrays it takes many, which turns the nest inside out. It also overlaps recurrences.
 type jammer struct {
 	proc    *ir.Proc
 	log     *diag.Log
@@ -38,12 +38,14 @@ func (j *jammer) list(list *[]ir.Stmt) {
 // jam returns what takes the place of s, or nil.
 func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	loop, ok := asCounted(s)
-	if !ok || !fitsInBlocks(loop.Range) || len(loopsIn(*loop.body)) == 0 {
+	if !ok || !fitsInBlocks(loop.Range) || !hasInnerWork(*loop.body) {
 		return nil
 	}
 	dense, crosswise := hasKernel(*loop.body, 2), isCrosswise(loop)
-	if !dense && !crosswise {
-		return nil
+	if !crosswise {
+		if overlapped := j.overlap(s, loop); overlapped != nil || !dense {
+			return overlapped
+		}
 	}
 	// The order is judged on the loops as they were written, and the inner ones are then jammed first.
 	n := j.nestOf(loop, false)
@@ -59,6 +61,28 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	}
 	j.log.Remark(s.Span(), "%d iterations over %s run together through the loops inside", jammedLanes, loop.Var.Name)
 	return n.buildJammed(s, loop)
+}
+
+// overlap runs iterations together through inner loops whose trips wait for each other, or returns nil.
+func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
+	body, ok := inlined(*loop.body, j.proc)
+	if !ok || !slices.ContainsFunc(loopsIn(body), func(inner counted) bool { return inner.recurs(j.aliases) }) {
+		return nil
+	}
+	n := newNest(loop.Var, body)
+	n.inOrder = !*loop.independent
+	if n.failed {
+		return nil
+	}
+	width := n.waitingWidth(j.aliases)
+	if width == 0 || !n.chooseExpansions() || n.inOrder && !n.mayInterleave(j.aliases, false) {
+		return nil
+	}
+	j.log.Remark(s.Span(), "%d iterations over %s run together through the loops inside", width, loop.Var.Name)
+	if width == jammedLanes {
+		return n.buildJammed(s, loop)
+	}
+	return n.buildTurned(s, loop, width)
 }
 
 // nestOf cuts up a copy of a loop's body. It returns nil if the lanes cannot go through it together.

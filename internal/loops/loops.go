@@ -34,6 +34,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	widenLoops(p, log)
 	if opts.Aggressive {
 		(&jammer{p, log, aliases}).list(&p.Body)
+		sweepInFronts(p, aliases, log)
 		if !opts.FastMath {
 			separateTerms(p, aliases, log)
 		}

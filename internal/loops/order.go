@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ferry/internal/alias"
-	"ferry/internal/flow"
 	"ferry/internal/ir"
 )
 
@@ -178,7 +177,7 @@ func (n *nest) staysInOrder(v *ir.Var, uses []use) bool {
 // leavesLastValue reports whether a scalar that each iteration starts afresh ends as the last to set it would leave it.
 func (n *nest) leavesLastValue(v *ir.Var) bool {
 	return !n.isSetSometimes(v) || n.isDead != nil && n.isDead(v) ||
-		slices.Contains(n.wide, v) && flow.Fates(n.body, accessesOf, v)[v].Replaced
+		slices.Contains(n.wide, v) && isReplacedBy(n.body, v)
 }
 
 // isSetSometimes reports whether some lanes may set a scalar where others do not, so that the last need not leave its value.

@@ -29,13 +29,39 @@ func separateTerms(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		if !ok || len(loopsIn(body)) > 0 || !isStraightforward(body) {
 			return s
 		}
-		n := withTermsApart(loop.Var, body, aliases)
+		n := withTermsApart(loop.Var, unrolled(body, p), aliases)
 		if n == nil {
 			return s
 		}
 		log.Remark(s.Span(), "the terms of a sum are computed %d at a time, and then added in order", termLanes)
 		return n.buildTurned(s, loop, termLanes)
 	})
+}
+
+// unrolled spells out the array statements on vectors in space, so that each element is a sum of its own.
+func unrolled(body []ir.Stmt, p *ir.Proc) []ir.Stmt {
+	const mostTrips = 4
+	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
+		loop, ok := s.(*ir.Loop)
+		if !ok || len(loop.Ranges) > 1 || loop.Ranges[0].Step != nil {
+			return s
+		}
+		r, block := loop.Ranges[0], &ir.Block{Where: loop.Where}
+		first, _ := ir.IntValue(r.From)
+		trips, constant := ir.IntValue(ir.TripCount(r.From, r.To, nil))
+		if !constant || trips > mostTrips || !ir.IsConstant(r.From) {
+			return s
+		}
+		for k := range trips {
+			c := newCopier(&progress{caller: p}, loop.Body, 0)
+			c.actual[r.Var] = ir.Int(r.Var.Type, first+k)
+			if block.Body = append(block.Body, &ir.Block{Where: loop.Where, Body: c.list(loop.Body)}); c.failed {
+				return s
+			}
+		}
+		return block
+	})
+	return body
 }
 
 func isWorthSeparating(loop counted, aliases *alias.Scope) bool {
@@ -60,23 +86,11 @@ func isWorthSeparating(loop counted, aliases *alias.Scope) bool {
 // withTermsApart returns a nest of two runs, or nil if the loop carries something else from trip to trip.
 func withTermsApart(index *ir.Var, body []ir.Stmt, aliases *alias.Scope) *nest {
 	n := &nest{variation: variationOf(index, body), declared: map[*ir.Var]*[]ir.Stmt{}, keepsOrder: true}
-	sums := sumsOf(n.variation, body, aliases)
-	var start, adds []ir.Stmt
-	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
-		i := slices.IndexFunc(sums, func(t total) bool { return t.steps[s] != nil })
-		if i < 0 {
-			return s
-		}
-		block := &ir.Block{Where: ir.At(s.Span())}
-		for _, value := range sums[i].steps[s] {
-			term := ir.Ref(block.At, ir.Temp("term", value.Type()))
-			n.wide, n.declared[term.Var] = append(n.wide, term.Var), &n.body
-			n.body = append(n.body, &ir.Declare{Where: block.Where, Var: term.Var})
-			start = append(start, ir.Set(block.At, term, nothing(term.Of)))
-			block.Body = append(block.Body, ir.Set(block.At, term, value))
-			adds = append(adds, ir.Set(block.At, sums[i].variable, ir.Plus(sums[i].variable, term)))
-		}
-		return block
+	start, adds := extractTerms(body, sumsOf(n.variation, body, aliases), func(t ir.Type) ir.Expr {
+		term := ir.Temp("term", t)
+		n.wide, n.declared[term] = append(n.wide, term), &n.body
+		n.body = append(n.body, &ir.Declare{Where: ir.At(index.At), Var: term})
+		return ir.Ref(index.At, term)
 	})
 	carries := slices.ContainsFunc(exposedIn(body), func(v *ir.Var) bool {
 		return n.changes[v] > 0 && v.Rank() == 0 && (v.Type.Category == ir.Real || v.Type.Category == ir.Complex) && !v.Is(ir.Accumulator)
@@ -89,6 +103,25 @@ func withTermsApart(index *ir.Var, body []ir.Stmt, aliases *alias.Scope) *nest {
 		n.runs, n.body = append(n.runs, r), append(n.body, r.Block)
 	}
 	return n
+}
+
+// extractTerms has the steps in body leave each term in a new place. It returns what must start a trip, and what then adds its terms.
+func extractTerms(body []ir.Stmt, sums []total, newPlace func(ir.Type) ir.Expr) (start, adds []ir.Stmt) {
+	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
+		i := slices.IndexFunc(sums, func(t total) bool { return t.steps[s] != nil })
+		if i < 0 {
+			return s
+		}
+		block := &ir.Block{Where: ir.At(s.Span())}
+		for _, value := range sums[i].steps[s] {
+			term := newPlace(value.Type())
+			start = append(start, ir.Set(block.At, term, nothing(value.Type())))
+			block.Body = append(block.Body, ir.Set(block.At, term, value))
+			adds = append(adds, ir.Set(block.At, sums[i].variable, ir.Plus(sums[i].variable, term)))
+		}
+		return block
+	})
+	return start, adds
 }
 
 // nothing is what leaves every sum as it is, even -0.
@@ -131,7 +164,7 @@ func isAddend(e ir.Expr, trips variation) bool {
 	return ok && ref.Var.Storage != ir.InArea && ref.Var.Storage != ir.Associated && !ref.Var.Is(ir.IsPointer|ir.Target|ir.Volatile|ir.Asynchronous)
 }
 
-// isSafeToTouch reports whether adding nothing to t can do no harm: it is the procedure's own scalar, or each trip adds to it anyway.
+// isSafeToTouch reports whether adding nothing to t can do no harm: it is the procedure's own, or each trip adds to it anyway.
 func (t total) isSafeToTouch(body []ir.Stmt) (safe bool) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		_, block := s.(*ir.Block)
@@ -139,7 +172,17 @@ func (t total) isSafeToTouch(body []ir.Stmt) (safe bool) {
 		return block
 	})
 	v := ir.Root(t.variable)
-	return safe && !mayLeave(body) || v.Rank() == 0 && v.Storage == ir.Local && !v.IsIndirect()
+	return safe && !mayLeave(body) || v.Storage == ir.Local && !v.IsIndirect() && isWithinBounds(t.variable)
+}
+
+// isWithinBounds accepts a scalar, or an element of a vector whose subscript and bounds are constants.
+func isWithinBounds(e ir.Expr) bool {
+	element, ok := e.(*ir.Index)
+	if !ok {
+		return true
+	}
+	position, known := distanceBetween(element.Subs[0].Index, ir.LowerBound(element.Base, 0))
+	return known && len(element.Subs) == 1 && position >= 0 && position < element.Base.Shape()[0]
 }
 
 // termsOf returns what e adds to sum, in order.

@@ -52,13 +52,12 @@ func (t total) isOtherwiseUsed(body []ir.Stmt, aliases *alias.Scope) (used bool)
 	return used
 }
 
-// differInAConstant reports whether two elements of an array have different constants for some subscript.
+// differInAConstant reports whether two elements of an array are a constant distance apart in some subscript.
 func differInAConstant(a *ir.Index, other ir.Expr) bool {
 	b, ok := other.(*ir.Index)
 	return ok && !slices.EqualFunc(a.Subs, b.Subs, func(x, y ir.Subscript) bool {
-		m, mKnown := ir.IntValue(x.Index)
-		n, nKnown := ir.IntValue(y.Index)
-		return !mKnown || !nKnown || m == n
+		distance, known := distanceBetween(x.Index, y.Index)
+		return !known || distance == 0
 	})
 }
 
