@@ -35,7 +35,8 @@ func (u *unit) startDebugInfo() *debugInfo {
 func (u *unit) finishDebugInfo() string {
 	u.debug.defineUnit(u.Format(`distinct !DICompileUnit(language: DW_LANG_Fortran08, file: #, producer: "Ferry", isOptimized: #, emissionKind: FullDebug, nameTableKind: None, globals: #)`,
 		u.debugFile(u.shownPath(u.File)), u.Optimize, u.debugList(u.debug.globals)))
-	return u.Node(`!{i32 2, !"Debug Info Version", i32 3}`) + ", " + u.Node(`!{i32 7, !"Dwarf Version", i32 5}`)
+	// In LLVM's version 5, addr2line mistakes the files that line markers name, and Debian's valgrind gives up.
+	return u.Node(`!{i32 2, !"Debug Info Version", i32 3}`) + ", " + u.Node(`!{i32 7, !"Dwarf Version", i32 4}`)
 }
 
 // shownPath is a path as the object file records it.
