@@ -172,6 +172,9 @@ func (p *parser) isAssignment() bool {
 		case '%':
 			i = p.afterName(p.skipBlank(i + 1))
 		case '=':
+			if p.at(i+1) == '=' && p.hasAt(p.i, "write") {
+				return false // an output list may start with a comparison, as in write (*, *) (a) == b
+			}
 			return !p.fixed || !p.hasAt(p.i, "do") || p.at(p.findOutside(i, ',')) != ','
 		default:
 			return false
