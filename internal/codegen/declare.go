@@ -51,7 +51,7 @@ func (g *gen) declare(v *ir.Var) {
 // roomForResult takes the storage that the caller's cell leads to, if there is enough and not so much that keeping it would be a waste.
 func (g *gen) roomForResult(v *ir.Var, cell, bytes llvm.Value) llvm.Value {
 	allocate := func() llvm.Value { return g.allocateOrFail(v.At, bytes) }
-	if !g.Optimize || g.gpu {
+	if g.gpu {
 		return allocate()
 	}
 	room := g.described(g.owner.ResultCell(), v.Rank(), cell)

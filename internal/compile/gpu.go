@@ -21,7 +21,7 @@ func (c *compilation) compileForGPU() {
 	}
 	c.gpuUnit = gpu.UnitName(c.unit, c.path)
 	opts := gpu.Options{Offload: c.offloadOptions(), Lower: c.lowerOptions(), Codegen: c.codegenOptions(), WritesUnits: c.opts.GPUWritesUnits}
-	opts.Lower.Optimize, opts.Lower.ReusesStorage, opts.Lower.VectorBits = true, false, 0
+	opts.Lower.Optimize, opts.Lower.ReusesStorage, opts.Lower.ResultsInPlace, opts.Lower.VectorBits = true, false, false, 0
 	code := &opts.Codegen
 	code.NoContract = code.NoContract || !code.Optimize
 	code.Optimize, code.Debug, code.VectorMath = true, false, nil

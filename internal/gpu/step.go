@@ -100,7 +100,11 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 		}
 	default:
 		s.setThreads(ir.I64(1))
-		s.remark(teams, "each team or gang runs this on one thread")
+		if teams.At.IsValid() {
+			s.remark(teams, "each team or gang runs this on one thread")
+		} else {
+			s.remark(teams, "one thread runs the serial code of this construct")
+		}
 	}
 	if free {
 		return s.everyTeam(body)

@@ -36,10 +36,10 @@ func (l *lowerer) resultIn(e *ir.Call, room ir.Expr) ir.Expr {
 	} else {
 		result = l.temp(e.Of, l.declaredLength(e), constants(e.Shape())...)
 	}
-	if l.takesRoom(e) {
-		if room == nil {
-			room = l.spare(e)
-		}
+	if room == nil && l.ReusesStorage && takesRoom(e) {
+		room = l.spare(e)
+	}
+	if room != nil {
 		l.point(result, room)
 		l.lent[result.Var] = l.freeze(ir.Ask(ir.AddressOf, result))
 	}
@@ -55,10 +55,10 @@ func (l *lowerer) resultIn(e *ir.Call, room ir.Expr) ir.Expr {
 	return result
 }
 
-func (l *lowerer) takesRoom(e *ir.Call) bool {
+func takesRoom(e *ir.Call) bool {
 	iface := e.Iface()
 	plain := e.Of.IsValue() || e.Of.Category == ir.Character && e.Rank() == 0
-	return l.ReusesStorage && iface.ReturnsCell() && !iface.Result.IsIndirect() && plain
+	return iface.ReturnsCell() && !iface.Result.IsIndirect() && plain
 }
 
 func (l *lowerer) spare(e *ir.Call) ir.Expr {
@@ -82,7 +82,7 @@ func (l *lowerer) isAllocatedAnew(result ir.Expr) ir.Expr {
 // assignResult lowers to = f(...) so that f works in the storage of to, if it cannot tell.
 func (l *lowerer) assignResult(to, from ir.Expr) bool {
 	call, ok := from.(*ir.Call)
-	if !ok || from.Rank() == 0 || call.Iface().Is(ir.Elemental) || !l.takesRoom(call) || l.spread || !l.isHiddenFrom(to, call) {
+	if !ok || !l.ResultsInPlace || from.Rank() == 0 || call.Iface().Is(ir.Elemental) || !takesRoom(call) || l.spread || !l.isHiddenFrom(to, call) {
 		return false
 	}
 	pinned := l.pin(to)

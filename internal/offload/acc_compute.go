@@ -3,6 +3,7 @@ package offload
 import (
 	"slices"
 
+	"ferry/internal/diag"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 	"ferry/runtime/abi"
@@ -106,14 +107,19 @@ func (p *pass) accImplicitAttribute(r *accRegion, u *use, used *usage) {
 	clause, visible := r.ctx.visible[v]
 	direct := visible && isDirect(clause.item)
 	flags := mapBoth | p.accDepth()
+	const lacksClause = "'%s' needs a data clause, because of default(none)"
+	unlisted := r.ctx.accDefault == "none" && !visible && !r.reduced[v] && !v.Is(ir.OnDevice|ir.Linked)
+	if unlisted && isScalar(v) && !u.counter { // Programs rely on NVIDIA's compiler, which exempts scalars.
+		p.log.Warning(diag.WOpenACC, u.first, lacksClause, v.Name)
+	}
 	switch {
 	case direct && (clause.kind == directive.ACCDeviceptr || clause.kind == directive.ACCUseDevice), v.Is(ir.OnDevice) && !v.IsIndirect():
 		return
 	case u.counter && !visible, v.Type.Category == ir.Procedure:
 		p.keepPrivate(r.Directive, u, used)
 		return
-	case r.ctx.accDefault == "none" && !visible && !r.reduced[v] && !v.Is(ir.OnDevice|ir.Linked):
-		p.log.Error(u.first, "'%s' needs a data clause, because of default(none)", v.Name).Note(r.At, "the construct starts here")
+	case unlisted && !isScalar(v):
+		p.log.Error(u.first, lacksClause, v.Name).Note(r.At, "the construct starts here")
 		return
 	case isScalar(v) && !visible && !r.reduced[v] && !v.Is(ir.Linked) && leafOf(r.Directive) != directive.LeafACCKernels:
 		p.keepPrivate(r.Directive, u, used)

@@ -1,6 +1,7 @@
 package offload
 
 import (
+	"cmp"
 	"slices"
 
 	"ferry/internal/directive"
@@ -8,7 +9,7 @@ import (
 	"ferry/internal/ir"
 )
 
-// checkBranches refuses jumps out of constructs, and records the labels that are jumped to.
+// checkBranches refuses jumps out of constructs, other than those that only map data, and records the labels that are jumped to.
 func (p *pass) checkBranches() {
 	type jump struct {
 		from   ir.Stmt
@@ -16,7 +17,7 @@ func (p *pass) checkBranches() {
 		within *ir.Directive
 	}
 	var jumps []jump
-	owners := map[*ir.Label]*ir.Directive{}
+	owners, around := map[*ir.Label]*ir.Directive{}, map[*ir.Directive]*ir.Directive{}
 	var walk func(list []ir.Stmt, within *ir.Directive)
 	walk = func(list []ir.Stmt, within *ir.Directive) {
 		ir.Inspect(list, func(s ir.Stmt) bool {
@@ -30,6 +31,7 @@ func (p *pass) checkBranches() {
 			if !ok || d.Def.Association == directive.Loop && leafOf(d) == directive.LeafACCLoop && d.Has(directive.ACCSeq) {
 				return true
 			}
+			around[d] = within
 			walk(d.Body, d)
 			if d.Def.Association == directive.Loop && !d.Has(directive.ACCSeq) {
 				for _, label := range exitLabels(d.Body) {
@@ -43,8 +45,18 @@ func (p *pass) checkBranches() {
 	p.targeted = map[*ir.Label]bool{}
 	for _, j := range jumps {
 		p.targeted[j.to] = true
-		if j.within != nil && owners[j.to] != j.within {
-			p.log.Error(j.from.Span(), "cannot branch out of %s", j.within.Def).Note(j.within.At, "the construct starts here")
+		left := j.within
+		for left != nil && left != owners[j.to] && hasLeaf(left, dataConstructs...) {
+			left = around[left]
+		}
+		switch {
+		case j.within == nil || j.within == owners[j.to]:
+		case left == owners[j.to]:
+			p.log.Warning(modelWarnings[j.within.Def.Model], j.from.Span(), "this branches out of %s", j.within.Def).
+				Help("Ferry ends the region here, but other compilers may refuse the branch or leave the data mapped")
+		default:
+			left = cmp.Or(left, j.within)
+			p.log.Error(j.from.Span(), "cannot branch out of %s", left.Def).Note(left.At, "the construct starts here")
 		}
 	}
 }
@@ -79,14 +91,15 @@ func exitLabels(list []ir.Stmt) (labels []*ir.Label) {
 type leaves = []directive.Leaf
 
 var (
-	accCompute   = leaves{directive.LeafACCParallel, directive.LeafACCSerial, directive.LeafACCKernels}
-	accOnDevice  = leaves{directive.LeafACCLoop, directive.LeafACCAtomic, directive.LeafACCCache}
-	worksharing  = leaves{directive.LeafOMPDo, directive.LeafOMPSections, directive.LeafOMPSingle, directive.LeafOMPWorkshare, directive.LeafOMPScope}
-	tasking      = leaves{directive.LeafOMPTask, directive.LeafOMPTaskloop}
-	masking      = leaves{directive.LeafOMPMaster, directive.LeafOMPMasked}
-	exclusion    = leaves{directive.LeafOMPCritical, directive.LeafOMPOrdered}
-	startThreads = leaves{directive.LeafOMPParallel, directive.LeafOMPTarget, directive.LeafOMPTeams}
-	targetLeaves = leaves{
+	accCompute     = leaves{directive.LeafACCParallel, directive.LeafACCSerial, directive.LeafACCKernels}
+	dataConstructs = leaves{directive.LeafACCData, directive.LeafACCHostData, directive.LeafOMPTargetData}
+	accOnDevice    = leaves{directive.LeafACCLoop, directive.LeafACCAtomic, directive.LeafACCCache}
+	worksharing    = leaves{directive.LeafOMPDo, directive.LeafOMPSections, directive.LeafOMPSingle, directive.LeafOMPWorkshare, directive.LeafOMPScope}
+	tasking        = leaves{directive.LeafOMPTask, directive.LeafOMPTaskloop}
+	masking        = leaves{directive.LeafOMPMaster, directive.LeafOMPMasked}
+	exclusion      = leaves{directive.LeafOMPCritical, directive.LeafOMPOrdered}
+	startThreads   = leaves{directive.LeafOMPParallel, directive.LeafOMPTarget, directive.LeafOMPTeams}
+	targetLeaves   = leaves{
 		directive.LeafOMPTarget, directive.LeafOMPTargetData, directive.LeafOMPTargetEnterData,
 		directive.LeafOMPTargetExitData, directive.LeafOMPTargetUpdate,
 	}

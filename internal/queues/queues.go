@@ -5,7 +5,6 @@
 package queues
 
 import (
-	"slices"
 	"strings"
 
 	"ferry/internal/directive"
@@ -33,7 +32,10 @@ func Run(p *ir.Proc) {
 		if m.before == nil {
 			return s
 		}
-		return &ir.Block{Where: ir.At(m.at), Body: slices.Concat(m.before, []ir.Stmt{s}, m.after)}
+		if m.after != nil {
+			m.before = append(m.before, &ir.Defer{Where: ir.At(m.at), Body: m.after}) // A jump may leave a data construct.
+		}
+		return &ir.Block{Where: ir.At(m.at), Body: append(m.before, s)}
 	})
 }
 

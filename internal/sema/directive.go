@@ -105,6 +105,7 @@ func (c *checker) directiveClauses(d *ast.Directive, out *ir.Directive) {
 		}
 	}
 	if c.log.ErrorCount() == errorsBefore {
+		dropNeedlessPrivates(out)
 		c.checkClauseSet(out)
 	}
 }

@@ -188,8 +188,11 @@ func (c *checker) selectedBy(item ir.Expr) ir.Expr {
 	return c.selectedBy(selector)
 }
 
-// needsNoCopy reports whether arg is a named constant in a clause that only makes it readable, as it is everywhere.
+// needsNoCopy reports whether arg is a named constant, or a section of one, in a clause that only makes it readable, as it is everywhere.
 func (c *checker) needsNoCopy(kind directive.ClauseKind, arg ast.Expr) bool {
+	if section, ok := arg.(*ast.Apply); ok {
+		arg = section.X
+	}
 	name, ok := arg.(*ast.Name)
 	if !ok || !slices.Contains(readingClauses, kind) {
 		return false

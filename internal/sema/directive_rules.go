@@ -30,7 +30,7 @@ var (
 	}
 	wholeVariableClauses = clauseKinds{
 		directive.OMPPrivate, directive.OMPFirstprivate, directive.OMPLastprivate, directive.OMPLinear, directive.OMPShared,
-		directive.OMPCopyin, directive.OMPCopyprivate, directive.OMPIsDevicePtr, directive.OMPUseDevicePtr, directive.OMPDetach,
+		directive.OMPCopyin, directive.OMPCopyprivate, directive.OMPIsDevicePtr, directive.OMPDetach,
 	}
 	memoryOrders = clauseKinds{directive.OMPSeqCst, directive.OMPAcqRel, directive.OMPAcquire, directive.OMPRelease, directive.OMPRelaxed}
 	cancelKinds  = clauseKinds{directive.OMPParallel, directive.OMPDo, directive.OMPSections, directive.OMPTaskgroup}
@@ -145,6 +145,17 @@ func (c *checker) checkClauseSet(d *ir.Directive) {
 	}
 	c.checkOneAttribute(d)
 	c.checkAllocateClauses(d)
+}
+
+// dropNeedlessPrivates takes out of OpenACC's private clauses what a reduction makes private anyway, as other compilers allow.
+func dropNeedlessPrivates(d *ir.Directive) {
+	for _, reduced := range d.Items(directive.ACCReduction) {
+		for _, clause := range d.Clauses {
+			if clause.Kind == directive.ACCPrivate {
+				clause.Args = slices.DeleteFunc(clause.Args, func(item ir.Expr) bool { return ir.SameExpr(item, reduced) })
+			}
+		}
+	}
 }
 
 func (c *checker) checkOneAttribute(d *ir.Directive) {

@@ -13,7 +13,8 @@ func (p *parser) addClause(d *ast.Directive) *ast.Clause {
 	start := p.i
 	c := &ast.Clause{Kind: p.clauseName(d.Def)}
 	def := c.Kind.Def()
-	if !def.Repeatable && isRepeated(d, c.Kind) {
+	// Other compilers let OpenACC repeat a bare word.
+	if bare := d.Def.Model == directive.OpenACC && p.peek() != '('; !def.Repeatable && !bare && isRepeated(d, c.Kind) {
 		p.fail(p.loc(start).Span(), "the %s clause is given twice", c.Kind)
 	}
 	if def.Form != directive.FormNone && (!def.Optional || p.peek() == '(') {

@@ -8,9 +8,9 @@ subroutine leaves(a, n)
   do i = 1, n
     if (a(i) > 0) exit   ! error: branch out
   end do
-  !$acc data copy(a)   ! note
+  !$acc kernels   ! note
   if (n > 0) return   ! error: branch out
-  !$acc end data
+  !$acc end kernels
 end subroutine
 subroutine nests(a, n)
   integer :: a(10, 10), n, i, j
