@@ -386,8 +386,12 @@ func (c *checker) warnOfUnused() {
 		case d == nil || sym.used || sym.broken || exported || d.result || d.bind != nil || d.common != nil:
 		case d.dummy:
 			c.log.Warning(diag.WUnusedDummyArgument, d.at, "the dummy argument '%s' is never used", sym.name)
+		case d.has(ast.AttrParameter) && c.unit.isModule():
+			// gfortran says nothing of these, and projects make the warning an error.
 		case d.has(ast.AttrParameter):
 			c.log.Warning(diag.WUnusedParameter, d.at, "the named constant '%s' is never used", sym.name)
+		case sym.Var != nil && c.unit.isModule():
+			c.log.Warning(diag.WUnusedValue, d.at, "the private variable '%s' is never used", sym.name)
 		case sym.Var != nil:
 			c.log.Warning(diag.WUnusedVariable, d.at, "the variable '%s' is never used", sym.name)
 		case d.body != nil && !d.body.isInterface && !sym.Proc.Is(ir.BindC):

@@ -1,10 +1,11 @@
-! flags: -Wall
+! flags: -Wall -Wunused-parameter
 ! What is used or harmless gets no warning.
 module tools
   implicit none
   private
   public :: work
-  integer :: forgotten ! warning: 'forgotten' is never used \[-Wunused-variable\]
+  integer :: forgotten ! warning: 'forgotten' is never used \[-Wunused-value\]
+  integer, parameter :: in_reserve = 1
 contains
   subroutine work(x, spare)
     real(8), intent(in) :: x
