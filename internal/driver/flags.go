@@ -113,6 +113,8 @@ var sourceFlags = []flag{
 
 var messageFlags = []flag{
 	{names: "-std=", form: joined, value: "LEVEL", help: "Hold to f95, f2003, f2008, f2018, f2023, gnu or legacy", parse: (*config).setStd},
+	{names: "-fall-intrinsics", form: toggle, field: func(c *config) *bool { return &c.compile.Sema.AllIntrinsics }},
+	{names: "-fcray-pointer", form: toggle, field: func(c *config) *bool { return &c.compile.Syntax.CrayPointers }},
 	{names: "-pedantic", help: "Warn of extensions", field: func(c *config) *bool { return &c.diag.Pedantic }},
 	{names: "-pedantic-errors", parse: func(c *config, _ string) error { return c.setWarning("error=pedantic") }},
 	{names: "-W", form: joined, value: "NAME", help: "Choose warnings: all, extra, NAME, no-NAME, error[=NAME]", parse: (*config).setWarning},
@@ -173,8 +175,8 @@ var harmlessFlags = []flag{
 		-fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
 		-fvisibility=default -save-temps -fstack-check -fno-stack-check -free -funderscoring -fno-second-underscore -fsign-zero -fno-f2c
 		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow`},
-	{form: toggle, names: `-frecursive -fallow-argument-mismatch -fallow-invalid-boz -fcray-pointer -fdollar-ok
-		-fall-intrinsics -frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
+	{form: toggle, names: `-frecursive -fallow-argument-mismatch -fallow-invalid-boz -fdollar-ok
+		-frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
 		-fexternal-blas -faggressive-function-elimination -fcheck-array-temporaries -fopenmp-simd
 		-fPIE -fpie -fplt -fcommon -flto -ffat-lto-objects -fuse-linker-plugin -fsemantic-interposition -fexceptions
 		-fomit-frame-pointer -fasynchronous-unwind-tables -funwind-tables -fstack-clash-protection -fstrict-aliasing

@@ -85,6 +85,10 @@ func (site *callSite) intrinsicArgs() []intrinsic.Arg {
 	return args
 }
 
+func (c *checker) isAvailable(p *intrinsic.Procedure) bool {
+	return c.opts.AllIntrinsics || p.InStd(c.log.Std())
+}
+
 // intrinsicFor returns the intrinsic procedure that a name, whose symbol may be nil, refers to, or nil.
 func (c *checker) intrinsicFor(name string, sym *symbol, function bool) *intrinsic.Procedure {
 	if sym != nil && sym.Intrinsic != "" {
@@ -94,7 +98,7 @@ func (c *checker) intrinsicFor(name string, sym *symbol, function bool) *intrins
 		return nil
 	}
 	p := intrinsic.Lookup(name)
-	if p == nil || !p.InStd(c.log.Std()) || function && !p.IsFunction() || !function && !p.IsSubroutine() {
+	if p == nil || !c.isAvailable(p) || function && !p.IsFunction() || !function && !p.IsSubroutine() {
 		return nil
 	}
 	return p

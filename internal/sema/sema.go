@@ -30,6 +30,7 @@ type Options struct {
 	DefaultInteger8 bool // -fdefault-integer-8
 	NoAutomatic     bool // -fno-automatic
 	NoRangeCheck    bool // -fno-range-check
+	AllIntrinsics   bool // -fall-intrinsics
 
 	GPUArchs      []string // of --offload-arch, without repeats
 	UnifiedMemory bool     // -foffload-memory=unified

@@ -121,7 +121,7 @@ func (c *checker) resolveIntrinsic(sym *symbol) {
 	if p == nil {
 		p = intrinsic.Lookup(sym.name)
 	}
-	if p == nil || !p.InStd(c.log.Std()) && !strings.Contains(p.Name, ".") {
+	if p == nil || !c.isAvailable(p) && !strings.Contains(p.Name, ".") {
 		suggest(c.log.Error(sym.decl.at, "there is no intrinsic procedure '%s'", sym.name), sym.name, intrinsic.Names())
 		sym.broken = true
 		return

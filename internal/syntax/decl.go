@@ -125,7 +125,9 @@ func (p *parser) namedConstant() *ast.Entity {
 func (p *parser) attrStmt(info ast.StmtInfo) ast.Stmt {
 	kind := ast.AttrKind(p.variant)
 	if kind == ast.AttrPointer && p.peek() == '(' {
-		p.log.Extension(info.Span(), "a Cray pointer")
+		if !p.crayPointers {
+			p.log.Extension(info.Span(), "a Cray pointer")
+		}
 		return &ast.CrayPointer{StmtInfo: info, Pairs: commaList(p, p.crayPair)}
 	}
 	s := &ast.AttrStmt{StmtInfo: info, Attr: p.newAttr(p.start, kind)}

@@ -17,11 +17,12 @@ import (
 // parser works on the characters of one statement at a time. There are no tokens,
 // because in fixed form only the grammar can tell where a keyword ends and a name begins.
 type parser struct {
-	lines     *cpp.Reader
-	scanner   *scan.Scanner
-	log       *diag.Log
-	fixed     bool
-	backslash bool
+	lines        *cpp.Reader
+	scanner      *scan.Scanner
+	log          *diag.Log
+	fixed        bool
+	backslash    bool
+	crayPointers bool
 
 	st scan.Statement
 	cursor

@@ -22,6 +22,7 @@ type Options struct {
 	FreeLineLength  int // 0 or negative is no limit
 	DLines          DLines
 	Backslash       bool // -fbackslash: C escapes in character constants
+	CrayPointers    bool // -fcray-pointer: they are allowed under any -std
 
 	Preprocess  bool
 	Macros      []Macro  // in command-line order, after those the driver predefines (_OPENMP, _OPENACC, ...)
@@ -62,7 +63,7 @@ func ParseFile(set *source.Set, path string, opts Options, log *diag.Log) *ast.F
 	lines := opts.open(set, path, log)
 	p := &parser{
 		lines: lines, scanner: scan.New(lines, opts.form(), log), log: log,
-		fixed: opts.FixedForm, backslash: opts.Backslash, earlierErrors: log.ErrorCount(),
+		fixed: opts.FixedForm, backslash: opts.Backslash, crayPointers: opts.CrayPointers, earlierErrors: log.ErrorCount(),
 	}
 	units := p.units()
 	return &ast.File{Path: path, Units: units, Garbled: p.garbled || lines.Failed()}
