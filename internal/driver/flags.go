@@ -101,6 +101,7 @@ var sourceFlags = []flag{
 	{names: "-fd-lines-as-comments", set: func(c *config, _ string) { c.compile.Syntax.DLines = syntax.DLinesAsComments }},
 	{names: "-fbackslash", form: toggle, help: "Read C escapes in character constants", field: func(c *config) *bool { return &c.compile.Syntax.Backslash }},
 	{names: "-fimplicit-none", form: toggle, help: "Allow no implicit typing", field: func(c *config) *bool { return &c.compile.Sema.ImplicitNone }},
+	{names: "-fmodule-private", form: toggle, field: func(c *config) *bool { return &c.compile.Sema.ModulePrivate }},
 	{names: "-fdefault-real-8", form: toggle, help: "Widen REAL; also -fdefault-double-8, -fdefault-integer-8", field: func(c *config) *bool { return &c.compile.Sema.DefaultReal8 }},
 	{names: "-fdefault-double-8", form: toggle, field: func(c *config) *bool { return &c.compile.Sema.DefaultDouble8 }},
 	{names: "-fdefault-integer-8", form: toggle, field: func(c *config) *bool { return &c.compile.Sema.DefaultInteger8 }},
@@ -173,7 +174,7 @@ var queryFlags = []flag{
 var harmlessFlags = []flag{
 	{names: `-pipe -pthread -m64 -mfpmath=sse -mieee-fp -static-libgcc -static-libquadmath -shared-libgcc -traditional-cpp
 		-fcoarray=single -fcoarray=none -foffload=disable -frecord-marker=4
-		-fvisibility=default -save-temps -fstack-check -fno-stack-check -free -funderscoring -fno-second-underscore -fsign-zero -fno-f2c
+		-fvisibility=default -save-temps -funderscoring -fno-second-underscore -fsign-zero -fno-f2c
 		-fno-rounding-math -fno-signaling-nans -fpad-source -falign-commons -fstrict-overflow`},
 	{form: toggle, names: `-frecursive -fallow-argument-mismatch -fallow-invalid-boz -fdollar-ok
 		-frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
@@ -185,18 +186,32 @@ var harmlessFlags = []flag{
 		-fschedule-insns -fschedule-insns2 -fgraphite -fgraphite-identity -fvectorize -fbuiltin -fident -fworking-directory
 		-fmath-errno -ftrapping-math -fsigned-zeros -ffinite-math-only -funsafe-math-optimizations -fassociative-math
 		-freciprocal-math -fcx-limited-range -fcx-fortran-rules -frecord-gcc-switches`},
+	{form: toggle, names: `-fallocation-dce -fauto-inc-dec -fbranch-count-reg -fcaller-saves -fcode-hoisting -fcombine-stack-adjustments -fcompare-elim
+		-fconserve-stack -fcprop-registers -fcrossjumping -fcse-follow-jumps -fcse-skip-blocks -fdce -fdefer-pop
+		-fdelete-null-pointer-checks -fdevirtualize -fdevirtualize-speculatively -fdse -fdump-core -fearly-inlining -ffinite-loops
+		-fforward-propagate -ffrontend-loop-interchange -fgcse-after-reload -fgcse-las -fgcse-lm -fgcse-sm -fguess-branch-probability
+		-fhoist-adjacent-loads -fif-conversion -fif-conversion2 -findirect-inlining -finline-functions-called-once
+		-finline-intrinsics -finline-small-functions -fisolate-erroneous-paths-dereference -fjump-tables -flra-remat
+		-fmerge-constants -fmodulo-sched -fmodulo-sched-allow-regmoves -fmove-loop-invariants -fmove-loop-stores -foptimize-strlen
+		-fpartial-inlining -fpeephole -fpeephole2 -fpredictive-commoning -free -frename-registers -freorder-blocks
+		-freorder-blocks-and-partition -freorder-functions -frerun-cse-after-loop -fselective-scheduling -fselective-scheduling2
+		-fshrink-wrap -fshrink-wrap-separate -fsplit-ivs-in-unroller -fsplit-paths -fsplit-wide-types -fssa-backprop -fssa-phiopt
+		-fstack-check -fstore-merging -ftail-call-workaround -fthread-jumps -ftoplevel-reorder -ftracer -funit-at-a-time
+		-fvar-tracking -fvar-tracking-assignments -fvariable-expansion-in-unroller -fvect-cost-model -fversion-loops-for-strides
+		-fweb -fwhole-file`},
 	{form: joined, names: `-ftree- -fno-tree- -floop- -fno-loop- -fipa- -fno-ipa- -falign-functions -falign-loops -falign-jumps
 		-fdiagnostics- -fno-diagnostics- -fmessage-length= -flto= -flto-partition= -fvect-cost-model= -fsimd-cost-model=
 		-finline-limit= -finline-matmul-limit= -fblas-matmul-limit= -fmax-stack-var-size= -fmax-array-constructor=
 		-fmax-identifier-length= -fstack-protector -fno-stack-protector -fcf-protection -fexcess-precision= -fuse-ld=
-		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map= -save-temps=`},
+		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map= -save-temps=
+		-falign-labels -fira- -fno-ira- -fsched- -fno-sched- -freorder-blocks-algorithm= -fstack-reuse= -fstack-check= -finline-intrinsics=`},
 	{form: separate, names: "--param", value: "NAME=VALUE"},
 }
 
 var refusedFlags = []flag{
 	{refused: true, names: `-m32 -mx32 -m16 -mno-sse -mno-sse2 -msoft-float -mno-80387 -mgeneral-regs-only -malign-double
 		-fno-underscoring -fsecond-underscore -fno-sign-zero -ff2c -fno-pad-source -fno-align-commons
-		-fdefault-real-10 -fdefault-real-16 -finteger-4-integer-8 -fpack-derived -fshort-enums -fmodule-private -funsigned
+		-fdefault-real-10 -fdefault-real-16 -finteger-4-integer-8 -fpack-derived -fshort-enums -funsigned
 		-frounding-math -fsignaling-nans -pg -p --coverage -ftest-coverage
 		-nostdlib -nodefaultlibs -nostartfiles -static-pie -r`},
 	{refused: true, form: joined, names: `-fsanitize= -foffload= -foffload-options= -acc= -mp= -stdpar= -gpu=

@@ -28,6 +28,7 @@ type Options struct {
 	DefaultReal8    bool // -fdefault-real-8
 	DefaultDouble8  bool // -fdefault-double-8
 	DefaultInteger8 bool // -fdefault-integer-8
+	ModulePrivate   bool // -fmodule-private
 	NoAutomatic     bool // -fno-automatic
 	NoRangeCheck    bool // -fno-range-check
 	AllIntrinsics   bool // -fall-intrinsics

@@ -97,7 +97,7 @@ func (c *checker) newUnit(node *ast.Unit, host *unit, isInterface bool) *unit {
 	}
 	switch node.Kind {
 	case ast.ModuleUnit:
-		u.module = u.name()
+		u.module, u.scope.spec.privateByDefault = u.name(), c.opts.ModulePrivate
 	case ast.SubmoduleUnit:
 		u.module = node.Ancestor.Text
 		u.scope.path = u.module + "@" + u.name()
