@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"fmt"
 	"slices"
 
 	"ferry/internal/ast"
@@ -28,6 +29,7 @@ func (c *checker) assignment(s *ast.Assign) {
 			return
 		}
 	}
+	from = c.fittedTransfer(to, from)
 	if !c.definable(s.Target.Span(), to) || !c.isAssignable(s, to, from) {
 		return
 	}
@@ -38,6 +40,24 @@ func (c *checker) assignment(s *ast.Assign) {
 		from = c.convert(t, from)
 	}
 	c.emit(ir.Set(s.Span(), to, from))
+}
+
+// fittedTransfer gives the size of the left side to a TRANSFER that has no SIZE and cannot conform.
+// gfortran does not notice that, and programs fill buffers for C this way.
+func (c *checker) fittedTransfer(to, from ir.Expr) ir.Expr {
+	transfer, ok := from.(*ir.Intrinsic)
+	if !ok || transfer.Name != "transfer" || transfer.Args[2] != nil || to.Rank() != 1 || from.Rank() != 1 {
+		return from
+	}
+	wanted, given := to.Shape()[0], from.Shape()[0]
+	if wanted == given || wanted == ir.Unknown || given == ir.Unknown {
+		return from
+	}
+	c.log.Extension(from.Span(), "assigning a TRANSFER of another size")
+	c.warnOfExtension(from.Span(), fmt.Sprintf("this TRANSFER gives %d elements, and is taken to have SIZE=%d", given, wanted))
+	fitted := *transfer
+	fitted.Args, fitted.Extents = []ir.Expr{transfer.Args[0], transfer.Args[1], ir.I64(wanted)}, to.Shape()
+	return &fitted
 }
 
 // isolated returns the right side of a defined assignment as a value, if storing to the left could change it (F2018 10.2.1.5).
