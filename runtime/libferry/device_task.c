@@ -235,6 +235,7 @@ void ferry_task_wait(void) {
 void ferry_task_barrier(void) { ferry_gpu_await_tasks(); }
 
 void ferry_task_yield(void) {
+  introduce();  // Or libomp could start a sibling, which might wait for a critical section that this task is in.
   if (__kmpc_omp_taskyield) __kmpc_omp_taskyield(HERE, 0);
 }
 
