@@ -11,7 +11,7 @@ import (
 // MarkPlainTasks tells the runtime which tasks only compute and make other tasks. Such a task cannot
 // tell whether libomp knows of it, so one that runs at once costs little more than a call.
 func MarkPlainTasks(unit *ir.Unit) {
-	g := callGraph{defined: map[string]*ir.Proc{}, summaries: map[*ir.Proc]summary{}}
+	g := callGraph{defined: map[string]*ir.Proc{}, nodes: map[*ir.Proc]*node{}}
 	for _, p := range unit.Procs {
 		g.defined[p.LinkName] = p
 	}
@@ -21,12 +21,12 @@ func MarkPlainTasks(unit *ir.Unit) {
 			if !ok || task.Kind != ir.AsTask {
 				return s
 			}
-			reached, plain := g.reach(task.Body)
-			if !plain {
+			own := g.summarize(task.Body)
+			if !own.plain || slices.ContainsFunc(own.callees, func(callee *ir.Proc) bool { return !g.nodeOf(callee).plain }) {
 				return s
 			}
 			kind := abi.PlainTask
-			if reached[p] {
+			if slices.ContainsFunc(own.callees, func(callee *ir.Proc) bool { return g.nodeOf(callee).cycle == g.nodeOf(p).cycle }) {
 				kind = abi.RecursiveTask
 			}
 			return &ir.Block{Where: task.Where, Body: []ir.Stmt{ir.RuntimeStmt(task.At, "ferry_task_plain", i32(int64(kind))), task}}
@@ -35,8 +35,9 @@ func MarkPlainTasks(unit *ir.Unit) {
 }
 
 type callGraph struct {
-	defined   map[string]*ir.Proc
-	summaries map[*ir.Proc]summary
+	defined map[string]*ir.Proc
+	nodes   map[*ir.Proc]*node
+	open    []*node // those whose cycle is not yet known
 }
 
 // A summary says whether some statements are plain if the procedures of the file that they call are.
@@ -45,26 +46,36 @@ type summary struct {
 	callees []*ir.Proc
 }
 
-// reach returns the procedures that body leads to, if it and they are all plain.
-func (g callGraph) reach(body []ir.Stmt) (reached map[*ir.Proc]bool, plain bool) {
-	reached = map[*ir.Proc]bool{}
-	for todo := []summary{g.summarize(body)}; len(todo) > 0; todo = todo[1:] {
-		if !todo[0].plain {
-			return nil, false
-		}
-		for _, p := range todo[0].callees {
-			if _, known := g.summaries[p]; !known {
-				g.summaries[p] = g.summarize(p.Body)
-			}
-			if !reached[p] {
-				reached[p], todo = true, append(todo, g.summaries[p])
-			}
-		}
-	}
-	return reached, true
+// A node is a procedure in Tarjan's search for the groups that call each other.
+type node struct {
+	plain         bool // with all that it leads to
+	number, least int
+	cycle         *node // the same for a whole group
 }
 
-func (g callGraph) summarize(body []ir.Stmt) summary {
+func (g *callGraph) nodeOf(p *ir.Proc) *node {
+	if n := g.nodes[p]; n != nil {
+		return n
+	}
+	own, depth := g.summarize(p.Body), len(g.open)
+	n := &node{plain: own.plain, number: len(g.nodes), least: len(g.nodes)}
+	g.nodes[p], g.open = n, append(g.open, n)
+	for _, callee := range own.callees {
+		other := g.nodeOf(callee)
+		if n.plain = n.plain && other.plain; other.cycle == nil {
+			n.least = min(n.least, other.least)
+		}
+	}
+	if n.least == n.number {
+		for _, member := range g.open[depth:] {
+			member.plain, member.cycle = n.plain, n
+		}
+		g.open = g.open[:depth]
+	}
+	return n
+}
+
+func (g *callGraph) summarize(body []ir.Stmt) summary {
 	s := summary{plain: true}
 	for stmt := range ir.All[ir.Stmt](body) {
 		s.plain = s.plain && !concernsThreads(stmt)
