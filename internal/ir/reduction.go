@@ -10,6 +10,9 @@ import (
 // Accumulator marks the Private of a reduction, which carries a value from one iteration to the next. Lowering sets it.
 const Accumulator Attr = 1 << 30
 
+// LastPrivate marks a private copy that its loop must leave as the last iteration to set it did, even if the loop is Independent.
+const LastPrivate Attr = 1 << 29
+
 // Reset returns the array-level statement that gives private, which is shaped like Shared, the identity.
 func (r Reduction) Reset(at source.Span, private Expr) Stmt {
 	t := private.Type()

@@ -44,13 +44,15 @@ func withoutEdges(s ir.Stmt, p *ir.Proc, aliases *alias.Scope) ir.Stmt {
 		list = append(list, &ir.Declare{Where: at, Var: v.Var}, ir.Set(at.At, v, limit))
 	}
 	parts := in.parts(s, loop, body, from, to)
+	row := append(in.setup, parts)
 	if nest, ok := s.(*ir.Loop); ok {
+		// The edges may depend on the outer indices.
 		if outer := nest.Ranges[:len(nest.Ranges)-1]; len(outer) > 0 {
-			parts = &ir.Loop{Where: at, Ranges: outer, Body: []ir.Stmt{parts}}
+			row = []ir.Stmt{&ir.Loop{Where: at, Ranges: outer, Body: row}}
 		}
 		nest.Ranges = nest.Ranges[len(nest.Ranges)-1:]
 	}
-	return &ir.Block{Where: at, Body: slices.Concat(list, in.setup, []ir.Stmt{parts})}
+	return &ir.Block{Where: at, Body: slices.Concat(list, row)}
 }
 
 // parts runs the loop as it was over the first edge, then the interior, and then that loop again over the rest.

@@ -3,12 +3,13 @@ package loops
 import (
 	"slices"
 
+	"ferry/internal/alias"
 	"ferry/internal/ir"
 )
 
 // chooseExpansions finds the variables in which a lane keeps something from one run to another. It
 // reports false if one of them cannot be given a copy for each lane.
-func (n *nest) chooseExpansions() bool {
+func (n *nest) chooseExpansions(aliases *alias.Scope) bool {
 	carried := exposedIn(n.body)
 	for _, r := range n.runs {
 		for _, v := range r.inputs {
@@ -23,7 +24,37 @@ func (n *nest) chooseExpansions() bool {
 			n.wide = append(n.wide, v)
 		}
 	}
+	return n.inOrder || n.keepsOuterValues(aliases)
+}
+
+// keepsOuterValues reports whether the outer variables that an independent loop sets are
+// right for those who read them unnamed, or afterwards. It may give more of them copies.
+func (n *nest) keepsOuterValues(aliases *alias.Scope) bool {
+	doors, seen := sideDoorsOf(n.body, aliases), map[*ir.Var]bool{}
+	for set := range ir.All[*ir.Assign](n.body) {
+		v := ir.Root(set.To)
+		if v == nil || seen[v] || n.own[v] {
+			continue
+		}
+		seen[v] = true
+		if v.Rank() == 0 && v.Type.IsValue() && doors.leadTo(v) {
+			return false
+		}
+		if !v.Is(ir.LastPrivate) || n.leavesLastValue(v) || n.isSetInOrder(v) {
+			continue
+		}
+		if !isReplacedBy(n.body, v) || !n.canExpand(v) {
+			return false
+		}
+		n.wide = append(n.wide, v)
+	}
 	return true
+}
+
+// isSetInOrder reports whether the lanes set the one v there is in just one run, outside the inner loops.
+func (n *nest) isSetInOrder(v *ir.Var) bool {
+	setters := slices.DeleteFunc(slices.Clone(n.runs), func(r *run) bool { return assigned(r.Body)[v] == 0 })
+	return len(setters) == 1 && setters[0].serial == 0 && !slices.Contains(n.wide, v)
 }
 
 // isPerLane reports whether the value of v that a run starts with belongs to the lane.

@@ -101,18 +101,23 @@ func (n *nest) carries(r *run) (found bool) {
 
 // hasSlowMath reports whether the statements, or functions that they call, have operations that cost more than gathering operands.
 func hasSlowMath(list []ir.Stmt, depth int) (found bool) {
-	eachExpr(list, func(e ir.Expr) bool {
-		switch e := e.(type) {
-		case *ir.Operation:
-			found = found || isSlowMath(e)
-		case *ir.Call:
-			if callee := bodyOf(e); callee != nil && depth > 0 {
-				found = found || hasSlowMath(callee.Body, depth-1)
+	seen := map[*ir.Proc]bool{}
+	for level := list; len(level) > 0 && depth >= 0 && !found; depth-- {
+		var called []ir.Stmt
+		eachExpr(level, func(e ir.Expr) bool {
+			switch e := e.(type) {
+			case *ir.Operation:
+				found = found || isSlowMath(e)
+			case *ir.Call:
+				if callee := bodyOf(e); callee != nil && !seen[callee] {
+					seen[callee], called = true, append(called, callee.Body...)
+				}
+			default:
 			}
-		default:
-		}
-		return !found
-	})
+			return !found
+		})
+		level = called
+	}
 	return found
 }
 

@@ -24,6 +24,7 @@ type copier struct {
 type progress struct {
 	caller     *ir.Proc
 	statements int
+	wasted     int // statements of the functions that could not be spelled out
 	failed     bool
 }
 
@@ -106,15 +107,16 @@ func (c *copier) withoutCalls(e ir.Expr, before *[]ir.Stmt) ir.Expr {
 		return ir.MapOperands(e, func(e ir.Expr) ir.Expr { return c.withoutCalls(e, before) })
 	}
 	callee := loopingFunction(e)
-	if callee == nil || c.failed {
+	if callee == nil || c.failed || c.wasted > mostStatements {
 		return e
 	}
 	at, result := ir.At(e.Span()), ir.Ref(e.Span(), ir.Temp(callee.Name, e.Type()))
 	// A function that cannot be spelled out is still pure, and can be called.
 	attempt := *c
-	attempt.progress = &progress{caller: c.caller, statements: c.statements}
+	attempt.progress = &progress{caller: c.caller, statements: c.statements, wasted: c.wasted}
 	body := attempt.inline(&ir.CallStmt{Where: at, Call: e.(*ir.Call), Result: result}, callee)
-	if attempt.failed {
+	if c.wasted = attempt.wasted; attempt.failed {
+		c.wasted += attempt.statements - c.statements
 		return e
 	}
 	c.statements, *before = attempt.statements, append(*before, &ir.Declare{Where: at, Var: result.Var}, body)

@@ -75,7 +75,7 @@ func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
 		return nil
 	}
 	width := n.waitingWidth(j.aliases)
-	if width == 0 || !n.chooseExpansions() || n.inOrder && !n.mayInterleave(j.aliases, false) {
+	if width == 0 || !n.chooseExpansions(j.aliases) || n.inOrder && !n.mayInterleave(j.aliases, false) {
 		return nil
 	}
 	j.log.Remark(s.Span(), "%d iterations over %s run together through the loops inside", width, loop.Var.Name)
@@ -96,7 +96,7 @@ func (j *jammer) nestOf(loop counted, jamInner bool) *nest {
 	}
 	n := newNest(loop.Var, body)
 	n.inOrder = true
-	if n.failed || !n.chooseExpansions() {
+	if n.failed || !n.chooseExpansions(j.aliases) {
 		return nil
 	}
 	return n

@@ -64,7 +64,7 @@ func (st *stepper) loop(s ir.Stmt) ir.Stmt {
 	}
 	n := newNestWith(loop.Var, body, going.Var)
 	n.inOrder = !*loop.independent
-	if n.failed || !n.gainsByMasking() || !n.chooseExpansions() {
+	if n.failed || !n.gainsByMasking() || !n.chooseExpansions(st.aliases) {
 		return s
 	}
 	if n.inOrder {
@@ -139,17 +139,18 @@ func maskLoops(list *[]ir.Stmt, going ir.Expr) (found bool) {
 	return found
 }
 
-// A mask is a loop in the form of while (cond) { body; advance }, with what comes before it.
+// A mask is a loop in the form of while (active && cond) { body; advance }, with what comes before it.
 type mask struct {
 	ir.Where
 	before, body, advance []ir.Stmt
-	cond                  ir.Expr
+	active, cond          ir.Expr
 }
 
 func maskOf(s ir.Stmt) *mask {
 	m := &mask{Where: ir.At(s.Span()), cond: ir.Truth(true)}
 	switch s := s.(type) {
 	case *ir.While:
+		m.active = m.variable("active", ir.Truth(true))
 		if m.body = s.Body; s.Cond != nil {
 			m.cond = ir.As(ir.Bool, s.Cond)
 		}
@@ -160,8 +161,9 @@ func maskOf(s ir.Stmt) *mask {
 		}
 		last := m.variable("last", s.To)
 		m.before = append(m.before, ir.Set(s.At, s.Var, s.From))
-		m.cond, m.body = ir.Binary(ir.LessEqual, s.Var, last), s.Body
-		m.advance = []ir.Stmt{ir.Set(s.At, s.Var, ir.Plus(s.Var, ir.Int(loop.Var.Type, 1)))}
+		m.active, m.body = m.variable("active", ir.Binary(ir.LessEqual, s.Var, last)), s.Body
+		// The test comes first, since last may be the largest integer.
+		m.advance = []ir.Stmt{ir.Set(s.At, m.active, ir.Binary(ir.Less, s.Var, last)), ir.Set(s.At, s.Var, ir.Plus(s.Var, ir.Int(loop.Var.Type, 1)))}
 	default:
 		return nil
 	}
@@ -179,7 +181,7 @@ func (m *mask) variable(name string, value ir.Expr) ir.Expr {
 
 // build has a lane that jumps out of the loop fall idle, and make the jump when all have left.
 func (m *mask) build(going ir.Expr) []ir.Stmt {
-	active, idle := m.variable("active", ir.Truth(true)), &ir.Label{Where: m.Where, Name: "idle"}
+	active, idle := m.active, &ir.Label{Where: m.Where, Name: "idle"}
 	halt := ir.Set(m.At, active, ir.Truth(false))
 	inside := slices.Collect(ir.All[*ir.Label](m.body))
 	var after []ir.Stmt

@@ -31,7 +31,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.Aggressive && opts.VectorBits >= 256 {
 		stepTogether(p, aliases, log)
 	}
-	widenLoops(p, log)
+	widenLoops(p, aliases, log)
 	if opts.Aggressive {
 		(&jammer{p, log, aliases}).list(&p.Body)
 		sweepInFronts(p, aliases, log)

@@ -129,7 +129,7 @@ func (n *nest) hoists(s ir.Stmt, list *[]ir.Stmt, pending []ir.Stmt) bool {
 		return true
 	case *ir.Assign:
 		to, scalar := s.To.(*ir.VarRef)
-		if scalar && to.Var == n.going && ir.IsConstant(s.From) {
+		if scalar && to.Var == n.going && ir.IsConstant(s.From) && !mentions(pending, n.going) {
 			return true
 		}
 		if scalar && n.declared[to.Var] == list && n.changes[to.Var] == 1 && n.isUniform(s.From) && !mentions(pending, to.Var) && !mayLeave(pending) {

@@ -28,15 +28,16 @@ type offsets struct {
 	marks   map[ir.Expr]bool
 	own     map[*ir.Var]bool
 	changed []ir.Expr // all that the body may set
-	// reshapes says that the body has a call or a copy of a record, which may change a descriptor.
+	// reshapes says that the body has a call or a copy of a record, which may change a descriptor, or a target through a pointer component.
 	reshapes bool
+	doors    sideDoors
 	aliases  *alias.Scope
 }
 
 func newOffsets(index *ir.Var, body []ir.Stmt, aliases *alias.Scope) offsets {
 	o := offsets{
 		index: index, known: map[*ir.Var]*offset{}, eased: map[*ir.Var]bool{}, marks: map[ir.Expr]bool{},
-		own: variationOf(index, body).own, aliases: aliases,
+		own: variationOf(index, body).own, doors: sideDoorsOf(body, aliases), aliases: aliases,
 	}
 	for s := range ir.All[ir.Stmt](body) {
 		if set, ok := s.(*ir.Assign); ok {
@@ -61,7 +62,7 @@ func (o *offsets) note(to ir.Expr, value *offset) {
 	ref, whole := to.(*ir.VarRef)
 	switch {
 	case !whole:
-	case value == nil || !isPlain(ref.Var):
+	case value == nil || !isPlain(ref.Var) || o.doors.leadTo(ref.Var):
 		delete(o.known, ref.Var)
 	default:
 		o.known[ref.Var] = value
@@ -106,7 +107,7 @@ func (o *offsets) of(e ir.Expr) *offset {
 		return o.ofConstantElement(e)
 	case *ir.Query:
 		bound := (e.What == ir.ExtentOf || e.What == ir.LowerOf) && ir.IsConstant(e.Dim)
-		if bound && !o.reshapes && isName(e.Object) && !o.own[ir.Root(e.Object)] && isThere(ir.Parent(e.Object)) {
+		if bound && !o.reshapes && isName(e.Object) && !o.own[ir.Root(e.Object)] && isThere(ir.Parent(e.Object)) && !ir.Root(e.Object).Is(ir.Optional) {
 			return exactly(e)
 		}
 	default:
@@ -132,7 +133,7 @@ func (o *offsets) ofVariable(e ir.Expr) *offset {
 		}
 	}
 	// Sums of 32-bit integers cannot overflow the bounds.
-	if e.Type().Kind != ir.Int32.Kind || !isName(e) || !isThere(e) || o.own[ir.Root(e)] ||
+	if e.Type().Kind != ir.Int32.Kind || !isName(e) || !isThere(e) || o.own[ir.Root(e)] || o.reshapes && ir.Root(e).Is(ir.Target) ||
 		slices.ContainsFunc(o.changed, func(set ir.Expr) bool { return o.aliases.MayOverlap(e, set) }) {
 		return nil
 	}

@@ -20,7 +20,7 @@ func (c counted) recurs(aliases *alias.Scope) bool {
 	if !few {
 		return false
 	}
-	exposed, totals := exposedIn(body), append(sumsOf(variationOf(c.Var, body), body, aliases), extremesOf(body, aliases)...)
+	exposed, totals := exposedIn(body), append(sumsOf(variationOf(c.Var, body), body, nil, aliases), extremesOf(body, aliases)...)
 	for s := range ir.All[*ir.Assign](body) {
 		if t := s.To.Type(); t.Category != ir.Real && t.Category != ir.Complex {
 			continue

@@ -20,16 +20,17 @@ const (
 // separateTerms lets LLVM vectorize the costly part of s = s + f(x), whose order must be kept. The
 // loop leaves its terms in an array, a block at a time, and a second loop adds them.
 func separateTerms(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
+	shared := sharedByThreads(p.Body)
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
-		if !ok || !fitsInBlocks(loop.Range) || !isWorthSeparating(loop, aliases) {
+		if !ok || !fitsInBlocks(loop.Range) || !isWorthSeparating(loop) {
 			return s
 		}
 		body, ok := inlined(*loop.body, p)
-		if !ok || len(loopsIn(body)) > 0 || !isStraightforward(body) {
+		if !ok || len(loopsIn(body)) > 0 || !isStraightforward(body) || sideDoorsOf(body, aliases).leadTo(loop.Var) {
 			return s
 		}
-		n := withTermsApart(loop.Var, unrolled(body, p), aliases)
+		n := withTermsApart(loop.Var, unrolled(body, p), shared, aliases)
 		if n == nil {
 			return s
 		}
@@ -64,7 +65,7 @@ func unrolled(body []ir.Stmt, p *ir.Proc) []ir.Stmt {
 	return body
 }
 
-func isWorthSeparating(loop counted, aliases *alias.Scope) bool {
+func isWorthSeparating(loop counted) bool {
 	body := *loop.body
 	if len(loopsIn(body)) > 0 || !isStraightforward(body) || !isPlain(loop.Var) {
 		return false
@@ -77,16 +78,16 @@ func isWorthSeparating(loop counted, aliases *alias.Scope) bool {
 		calls = calls || isCall(e)
 		return true
 	})
-	if calls && (!slow || aliases.CalleeMayTouch(ir.Ref(loop.Var.At, loop.Var))) {
+	if calls && !slow {
 		return false
 	}
 	return slow || divides && arithmeticIn(body, variationOf(loop.Var, body)) >= costlyTerm+loop.stridedCost(body)
 }
 
 // withTermsApart returns a nest of two runs, or nil if the loop carries something else from trip to trip.
-func withTermsApart(index *ir.Var, body []ir.Stmt, aliases *alias.Scope) *nest {
+func withTermsApart(index *ir.Var, body []ir.Stmt, shared map[*ir.Var]bool, aliases *alias.Scope) *nest {
 	n := &nest{variation: variationOf(index, body), declared: map[*ir.Var]*[]ir.Stmt{}, keepsOrder: true}
-	start, adds := extractTerms(body, sumsOf(n.variation, body, aliases), func(t ir.Type) ir.Expr {
+	start, adds := extractTerms(body, sumsOf(n.variation, body, shared, aliases), func(t ir.Type) ir.Expr {
 		term := ir.Temp("term", t)
 		n.wide, n.declared[term] = append(n.wide, term), &n.body
 		n.body = append(n.body, &ir.Declare{Where: ir.At(index.At), Var: term})
@@ -133,7 +134,7 @@ func nothing(t ir.Type) ir.Expr {
 }
 
 // sumsOf finds the variables that a loop only adds to, once or never in a trip for each statement.
-func sumsOf(trips variation, body []ir.Stmt, aliases *alias.Scope) (sums []total) {
+func sumsOf(trips variation, body []ir.Stmt, shared map[*ir.Var]bool, aliases *alias.Scope) (sums []total) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		if set, ok := s.(*ir.Assign); ok && isAddend(set.To, trips) {
 			if terms := termsOf(set.From, set.To); len(terms) > 0 {
@@ -146,7 +147,7 @@ func sumsOf(trips variation, body []ir.Stmt, aliases *alias.Scope) (sums []total
 		}
 		return false
 	})
-	return slices.DeleteFunc(sums, func(t total) bool { return t.isOtherwiseUsed(body, aliases) || !t.isSafeToTouch(body) })
+	return slices.DeleteFunc(sums, func(t total) bool { return t.isOtherwiseUsed(body, aliases) || !t.isSafeToTouch(body, shared) })
 }
 
 // isAddend accepts a real or complex variable, or an element that is the same in each trip.
@@ -164,15 +165,15 @@ func isAddend(e ir.Expr, trips variation) bool {
 	return ok && ref.Var.Storage != ir.InArea && ref.Var.Storage != ir.Associated && !ref.Var.Is(ir.IsPointer|ir.Target|ir.Volatile|ir.Asynchronous)
 }
 
-// isSafeToTouch reports whether adding nothing to t can do no harm: it is the procedure's own, or each trip adds to it anyway.
-func (t total) isSafeToTouch(body []ir.Stmt) (safe bool) {
+// isSafeToTouch reports whether adding nothing to t can do no harm: it is the thread's own, or each trip adds to it anyway.
+func (t total) isSafeToTouch(body []ir.Stmt, shared map[*ir.Var]bool) (safe bool) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		_, block := s.(*ir.Block)
 		safe = safe || t.steps[s] != nil
 		return block
 	})
 	v := ir.Root(t.variable)
-	return safe && !mayLeave(body) || v.Storage == ir.Local && !v.IsIndirect() && isWithinBounds(t.variable)
+	return safe && !mayLeave(body) || v.Storage == ir.Local && !shared[v] && !v.Is(ir.Shared) && !v.IsIndirect() && isWithinBounds(t.variable)
 }
 
 // isWithinBounds accepts a scalar, or an element of a vector whose subscript and bounds are constants.

@@ -35,7 +35,7 @@ func (t total) isOtherwiseUsed(body []ir.Stmt, aliases *alias.Scope) (used bool)
 				return slices.ContainsFunc(element.Subs, func(s ir.Subscript) bool { return ir.Uses(s.Index, root) })
 			}
 			ref, named := e.(*ir.VarRef)
-			used = used || named && ref.Var == root || isCall(e) && (root.Rank() > 0 || aliases.CalleeMayTouch(t.variable))
+			used = used || named && ref.Var == root || isCall(e) && root.Rank() > 0
 			return !used
 		})
 	}
@@ -49,7 +49,7 @@ func (t total) isOtherwiseUsed(body []ir.Stmt, aliases *alias.Scope) (used bool)
 		}
 		return !isStep
 	})
-	return used
+	return used || sideDoorsOf(body, aliases).leadTo(root)
 }
 
 // differInAConstant reports whether two elements of an array are a constant distance apart in some subscript.

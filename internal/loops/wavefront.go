@@ -27,12 +27,13 @@ type front struct {
 }
 
 func sweepInFronts(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
+	shared := sharedByThreads(p.Body)
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		f := frontOf(s, p, aliases)
 		if f == nil {
 			return s
 		}
-		sums := sumsOf(f.trips, f.body, aliases)
+		sums := sumsOf(f.trips, f.body, shared, aliases)
 		if !f.keepsScalars(sums, aliases) || !f.chooseLag(sums, aliases) {
 			return s
 		}
@@ -79,11 +80,12 @@ func frontOf(s ir.Stmt, p *ir.Proc, aliases *alias.Scope) *front {
 // keepsScalars reports whether each scalar that the body sets is a total, or is set in every trip before it is read.
 func (f *front) keepsScalars(sums []total, aliases *alias.Scope) bool {
 	totals, exposed := append(extremesOf(f.body, aliases), sums...), exposedIn(f.body)
+	doors := sideDoorsOf(f.body, aliases)
 	for v := range assigned(f.body) {
 		switch {
 		case v.Rank() > 0 || !v.Type.IsValue() || f.trips.own[v] || isCounterOfLoop(v, f.body):
 		case slices.ContainsFunc(totals, func(t total) bool { return ir.Root(t.variable) == v }):
-		case v == f.rows.Var || v == f.columns.Var || slices.Contains(exposed, v) || !isReplacedBy(f.body, v):
+		case v == f.rows.Var || v == f.columns.Var || slices.Contains(exposed, v) || !isReplacedBy(f.body, v) || doors.leadTo(v):
 			return false
 		}
 	}

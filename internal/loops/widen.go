@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
 )
@@ -10,7 +11,7 @@ import (
 // LLVM vectorizes only innermost loops, but code written for a GPU has its parallel loop outside and a serial
 // one inside: down a column, often in a routine. Where it pays, such a loop runs in blocks of lanes, and the
 // loop over a block's lanes moves inside the serial loops.
-func widenLoops(p *ir.Proc, log *diag.Log) {
+func widenLoops(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := s.(*ir.Loop)
 		if !ok || !loop.Independent || !hasInnerWork(loop.Body) {
@@ -26,7 +27,7 @@ func widenLoops(p *ir.Proc, log *diag.Log) {
 		}
 		n := newNest(across.Var, body)
 		width := n.width()
-		if width == 0 || !n.chooseExpansions() {
+		if width == 0 || !n.chooseExpansions(aliases) {
 			return s
 		}
 		log.Remark(loop.At, "vectorized across %s, %d iterations at a time", across.Var.Name, width)
@@ -49,24 +50,29 @@ func hasInnerWork(body []ir.Stmt) (found bool) {
 	return found
 }
 
-// loopingFunction returns the function that e calls, if this file defines it and it has a loop.
+// loopingFunction returns the function that e calls, if this file defines it and it has a loop and is small enough to copy.
 func loopingFunction(e ir.Expr) *ir.Proc {
 	call, ok := e.(*ir.Call)
 	if !ok || bodyOf(call) == nil {
 		return nil
 	}
+	var found *ir.Proc
+	statements := 0
 	for s := range ir.All[ir.Stmt](bodyOf(call).Body) {
+		if statements++; statements > mostStatements {
+			return nil
+		}
 		switch s.(type) {
 		case *ir.Do, *ir.Loop, *ir.While:
-			return bodyOf(call)
+			found = bodyOf(call)
 		}
 	}
-	return nil
+	return found
 }
 
-// bodyOf returns the procedure that a call names, if this file defines it.
+// bodyOf returns the procedure that a call names, if this file defines it and it is not plainly too long to copy.
 func bodyOf(call *ir.Call) *ir.Proc {
-	if callee, ok := call.Callee.(*ir.ProcRef); ok && len(callee.Proc.Body) > 0 && !callee.Proc.Is(ir.Generated) {
+	if callee, ok := call.Callee.(*ir.ProcRef); ok && len(callee.Proc.Body) > 0 && len(callee.Proc.Body) <= mostStatements && !callee.Proc.Is(ir.Generated) {
 		return callee.Proc
 	}
 	return nil

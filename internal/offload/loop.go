@@ -270,6 +270,8 @@ func (p *pass) copyLatest(d *ir.Directive, n *nest, copies *privates, ctx contex
 			p.log.Unsupported(c.At, "a conditional lastprivate variable on a scan, or on a loop that teams or tasks share,")
 		}
 		latest := temporary(setup, "latest", ir.I64(0))
+		private.Attrs |= ir.LastPrivate
+		ir.Root(latest).Attrs |= ir.LastPrivate
 		ir.Replace(n.Body, func(s ir.Stmt) ir.Stmt {
 			if a, ok := s.(*ir.Assign); ok && ir.Root(a.To) == private {
 				return block(a.At, a, ir.Set(a.At, latest, ir.Plus(n.ordinal(), ir.I64(1))))

@@ -254,6 +254,7 @@ func (ps *privates) copyBack(at source.Span) (list []ir.Stmt) {
 		if !c.last {
 			continue
 		}
+		c.v.Attrs |= ir.LastPrivate
 		var exists ir.Expr
 		if !c.v.Is(ir.IsPointer) {
 			exists = existence(c.original)
