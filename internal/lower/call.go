@@ -92,6 +92,7 @@ func (l *lowerer) argument(call *prepared, dummy *ir.Var, arg ir.Expr) ir.Expr {
 	var given ir.Expr
 	if maybe, ok := arg.(*ir.Maybe); ok {
 		given, arg = l.scalar(maybe.Present), maybe.Arg
+		defer l.suspendChecks()()
 	}
 	_, null := arg.(*ir.Null)
 	switch {

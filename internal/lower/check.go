@@ -29,6 +29,13 @@ func (l *lowerer) checkData(e ir.Expr) {
 	}
 }
 
+// suspendChecks is for lowering an element of an argument that may be absent, and is then not read.
+func (l *lowerer) suspendChecks() (resume func()) {
+	pointers, bounds := l.CheckPointers, l.CheckBounds
+	l.CheckPointers, l.CheckBounds = false, false
+	return func() { l.CheckPointers, l.CheckBounds = pointers, bounds }
+}
+
 // checkBounds fails, under -fcheck=bounds, if the last subscripts of a pinned designator are out of range.
 func (l *lowerer) checkBounds(e ir.Expr) {
 	if !l.CheckBounds || !e.Span().IsValid() {

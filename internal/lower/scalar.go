@@ -21,6 +21,7 @@ func (l *lowerer) scalar(e ir.Expr) ir.Expr {
 	case *ir.Dispatch:
 		return ir.MapOperands(e, l.object)
 	case *ir.Maybe:
+		defer l.suspendChecks()()
 		return ir.MapOperands(e, l.designatorOrValue)
 	case *ir.TypeTable:
 		l.helpers.note(e.For)
