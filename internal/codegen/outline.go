@@ -12,9 +12,9 @@ type outlined struct {
 	parent *gen
 	args   []llvm.Value
 	// receivers rebuild, in order, each capture's binding from parameters.
-	receivers []func(g *gen, unitStride bool)
-	// unitStride says, at run time, whether the second version may be used.
-	unitStride llvm.Value
+	receivers []func(g *gen, usual bool)
+	// usual says, at run time, whether the second version may be used.
+	usual llvm.Value
 }
 
 func (g *gen) outline(s *ir.Outline) {
@@ -27,9 +27,9 @@ func (g *gen) outline(s *ir.Outline) {
 		o.receivers = append(o.receivers, func(inner *gen, _ bool) { inner.frame = inner.Param(llvm.Ptr, "") })
 	}
 	var fast llvm.Value
-	if o.unitStride.IsSet() {
+	if o.usual.IsSet() {
 		fast = o.function(true)
-		o.args = append(o.args, o.unitStride)
+		o.args = append(o.args, o.usual)
 	}
 	general := o.function(false)
 	run := func(f *llvm.Func, args []llvm.Value, team ...llvm.Value) {
@@ -53,7 +53,7 @@ func (g *gen) outline(s *ir.Outline) {
 }
 
 // function emits one version of the body.
-func (o *outlined) function(unitStride bool) llvm.Value {
+func (o *outlined) function(usual bool) llvm.Value {
 	owner := o.parent.owner
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
 	g.inScope(o.Body, func() {
@@ -64,7 +64,7 @@ func (o *outlined) function(unitStride bool) llvm.Value {
 			}
 		}
 		for _, receive := range o.receivers {
-			receive(g, unitStride)
+			receive(g, usual)
 		}
 		g.stmts(o.Body)
 	})
@@ -128,13 +128,15 @@ func (o *outlined) capture(c ir.Capture) {
 	if c.TryUnitStride && v.Rank() > 0 && hasFixedSize(v.Type) && (c.Copy || !b.cell.IsSet()) {
 		stride := g.get(g.data(v, b).dims[0].stride)
 		if c.TryUnitStride = stride.IsLocal(); c.TryUnitStride {
-			if !o.unitStride.IsSet() {
-				o.unitStride = llvm.Bool(true)
-			}
-			o.unitStride = g.And(o.unitStride, g.Compare("eq", stride, llvm.Word(layout.Size(v.Type))))
+			o.expect(stride, layout.Size(v.Type))
 		}
 	} else {
 		c.TryUnitStride = false
+	}
+	if c.TryExtent != 0 {
+		dims := g.data(v, b).dims
+		o.expect(g.get(dims[0].extent), c.TryExtent)
+		o.expect(g.get(dims[1].stride), c.TryExtent*layout.Size(v.Type))
 	}
 	var receive func(*gen, *binding, bool)
 	switch {
@@ -150,18 +152,39 @@ func (o *outlined) capture(c ir.Capture) {
 	for _, value := range b.locals() {
 		o.args = append(o.args, *value)
 	}
-	o.receivers = append(o.receivers, func(inner *gen, unitStride bool) {
+	o.receivers = append(o.receivers, func(inner *gen, usual bool) {
 		own := b.clone()
 		rest := own.locals()
-		receive(inner, own, unitStride && c.TryUnitStride)
+		receive(inner, own, usual && c.TryUnitStride)
 		for _, value := range rest {
 			*value = inner.Param(value.Type, "")
 		}
-		if unitStride && c.TryUnitStride && !own.cell.IsSet() {
+		if usual && c.TryUnitStride && !own.cell.IsSet() {
 			own.dims[0].stride = own.elemBytes
+		}
+		if usual && c.TryExtent != 0 {
+			inner.assumeColumns(own, c.TryExtent, layout.Size(v.Type))
 		}
 		inner.bind(v, own)
 	})
+}
+
+// expect makes the second version depend on a value being n.
+func (o *outlined) expect(value llvm.Value, n int64) {
+	if !o.usual.IsSet() {
+		o.usual = llvm.Bool(true)
+	}
+	o.usual = o.parent.And(o.usual, o.parent.Compare("eq", value, llvm.Word(n)))
+}
+
+// assumeColumns puts constants in a function's own copy of an array's first extent and second stride.
+func (g *gen) assumeColumns(b *binding, extent, elemBytes int64) {
+	if b.cell.IsSet() {
+		g.Store(llvm.Word(extent), b.cell, dimOf(b.cell, 0).extent.offset)
+		g.Store(llvm.Word(extent*elemBytes), b.cell, dimOf(b.cell, 1).stride.offset)
+		return
+	}
+	b.dims[0].extent, b.dims[1].stride = word(extent), word(extent*elemBytes)
 }
 
 func dataAttrs(c ir.Capture) string {
@@ -204,13 +227,13 @@ func (o *outlined) sendCell(c ir.Capture, b *binding) func(*gen, *binding, bool)
 		o.args = append(o.args, o.parent.Load(typeAt(offset), b.cell, offset))
 	}
 	b.cell = llvm.Null
-	return func(inner *gen, own *binding, unitStride bool) {
+	return func(inner *gen, own *binding, usual bool) {
 		own.cell = inner.Alloca(size, layout.Word)
 		inner.Store(inner.Param(llvm.Ptr, dataAttrs(c)), own.cell, layout.BaseOffset)
 		for offset := int64(layout.Word); offset < size; offset += layout.Word {
 			inner.Store(inner.Param(typeAt(offset), ""), own.cell, offset)
 		}
-		if unitStride {
+		if usual {
 			inner.Store(llvm.Word(layout.Size(c.Var.Type)), own.cell, dimOf(own.cell, 0).stride.offset)
 		}
 	}

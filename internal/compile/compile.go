@@ -111,6 +111,7 @@ type compilation struct {
 	device  *ir.Unit // the GPU's copy of unit, or nil
 	gpuUnit string
 
+	usual     map[*ir.Var]int64 // as outline.UsualExtents
 	transfers asynchronous.Analysis
 	scoped    map[source.Span][]*ir.Var // as sema.Result.Asynchronous
 

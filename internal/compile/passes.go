@@ -83,7 +83,12 @@ var passes = []pass{
 			loops.Run(p, loops.Options{Aggressive: c.opts.Aggressive, VectorBits: c.opts.VectorBits, WrapIntegers: c.opts.WrapIntegers, FastMath: c.opts.FastMath}, c.log)
 		}
 	}},
-	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize) }},
+	{name: "guess", leaves: ir.LoopLevel, unit: func(c *compilation) {
+		if c.opts.Aggressive && !c.opts.CheckOffload {
+			c.usual = outline.UsualExtents(c.unit)
+		}
+	}},
+	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize, c.usual) }},
 }
 
 func withOpenACC(run func(*ir.Proc)) func(*compilation, *ir.Proc) {

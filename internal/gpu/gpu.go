@@ -183,7 +183,7 @@ func (r *region) makeKernels(n *node) {
 
 // promiseNoAliases is the outline pass, without the second versions of loops, which gain nothing on a GPU.
 func promiseNoAliases(p *ir.Proc) {
-	outline.Run(p, true)
+	outline.Run(p, true, nil)
 	for o := range ir.All[*ir.Outline](p.Body) {
 		o.Inline = true
 		for i := range o.Captures {

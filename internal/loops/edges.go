@@ -11,21 +11,32 @@ import (
 
 // splitEdges gives a loop with subscripts like mod(i, n) + 1 or max(i - 1, 1) a second body for the iterations
 // in which they neither wrap nor stick. Its elements are side by side, where those of the first must be gathered.
-func splitEdges(list *[]ir.Stmt, p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
-	for i, s := range *list {
-		if split := withoutEdges(s, p, aliases); split != nil {
-			log.Remark(s.Span(), "the iterations whose subscripts wrap around or meet a limit run apart from the rest")
-			(*list)[i] = split
-		} else {
-			ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { splitEdges(list, p, aliases, log) }})
+// Failing that, it is enough that the second body is spared a division.
+func splitEdges(list []ir.Stmt, p *ir.Proc, aliases *alias.Scope, log *diag.Log) (changed bool) {
+	for i, s := range list {
+		split, inside := withoutEdges(s, p, aliases, fewerGathers), false
+		if split == nil {
+			ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { inside = splitEdges(*list, p, aliases, log) || inside }})
 		}
+		if split == nil && !inside {
+			split = withoutEdges(s, p, aliases, fewerDivisions)
+		}
+		if split != nil {
+			log.Remark(s.Span(), "the iterations whose subscripts wrap around or meet a limit run apart from the rest")
+			list[i] = split
+		}
+		changed = changed || inside || split != nil
 	}
+	return changed
 }
 
 // withoutEdges returns what takes the place of s, or nil.
-func withoutEdges(s ir.Stmt, p *ir.Proc, aliases *alias.Scope) ir.Stmt {
+func withoutEdges(s ir.Stmt, p *ir.Proc, aliases *alias.Scope, least gain) ir.Stmt {
 	loop, ok := asCounted(s)
 	if !ok || !fitsInBlocks(loop.Range) || loop.Var.Type.Kind < ir.Int32.Kind || !isPlain(loop.Var) {
+		return nil
+	}
+	if least == fewerDivisions && !divides(loop) {
 		return nil
 	}
 	body, ok := inlined(*loop.body, p)
@@ -35,7 +46,7 @@ func withoutEdges(s ir.Stmt, p *ir.Proc, aliases *alias.Scope) ir.Stmt {
 	at := ir.At(s.Span())
 	from, to := ir.Ref(at.At, ir.Temp("from", loop.Var.Type)), ir.Ref(at.At, ir.Temp("to", loop.Var.Type))
 	in := newInterior(loop.Var, body, ir.As(ir.Int64, from), ir.As(ir.Int64, to), aliases)
-	if in.list(body); !in.gains {
+	if in.list(body); in.gain < least {
 		return nil
 	}
 	var list []ir.Stmt
@@ -53,6 +64,23 @@ func withoutEdges(s ir.Stmt, p *ir.Proc, aliases *alias.Scope) ir.Stmt {
 		nest.Ranges = nest.Ranges[len(nest.Ranges)-1:]
 	}
 	return &ir.Block{Where: at, Body: slices.Concat(list, row)}
+}
+
+// divides reports whether a loop divides by a variable, other than in the long loops inside it.
+func divides(loop counted) (found bool) {
+	ir.Inspect(*loop.body, func(s ir.Stmt) bool {
+		_, long := asCounted(s)
+		if set, ok := s.(*ir.Assign); ok {
+			for _, side := range []ir.Expr{set.To, set.From} {
+				found = found || ir.Contains(side, func(e ir.Expr) bool {
+					op, ok := e.(*ir.Operation)
+					return ok && op.Op == ir.Rem && !ir.IsConstant(op.Args[1])
+				})
+			}
+		}
+		return !long
+	})
+	return found
 }
 
 // parts runs the loop as it was over the first edge, then the interior, and then that loop again over the rest.

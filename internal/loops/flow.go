@@ -93,3 +93,31 @@ func accessesOf(s ir.Stmt, read, define func(*ir.Var)) {
 	}})
 	define(whole)
 }
+
+// mentionCounts tells which variables of a procedure only one loop uses. It counts when it is first asked.
+type mentionCounts struct {
+	proc  *ir.Proc
+	total map[*ir.Var]int
+}
+
+func mentionsIn(list []ir.Stmt) map[*ir.Var]int {
+	count := map[*ir.Var]int{}
+	eachExpr(list, func(e ir.Expr) bool {
+		if ref, ok := e.(*ir.VarRef); ok {
+			count[ref.Var]++
+		}
+		return true
+	})
+	return count
+}
+
+// deadAfter returns a test of whether nothing but a loop uses a variable. No loop inside that one may have been rewritten since the count.
+func (m *mentionCounts) deadAfter(loop ir.Stmt) func(*ir.Var) bool {
+	if m.total == nil {
+		m.total = mentionsIn(m.proc.Body)
+	}
+	here := mentionsIn([]ir.Stmt{loop})
+	return func(v *ir.Var) bool {
+		return v.Storage == ir.Local && isPlain(v) && !v.Is(ir.Shared) && v != m.proc.Result && here[v] == m.total[v]
+	}
+}

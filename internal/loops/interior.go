@@ -19,9 +19,16 @@ type interior struct {
 	first, last, exists ir.Expr
 	middle              ir.Expr
 	periods             [][3]ir.Expr // a dividend's middle, a divisor, and where that period starts
-	// gains says that some first subscript has come to follow the index.
-	gains bool
+	gain                gain
 }
+
+// A gain is the most that simplifying has done for any subscript.
+type gain uint8
+
+const (
+	fewerDivisions gain = iota + 1
+	fewerGathers        // a first subscript has come to follow the index
+)
 
 func newInterior(index *ir.Var, body []ir.Stmt, from, to ir.Expr, aliases *alias.Scope) *interior {
 	in := &interior{offsets: newOffsets(index, body, aliases)}
@@ -212,10 +219,13 @@ func (in *interior) operands(e ir.Expr) ir.Expr {
 		before := in.of(element.Subs[0].Index)
 		element = ir.MapOperands(e, in.expr).(*ir.Index)
 		if after := in.of(element.Subs[0].Index); after.isMoving() && (before == nil || before.eased) {
-			in.gains = true
+			in.gain = fewerGathers
 			subs := slices.Clone(element.Subs)
 			subs[0].Index = after.value
 			return &ir.Index{Info: element.Info, Base: element.Base, Subs: subs}
+		}
+		if slices.ContainsFunc(element.Subs[1:], func(s ir.Subscript) bool { return in.of(s.Index).isMoving() && in.of(s.Index).eased }) {
+			in.gain = max(in.gain, fewerDivisions)
 		}
 		return element
 	}

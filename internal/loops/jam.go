@@ -20,9 +20,10 @@ const (
 // takes a few (unroll and jam): one load then serves them all, and their sums do not wait for each other. Where
 // the loops run across the rows of their arrays it takes many, which turns the nest inside out. It also overlaps recurrences.
 type jammer struct {
-	proc    *ir.Proc
-	log     *diag.Log
-	aliases *alias.Scope
+	proc     *ir.Proc
+	log      *diag.Log
+	aliases  *alias.Scope
+	mentions *mentionCounts
 }
 
 func (j *jammer) list(list *[]ir.Stmt) {
@@ -66,14 +67,17 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 // overlap runs iterations together through inner loops whose trips wait for each other, or returns nil.
 func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
 	body, ok := inlined(*loop.body, j.proc)
-	if !ok || !slices.ContainsFunc(loopsIn(body), func(inner counted) bool { return inner.recurs(j.aliases) }) {
+	if !ok || !slices.ContainsFunc(loopsIn(body), func(inner counted) bool { return inner.recurs(j.aliases) || inner.addsCostlyTerms(j.aliases) }) {
 		return nil
 	}
+	body = unrolled(body, j.proc)
+	hoistElements(&body, loop.Var, j.aliases)
 	n := newNest(loop.Var, body)
 	n.inOrder = !*loop.independent
 	if n.failed {
 		return nil
 	}
+	n.isDead = j.mentions.deadAfter(s)
 	width := n.waitingWidth(j.aliases)
 	if width == 0 || !n.chooseExpansions(j.aliases) || n.inOrder && !n.mayInterleave(j.aliases, false) {
 		return nil

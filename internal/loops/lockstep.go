@@ -2,7 +2,6 @@ package loops
 
 import (
 	"slices"
-	"sync"
 
 	"ferry/internal/alias"
 	"ferry/internal/diag"
@@ -18,22 +17,11 @@ type stepper struct {
 	proc     *ir.Proc
 	log      *diag.Log
 	aliases  *alias.Scope
-	mentions func() map[*ir.Var]int
+	mentions *mentionCounts
 }
 
 func stepTogether(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
-	(&stepper{p, log, aliases, sync.OnceValue(func() map[*ir.Var]int { return mentionsIn(p.Body) })}).list(p.Body)
-}
-
-func mentionsIn(list []ir.Stmt) map[*ir.Var]int {
-	count := map[*ir.Var]int{}
-	eachExpr(list, func(e ir.Expr) bool {
-		if ref, ok := e.(*ir.VarRef); ok {
-			count[ref.Var]++
-		}
-		return true
-	})
-	return count
+	(&stepper{p, log, aliases, &mentionCounts{proc: p}}).list(p.Body)
 }
 
 // list reports whether it has changed a loop, which the loops around then leave alone.
@@ -68,21 +56,13 @@ func (st *stepper) loop(s ir.Stmt) ir.Stmt {
 		return s
 	}
 	if n.inOrder {
-		n.isDead = st.deadAfter(s)
+		n.isDead = st.mentions.deadAfter(s)
 		if !n.mayInterleave(st.aliases, false) {
 			return s
 		}
 	}
 	st.log.Remark(s.Span(), "vectorized across %s, %d iterations at a time, which wait for the last to leave the loop inside", loop.Var.Name, lockstepLanes)
 	return &ir.Block{Where: ir.At(s.Span()), Body: []ir.Stmt{&ir.Declare{Where: ir.At(s.Span()), Var: going.Var}, n.buildTurned(s, loop, lockstepLanes)}}
-}
-
-// deadAfter returns a test of whether nothing but a loop uses a variable.
-func (st *stepper) deadAfter(loop ir.Stmt) func(*ir.Var) bool {
-	here := mentionsIn([]ir.Stmt{loop})
-	return func(v *ir.Var) bool {
-		return v.Storage == ir.Local && isPlain(v) && !v.Is(ir.Shared) && v != st.proc.Result && here[v] == st.mentions()[v]
-	}
 }
 
 // gainsByMasking reports whether all that the lanes do in step is arithmetic that has vector instructions.

@@ -26,14 +26,14 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		aliases.Bind(s.Var, s.Selector)
 	}
 	if opts.Aggressive && !opts.WrapIntegers {
-		splitEdges(&p.Body, p, aliases, log)
+		splitEdges(p.Body, p, aliases, log)
 	}
 	if opts.Aggressive && opts.VectorBits >= 256 {
 		stepTogether(p, aliases, log)
 	}
 	widenLoops(p, aliases, log)
 	if opts.Aggressive {
-		(&jammer{p, log, aliases}).list(&p.Body)
+		(&jammer{p, log, aliases, &mentionCounts{proc: p}}).list(&p.Body)
 		sweepInFronts(p, aliases, log)
 		if !opts.FastMath {
 			separateTerms(p, aliases, log)

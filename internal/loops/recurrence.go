@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"slices"
 
 	"ferry/internal/alias"
@@ -34,6 +35,19 @@ func (c counted) recurs(aliases *alias.Scope) bool {
 			if slices.ContainsFunc(elements, func(e ir.Expr) bool { return c.wasJustSet(e, to) }) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// addsCostlyTerms reports whether an innermost loop has a sum that must keep its order, and whose terms would gain from vectors.
+func (c counted) addsCostlyTerms(aliases *alias.Scope) bool {
+	if !isWorthSeparating(c, aliases) {
+		return false
+	}
+	for s := range ir.All[*ir.Assign](*c.body) {
+		if s.To.Type().Category != ir.Integer && len(termsOf(s.From, s.To)) > 0 && !ir.Uses(s.To, c.Var) {
+			return true
 		}
 	}
 	return false
@@ -99,6 +113,8 @@ func (n *nest) waitingWidth(aliases *alias.Scope) (width int64) {
 		loop, ok := asCounted(r.loop)
 		switch {
 		case !ok || r.serial == 0:
+		case loop.addsCostlyTerms(aliases) && !n.gathers(r):
+			width = cmp.Or(width, scatteredLanes)
 		case !loop.recurs(aliases):
 			// LLVM can vectorize this one as it is.
 			if len(loopsIn(*loop.body)) == 0 && n.gathers(r) {

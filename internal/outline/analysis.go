@@ -8,6 +8,7 @@ import (
 // An analysis reads a procedure once, and sums up what the body of each Outline does.
 type analysis struct {
 	optimize bool
+	usual    map[*ir.Var]int64
 	wrapped  map[*ir.Outline]bool // those made for loop nests
 	guarded  map[*ir.Outline]bool // those of them whose selected records have been named
 	scope    alias.Scope
@@ -163,6 +164,7 @@ func (a *analysis) expr(e ir.Expr, what effect) {
 		a.expr(e.Present, reads)
 		a.expr(e.Arg, what)
 	case *ir.Query:
+		a.body.measures = a.body.measures || e.What == ir.ExtentOf && ir.IsInt(e.Dim, 1) && a.usual[ir.Root(e.Object)] > 0
 		a.expr(e.Object, queryEffect(e))
 		a.expr(e.Dim, reads)
 	default:

@@ -8,9 +8,10 @@ package outline
 
 import "ferry/internal/ir"
 
-// Run fills in the captures of every Outline of p.
-func Run(p *ir.Proc, optimize bool) {
+// Run fills in the captures of every Outline of p. usual is what UsualExtents has found, or nil.
+func Run(p *ir.Proc, optimize bool, usual map[*ir.Var]int64) {
 	a := newAnalysis(optimize)
+	a.usual = usual
 	if optimize {
 		a.wrapped = wrapLoops(p.Body)
 	}

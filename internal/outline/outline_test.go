@@ -69,7 +69,7 @@ func outlinesOf(t *testing.T, optimize bool, build func(*fixture) ir.Stmt) strin
 	f.i, f.n = f.scalar("i", ir.Local, 0), f.scalar("n", ir.Local, 0)
 	s := build(f)
 	p := &ir.Proc{Body: append(f.declarations, s)}
-	Run(p, optimize)
+	Run(p, optimize, nil)
 	if err := ir.Verify(p, ir.CodegenLevel); err != nil {
 		t.Error(err)
 	}

@@ -57,6 +57,8 @@ type usage struct {
 	callsDirectly bool
 	// strided holds the arrays whose first subscript varies in an innermost loop.
 	strided map[*ir.Var]bool
+	// measures says that it asks for a first extent of which there is a guess.
+	measures bool
 	// pending holds those met in the loop being read, which is innermost unless it has inner loops.
 	pending  []*ir.Var
 	hasInner bool

@@ -96,6 +96,10 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	if t.opaque {
 		number, size, levels = c.pin("team", state.Team(c.at)), c.pin("teams", state.Teams(c.at)), c.pin("levels", state.OuterLevels(c.at))
 	}
+	var ticket, depth ir.Expr
+	if t.spawns {
+		ticket, depth = c.pin("ticket", ir.Ask(ir.AddressOf, c.variable("ticket", i32(0)))), c.pin("level", ir.Plus(level(c.at), i32(1)))
+	}
 	if p.teams == nil && sharesAcrossTeams(s.Body) {
 		inside.teams = p.knownTeams(c)
 	}
@@ -111,6 +115,8 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 		inside.threads = threads
 		noteSingleRuns(s.Body, threads.once)
 		if t.spawns {
+			c.override(nil, state.Ticket(c.at), ticket)
+			c.override(nil, state.TicketLevel(c.at), depth)
 			// The join waits for tasks too, but by then the variables of each thread are gone.
 			c.add(p.call(c.at, "taskgroup"))
 			s.Body = append(s.Body, p.call(c.at, "end_taskgroup"))

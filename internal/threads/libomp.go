@@ -81,4 +81,5 @@ func criticalName(at source.Span, name string) ir.Expr {
 
 func threadNumber(at source.Span) ir.Expr { return ir.Runtime(at, "omp_get_thread_num", ir.Int32) }
 func threadCount(at source.Span) ir.Expr  { return ir.Runtime(at, "omp_get_num_threads", ir.Int32) }
+func level(at source.Span) ir.Expr        { return ir.Runtime(at, "omp_get_level", ir.Int32) }
 func inParallel(at source.Span) ir.Expr   { return nonzero(ir.Runtime(at, "omp_in_parallel", ir.Int32)) }

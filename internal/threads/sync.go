@@ -2,6 +2,7 @@ package threads
 
 import (
 	"ferry/internal/ir"
+	"ferry/internal/threads/state"
 	"ferry/runtime/abi"
 )
 
@@ -125,26 +126,30 @@ func (p place) inTurn(c *code, s *ir.Exclusive) {
 	case among.isAlone():
 		c.nest(s.Body)
 	case among != nil && among.starter != nil:
-		takeTurns(c, among, s.Body)
+		takeTurns(c, among, among.starter.variable("ticket", i32(0)), s.Body)
 	case s.Across&ir.AcrossTeams != 0:
 		// The teams of a caller have no ticket to pass.
 		p.critical(c, "ferry.teams", s.Body)
 	default:
-		// A loop with an iteration for each thread orders them.
-		all := interval{ir.I64(0), wide(threadCount(c.at))}
-		p.dispatch(c, scheduleStaticChunked+scheduleOrdered, ir.I64(1), all, func(c *code, _ interval) {
-			c.when(nil, func(c *code) {
-				p.ordered(c)
-				c.nest(s.Body)
-			})
-			c.add(p.call(c.at, "dispatch_fini_8"))
-		})
+		p.takeCallersTurns(c, s.Body)
 	}
 }
 
+// takeCallersTurns is for threads that were started elsewhere. If that was in another language, they borrow a ticket from the first.
+func (p place) takeCallersTurns(c *code, body []ir.Stmt) {
+	among := p.knownThreads(c)
+	own, address := c.variable("ticket", i32(0)), c.variable("address", state.Ticket(c.at))
+	borrows := c.pin("borrows", both(among.hasOthers(), ir.Binary(ir.NotEqual, state.TicketLevel(c.at), level(c.at))))
+	c.when(borrows, func(c *code) {
+		offered := ir.Pick(ir.Binary(ir.Equal, among.number, i32(0)), ir.Ask(ir.AddressOf, own), ir.NullAddress())
+		c.set(address, p.entry(c.at, "copyprivate_light", ir.Pointer, offered))
+	})
+	takeTurns(c, among, ir.Load(ir.Int32, address), body)
+	c.when(borrows, func(c *code) { c.add(p.call(c.at, "barrier")) })
+}
+
 // takeTurns passes a ticket from each member to the next. The last hands it back to the first, so the body may be met again.
-func takeTurns(c *code, among *crew, body []ir.Stmt) {
-	ticket := among.starter.variable("ticket", i32(0))
+func takeTurns(c *code, among *crew, ticket ir.Expr, body []ir.Stmt) {
 	c.when(among.hasOthers(), func(c *code) {
 		turn, spins := c.variable("turn", i32(-1)), c.variable("spins", i32(0))
 		c.while(ir.Binary(ir.NotEqual, turn, among.number), func(c *code) {

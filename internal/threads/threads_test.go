@@ -59,7 +59,7 @@ func TestRun(t *testing.T) {
 		{"dynamic", &ir.Parallel{Elastic: true, Body: list(dynamic)}, "claimed fork atomic", "if( __kmpc"},
 		{"orphaned dynamic", orphan, "dispatch_init_8 dispatch_next_8", "claimed"},
 		{"orphaned loop", loop(ir.AcrossTeams | ir.AcrossThreads), "ferry_team omp_get_thread_num", "fork"},
-		{"orphaned reduction", inTurn(ir.AcrossThreads), "dispatch_init_8 __kmpc_ordered dispatch_fini_8", "ticket"},
+		{"orphaned reduction", inTurn(ir.AcrossThreads), "ferry_ticket copyprivate_light sched_yield __kmpc_barrier", "dispatch"},
 		{"critical", &ir.Exclusive{Kind: ir.Critical}, "__kmpc_critical __kmpc_end_critical", ""},
 	} {
 		p := &ir.Proc{Body: list(&ir.Declare{Var: n}, &ir.Declare{Var: a}, test.stmt)}

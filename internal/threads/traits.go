@@ -12,7 +12,7 @@ type traits struct {
 	opaque bool
 	// callsGangs says that it calls a gang routine.
 	callsGangs bool
-	// spawns says that it calls something that may make tasks.
+	// spawns says that it calls something that may make tasks, or have a reduction.
 	spawns bool
 	// dispatches says that it asks libomp for iterations, which takes a team that libomp knows.
 	dispatches bool

@@ -41,6 +41,8 @@ extern int omp_get_ancestor_thread_num(int level) __attribute__((weak));
 // The number of levels, and in the upper half that of the active ones.
 __thread int32_t ferry_outer_levels;
 
+__thread int32_t *ferry_ticket, ferry_ticket_level;
+
 int32_t ferry_count_levels(void) { return omp_get_level ? omp_get_level() | omp_get_active_level() << 16 : 0; }
 int32_t ferry_omp_get_level(void) { return (ferry_count_levels() - ferry_outer_levels) & 0xffff; }
 int32_t ferry_omp_get_active_level(void) { return (ferry_count_levels() - ferry_outer_levels) >> 16; }

@@ -47,6 +47,16 @@ func Teams(at source.Span) ir.Expr { return global(at, "ferry_teams", ir.ThreadL
 // The runtime's ferry_count_levels gives a value for it.
 func OuterLevels(at source.Span) ir.Expr { return global(at, "ferry_outer_levels", ir.ThreadLocal) }
 
+// Ticket is the address of the word by which the threads of a parallel region take turns in the procedures that it calls.
+func Ticket(at source.Span) ir.Expr {
+	ticket := global(at, "ferry_ticket", ir.ThreadLocal)
+	ir.Root(ticket).Type = ir.Pointer
+	return ir.Ref(at, ir.Root(ticket))
+}
+
+// TicketLevel is libomp's level in that region. It is another in one that C has started.
+func TicketLevel(at source.Span) ir.Expr { return global(at, "ferry_ticket_level", ir.ThreadLocal) }
+
 // Owns reports whether v is one of this package's variables.
 func Owns(v *ir.Var) bool { return v.Storage == ir.Global && v.Is(ir.Synthetic) }
 

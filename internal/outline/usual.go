@@ -1,0 +1,79 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// longestUsual is the most elements in a column that gains much from a known length.
+const longestUsual = 32
+
+// UsualExtents guesses the first extent of arrays like x(3, n), from how a file allocates them and what it passes.
+// A loop over x(:, i) then gets a second version, in which that is a constant.
+func UsualExtents(unit *ir.Unit) map[*ir.Var]int64 {
+	g := guesses{}
+	type passing struct {
+		dummy  *ir.Var
+		actual ir.Expr
+	}
+	var passed []passing
+	// Callers in other files could make the guess wrong, and lose the version for unit stride with it.
+	hasMain := slices.ContainsFunc(unit.Procs, func(p *ir.Proc) bool { return p.Is(ir.Main) })
+	for _, p := range unit.Procs {
+		for s := range ir.All[*ir.Allocate](p.Body) {
+			if ref, ok := s.Object.(*ir.VarRef); ok && len(s.Bounds) > 1 && s.Bounds[0].Upper != nil {
+				if n, constant := ir.IntValue(ir.TripCount(cmp.Or(s.Bounds[0].Lower, ir.Expr(ir.I64(1))), s.Bounds[0].Upper, nil)); constant {
+					g.offer(ref.Var, n)
+				}
+			}
+		}
+		ir.EachExpr(p.Body, func(e *ir.Expr) {
+			ir.InspectExpr(*e, func(e ir.Expr) bool {
+				if call, ok := e.(*ir.Call); ok && (hasMain || call.Iface().Host != nil) {
+					for i, dummy := range call.Iface().Params {
+						if dummy != nil && dummy.Form == ir.AssumedShape && dummy.Rank() > 1 && call.Args[i] != nil {
+							passed = append(passed, passing{dummy, call.Args[i]})
+						}
+					}
+				}
+				return true
+			})
+		})
+	}
+	const deepestCall = 4
+	for depth := range deepestCall {
+		for _, p := range passed {
+			if n := g.of(p.actual); n != 0 || depth == deepestCall-1 {
+				g.offer(p.dummy, n)
+			}
+		}
+	}
+	return g
+}
+
+// guesses holds a length, or ir.Unknown once two have differed.
+type guesses map[*ir.Var]int64
+
+func (g guesses) offer(v *ir.Var, n int64) {
+	if before := g[v]; n < 1 || n > longestUsual || before != 0 && before != n {
+		n = ir.Unknown
+	}
+	g[v] = n
+}
+
+// of returns 0 if nothing is known yet.
+func (g guesses) of(array ir.Expr) int64 {
+	if section, ok := array.(*ir.Index); ok && ir.IsContiguousSection(section.Subs) && section.Rank() > 1 {
+		array = section.Base
+	}
+	ref, ok := array.(*ir.VarRef)
+	switch {
+	case !ok || ref.Rank() == 0:
+		return ir.Unknown
+	case ref.Var.Form == ir.Explicit:
+		return ref.Shape()[0]
+	}
+	return g[ref.Var]
+}
