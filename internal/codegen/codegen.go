@@ -28,6 +28,8 @@ type Options struct {
 	Threads bool
 	// VectorBits is the widest vector that the target passes in registers.
 	VectorBits int
+	// TargetAttributes name the processor in each function, unless they are empty.
+	TargetAttributes string
 	// VectorMath reports whether the vector math library has a symbol. It may be nil.
 	VectorMath func(symbol string) bool
 	// GPUUnit, if the file also has GPU code, tells it from the other files of a program.

@@ -55,6 +55,9 @@ func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs 
 		return
 	}
 	attrs += " nounwind uwtable"
+	if g.TargetAttributes != "" {
+		attrs += " " + g.TargetAttributes
+	}
 	if g.Optimize && g.VectorBits > 256 {
 		attrs += ` "prefer-vector-width"="` + strconv.Itoa(g.VectorBits) + `"`
 	}

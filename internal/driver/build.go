@@ -34,6 +34,12 @@ func (b *build) run() (err error) {
 			return err
 		}
 	}
+	if b.link.LTO && b.compile.Optimize && b.goal <= goalObject && len(b.sources()) > 0 {
+		if b.compile.TargetAttributes, err = b.llvm.TargetAttributes(b.target); err != nil {
+			return err
+		}
+		b.clangFlags = append(b.clangFlags, toolchain.LTOArgs...)
+	}
 	defer b.supplyMPI()()
 	b.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 	if b.goal <= goalAssembly {

@@ -129,6 +129,8 @@ var codeFlags = []flag{
 	{names: "-mtune= -mcpu=", form: joined, value: "CPU", set: func(c *config, v string) { c.target.Tune = v }},
 	{names: "-mprefer-vector-width=", form: joined, value: "BITS", parse: (*config).setVectorWidth},
 	{names: "-m", form: joined, value: "FEATURE", set: func(c *config, v string) { c.target.Features = append(c.target.Features, "-m"+v) }},
+	{names: "-flto", form: toggle, help: "Inline procedures across files when linking", field: func(c *config) *bool { return &c.link.LTO }},
+	{names: "-flto=", form: joined, value: "JOBS", set: func(c *config, _ string) { c.link.LTO = true }},
 	{names: "-ffast-math", form: toggle, help: "Regroup arithmetic, and assume no NaN or infinity", set: (*config).setFastMath},
 	{names: "-ffp-contract=", form: joined, value: "MODE", help: "Fuse multiply and add (fast), or do not (off)", parse: (*config).setContract},
 	{names: "-ffloat-store", form: toggle, field: func(c *config) *bool { return &c.compile.NoContract }},
@@ -179,7 +181,7 @@ var harmlessFlags = []flag{
 	{form: toggle, names: `-frecursive -fallow-argument-mismatch -fallow-invalid-boz -fdollar-ok
 		-frealloc-lhs -fstack-arrays -frepack-arrays -fprotect-parens -ffrontend-optimize -finline-arg-packing
 		-fexternal-blas -faggressive-function-elimination -fcheck-array-temporaries -fopenmp-simd
-		-fPIE -fpie -fplt -fcommon -flto -ffat-lto-objects -fuse-linker-plugin -fsemantic-interposition -fexceptions
+		-fPIE -fpie -fplt -fcommon -ffat-lto-objects -fuse-linker-plugin -fsemantic-interposition -fexceptions
 		-fomit-frame-pointer -fasynchronous-unwind-tables -funwind-tables -fstack-clash-protection -fstrict-aliasing
 		-funroll-loops -funroll-all-loops -fpeel-loops -funswitch-loops -fsplit-loops -fprefetch-loop-arrays -fivopts -fgcse
 		-finline -finline-functions -fexpensive-optimizations -faggressive-loop-optimizations -foptimize-sibling-calls
@@ -200,7 +202,7 @@ var harmlessFlags = []flag{
 		-fvar-tracking -fvar-tracking-assignments -fvariable-expansion-in-unroller -fvect-cost-model -fversion-loops-for-strides
 		-fweb -fwhole-file`},
 	{form: joined, names: `-ftree- -fno-tree- -floop- -fno-loop- -fipa- -fno-ipa- -falign-functions -falign-loops -falign-jumps
-		-fdiagnostics- -fno-diagnostics- -fmessage-length= -flto= -flto-partition= -fvect-cost-model= -fsimd-cost-model=
+		-fdiagnostics- -fno-diagnostics- -fmessage-length= -flto-partition= -fvect-cost-model= -fsimd-cost-model=
 		-finline-limit= -finline-matmul-limit= -fblas-matmul-limit= -fmax-stack-var-size= -fmax-array-constructor=
 		-fmax-identifier-length= -fstack-protector -fno-stack-protector -fcf-protection -fexcess-precision= -fuse-ld=
 		-fopenmp-version= -fopenacc-dim= -frandom-seed= --param= -fmacro-prefix-map= -save-temps=

@@ -67,7 +67,7 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 // overlap runs iterations together through inner loops whose trips wait for each other, or returns nil.
 func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
 	body, ok := inlined(*loop.body, j.proc)
-	if !ok || !slices.ContainsFunc(loopsIn(body), func(inner counted) bool { return inner.recurs(j.aliases) || inner.addsCostlyTerms(j.aliases) }) {
+	if !ok || !slices.ContainsFunc(loopsIn(body), func(inner counted) bool { return inner.recurs(j.aliases) || inner.addsCostlyTerms() }) {
 		return nil
 	}
 	body = unrolled(body, j.proc)

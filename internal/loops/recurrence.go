@@ -41,8 +41,8 @@ func (c counted) recurs(aliases *alias.Scope) bool {
 }
 
 // addsCostlyTerms reports whether an innermost loop has a sum that must keep its order, and whose terms would gain from vectors.
-func (c counted) addsCostlyTerms(aliases *alias.Scope) bool {
-	if !isWorthSeparating(c, aliases) {
+func (c counted) addsCostlyTerms() bool {
+	if !isWorthSeparating(c) {
 		return false
 	}
 	for s := range ir.All[*ir.Assign](*c.body) {
@@ -113,7 +113,7 @@ func (n *nest) waitingWidth(aliases *alias.Scope) (width int64) {
 		loop, ok := asCounted(r.loop)
 		switch {
 		case !ok || r.serial == 0:
-		case loop.addsCostlyTerms(aliases) && !n.gathers(r):
+		case loop.addsCostlyTerms() && !n.gathers(r):
 			width = cmp.Or(width, scatteredLanes)
 		case !loop.recurs(aliases):
 			// LLVM can vectorize this one as it is.

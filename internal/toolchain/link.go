@@ -20,6 +20,7 @@ type LinkMode struct {
 	NoPIE         bool
 	StaticRuntime bool // link libferry.a
 	Threads       bool // the lack of libomp is an error
+	LTO           bool // optimize across the objects that have bitcode
 }
 
 // LinkPlan is a linker command that lacks only the output and the user's inputs.
@@ -47,6 +48,9 @@ func (l *LLVM) PlanLink(home Home, mode LinkMode) (*LinkPlan, error) {
 		return nil, fmt.Errorf("cannot understand the link command of %s", l.Clang)
 	}
 	before := slices.Concat(words[1:output], words[output+2:mark])
+	if mode.LTO {
+		before = append(before, ltoLinkArgs()...)
+	}
 	libraries, err := l.libraries(home, mode, before)
 	if err != nil {
 		return nil, err
@@ -142,8 +146,14 @@ func (p *LinkPlan) Command(output string, dirs, inputs []string) []string {
 func Link(args []string, stdout, stderr io.Writer) error {
 	cmd := command(args[0], args[1:]...)
 	var messages strings.Builder
-	cmd.Stdout, cmd.Stderr = stdout, io.MultiWriter(stderr, &messages)
+	cmd.Stdout, cmd.Stderr = stdout, &messages
 	err := cmd.Run()
+	for line := range strings.Lines(messages.String()) {
+		// LLVM tells of advice that it could not follow, which was Ferry's and not the user's.
+		if !strings.Contains(line, ": loop not vectorized") {
+			_, _ = io.WriteString(stderr, line)
+		}
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		if strings.Contains(messages.String(), "undefined symbol: main\n") {
 			return fmt.Errorf("%w\n      help: no file has a main program; pass -c to compile without linking", ErrLink)
