@@ -101,8 +101,17 @@ func (p *pass) implicitItem(d *ir.Directive, u *use, used *usage, flags abi.MapF
 	if flags&mapBoth == mapBoth && !v.Is(ir.IsPointer) && (d.Mappers == nil || v.Type.Category != ir.Record) && (v.Intent() == ir.IntentIn || !used.mayChange(v)) {
 		flags &^= abi.MapFrom
 	}
-	p.log.Remark(d.At, "'%s' is mapped implicitly: %s", v.Name, describeMap(flags))
-	return mapItem(ir.Ref(d.At, v), flags|abi.MapImplicit)
+	var object ir.Expr = ir.Ref(d.At, v)
+	how := describeMap(flags)
+	if v.Form == ir.AssumedSize && flags&mapBoth != 0 {
+		if part := usedPart(d, u, used); part != nil {
+			object = part
+		} else {
+			how = "its size is not known, so it must be present"
+		}
+	}
+	p.log.Remark(d.At, "'%s' is mapped implicitly: %s", v.Name, how)
+	return mapItem(object, flags|abi.MapImplicit)
 }
 
 func describeMap(flags abi.MapFlags) string {

@@ -98,9 +98,15 @@ func translatePointer(original ir.Expr, r *renaming, before, inside *[]ir.Stmt) 
 	at, address := original.Span(), original.Type().Record.Fields[0]
 	target := ir.Load(ir.Int8, ir.Select(at, original, address))
 	pointer := ir.Ref(at, cellLike(ir.Spelling(original), target, ir.IsPointer))
-	*before = append(*before, declare(at, pointer.Var), transfer(at, pointer, target))
+	*before = append(append(*before, declare(at, pointer.Var)), when(at, existence(original), transfer(at, pointer, target))...)
 	private := ir.Temp(ir.Spelling(original), original.Type())
 	*inside = append(*inside, declare(at, private), ir.Set(at, ir.Select(at, ir.Ref(at, private), address), ir.Ask(ir.AddressOf, pointer)))
+	if exists := existence(original); exists != nil { // A pointer that leads nowhere passes for an absent argument.
+		private.Attrs |= ir.Target
+		perhaps := ir.Ref(at, cellLike(ir.Spelling(original), original, ir.IsPointer))
+		*inside = append(append(*inside, declare(at, perhaps.Var)), when(at, exists, transfer(at, perhaps, ir.Ref(at, private)))...)
+		private = perhaps.Var
+	}
 	r.add(original, private)
 	return pointer
 }

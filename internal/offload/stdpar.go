@@ -39,7 +39,7 @@ func (p *pass) mapComponents(data *ir.Data, used *usage) {
 	for _, u := range used.vars {
 		for _, a := range u.accesses {
 			flags := abi.MapTo | abi.MapImplicit
-			if a.how&writes != 0 && (u.v.Intent() != ir.IntentIn || len(components(a.designator)) > 0) {
+			if a.how&writes != 0 {
 				flags |= abi.MapFrom
 			}
 			p.mapPath(data, a, flags, used)
@@ -62,6 +62,9 @@ func (p *pass) mapPath(data *ir.Data, a access, flags abi.MapFlags, used *usage)
 			return
 		}
 		holder = ir.Select(c.At, record, c.Field)
+		if a.how == inquires && ir.Expr(c) == a.designator {
+			return // The record holds the descriptor.
+		}
 		if c.Field.IsIndirect() && c.Field.Type.Category != ir.Procedure {
 			addImplicit(data, holder, flags)
 		}
@@ -86,16 +89,9 @@ func (p *pass) mapBelow(data *ir.Data, holder, designator ir.Expr, rest []*ir.Co
 // fixedElement returns the same element of array as the region uses, or nil if the region chooses it.
 // The subscripts are kept in bounds, since the region may use the element only under a condition.
 func fixedElement(array ir.Expr, element *ir.Index, used *usage) ir.Expr {
-	varies := func(e ir.Expr) bool {
-		if v := wholeVar(e); v != nil {
-			return v.Storage != ir.Constant && (!isScalar(v) || v.Is(ir.Optional|ir.OnDevice) || slices.Contains(used.inside, v) || used.of[v].does(writes))
-		}
-		_, computes := e.(*ir.Operation)
-		return !computes && !ir.IsConstant(e)
-	}
 	var indices []ir.Expr
 	for dim, sub := range element.Subs {
-		if sub.Index == nil || sub.Index.Rank() > 0 || ir.Contains(sub.Index, varies) {
+		if sub.Index == nil || sub.Index.Rank() > 0 || !used.isFixed(sub.Index) {
 			return nil
 		}
 		index := ir.As(ir.Int64, sub.Index)
@@ -115,5 +111,3 @@ func addImplicit(data *ir.Data, object ir.Expr, flags abi.MapFlags) {
 	}
 	data.Items[i].Flags |= flags
 }
-
-func isAssumedSize(e ir.Expr) bool { return wholeVar(e) != nil && wholeVar(e).Form == ir.AssumedSize }
