@@ -162,8 +162,8 @@ func (c *compilation) lowerOptions() lower.Options {
 	unwatched := !o.CheckOffload
 	return lower.Options{
 		Optimize: o.Optimize, Aggressive: o.Aggressive && unwatched, ReusesStorage: o.Optimize && unwatched,
-		ResultsInPlace: o.Optimize && unwatched || o.Syntax.OpenACC || o.Syntax.OpenMP || o.Stdpar,
-		CheckBounds:    o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
+		ResultsInPlace: o.Optimize && unwatched || o.Syntax.OpenACC || o.Syntax.OpenMP || o.Stdpar, ResultsInDummies: o.Syntax.OpenACC,
+		CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
 	}
 }
 

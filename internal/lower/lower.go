@@ -22,9 +22,11 @@ type Options struct {
 	ReusesStorage bool // storage may be resized with realloc, or stack lent for a function's result
 	// ResultsInPlace has a function work in the variable that is to get its result. Its kernels then find that present.
 	ResultsInPlace bool
-	CheckBounds    bool
-	CheckPointers  bool
-	VectorBits     int // of the widest vector registers
+	// ResultsInDummies extends that to dummies of any intent, as the OpenACC programs written for nvfortran need.
+	ResultsInDummies bool
+	CheckBounds      bool
+	CheckPointers    bool
+	VectorBits       int // of the widest vector registers
 }
 
 // lowerer rewrites one procedure at a time.

@@ -113,7 +113,7 @@ func (l *lowerer) isHiddenFrom(to ir.Expr, call *ir.Call) bool {
 		return false
 	}
 	// Programs do pass a module's variable to a procedure whose callees read it, though they may not.
-	if root.Storage != ir.Local && root.Intent() != ir.IntentOut {
+	if root.Storage != ir.Local && root.Intent() != ir.IntentOut && (!l.ResultsInDummies || root.Storage != ir.Dummy) {
 		return false
 	}
 	return !ir.Contains(call, func(e ir.Expr) bool {

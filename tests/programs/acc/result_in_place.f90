@@ -17,7 +17,7 @@ contains
   end function
   subroutine refill(n, a)
     integer, intent(in) :: n
-    integer, intent(out) :: a(n)
+    integer, intent(inout) :: a(n)
     a = ramp(n, 100)
   end subroutine
   integer function total(n, a)

@@ -29,6 +29,11 @@ contains
   integer function by_choice()
     by_choice = 4
   end function
+  integer function twice(k)
+    !$omp declare simd linear(k)
+    integer, intent(in) :: k
+    twice = 2*k
+  end function
   subroutine place(x)
     logical, intent(out) :: x
     !$omp declare variant(away) match(device={kind(nohost)})
@@ -42,13 +47,13 @@ end module
 
 program variants
   use omp_lib
-  use versions, only: which, early, fancy, place
+  use versions, only: which, early, fancy, place, twice
   implicit none
   !$omp assumes no_openmp_routines
   integer :: i, n, got(2), size
   logical :: at_home, initial
 
-  if (which() /= 0 .or. early() /= 1) error stop 1
+  if (which() /= 0 .or. early() /= 1 .or. twice(2) /= 4) error stop 1
   !$omp parallel do
   do i = 1, 2
     got(i) = which()
