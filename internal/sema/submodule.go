@@ -60,6 +60,20 @@ func (c *checker) separateInterface(u *unit) *ir.Proc {
 	return nil
 }
 
+// omitsPrefix reports whether u, in a submodule, has the name of an ancestor's separate procedure but no MODULE prefix.
+// In the standard it only hides that one. gfortran gives the two one link name, so programs define the procedure this way.
+func (c *checker) omitsPrefix(u *unit) bool {
+	if u.host == nil || u.host.node.Kind != ast.SubmoduleUnit || u.isInterface || u.isSeparate() || c.log.Std().Strict() {
+		return false
+	}
+	sym := c.lookupIn(u.host.scope.parent, u.node.Name)
+	if sym == nil || !sym.Separate {
+		return false
+	}
+	c.warnOfExtension(u.node.Name.Span(), "this lacks the MODULE prefix, but is taken to define the separate procedure of its name")
+	return true
+}
+
 // adoptInterface gives MODULE PROCEDURE the dummies and result of its interface.
 func (c *checker) adoptInterface(u *unit) bool {
 	iface := c.separateInterface(u)

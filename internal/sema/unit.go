@@ -18,6 +18,8 @@ type unit struct {
 	proc        *ir.Proc // nil for a module, a submodule or a block data
 	module      string   // the module that it is or lies in, if any
 	isInterface bool
+	// omitsPrefix says that it is taken for a separate module procedure, though it lacks MODULE.
+	omitsPrefix bool
 
 	implicit   implicitRules
 	gathered   bool
@@ -52,7 +54,9 @@ func (u *unit) isModule() bool {
 func (u *unit) isProcedure() bool { return u.proc != nil && u.node.Kind != ast.ProgramUnit }
 func (u *unit) isPure() bool      { return u.proc != nil && u.proc.Is(ir.Pure) }
 
-func (u *unit) hasPrefix(kind ast.AttrKind) bool { return ast.FindAttr(u.node.Prefixes, kind) != nil }
+func (u *unit) hasPrefix(kind ast.AttrKind) bool {
+	return ast.FindAttr(u.node.Prefixes, kind) != nil || kind == ast.AttrModule && u.omitsPrefix
+}
 
 // isSeparate reports whether u is a separate module procedure or its interface.
 func (u *unit) isSeparate() bool {
@@ -104,6 +108,7 @@ func (c *checker) newUnit(node *ast.Unit, host *unit, isInterface bool) *unit {
 	case ast.ProgramUnit:
 		u.proc = &ir.Proc{Name: u.name(), LinkName: u.linkName(""), At: node.Span(), Attrs: ir.Main}
 	case ast.SubroutineUnit, ast.FunctionUnit:
+		u.omitsPrefix = c.omitsPrefix(u)
 		u.proc = c.announce(u, node.Name, node.Params, node.Result, node.Bind)
 		c.announceEntries(u)
 	case ast.BlockDataUnit, ast.ModuleProcedureUnit:
