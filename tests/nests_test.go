@@ -155,7 +155,7 @@ func (w nestWriter) sweep() string {
 		x := w.near(w.pick("g", "h"))
 		statement := w.pick("t = "+x+"\nh(i, j) = t/2", "s = s + "+x, "if ("+x+" > 2) s = s - "+x+" + 1", "t = max(t, "+x+")", "t = t/2 + "+x,
 			w.near("h")+" = "+x+"/4", "if ("+x+" > 3) t = "+x, "v(3) = v(3) + sqrt(abs("+x+"))/3", "v(1:3) = v(1:3) + q(1:3)/(1 + abs("+x+"))", "k = i + j",
-			"g(i, 2) = "+x, "if ("+x+" > 4) cycle")
+			"g(i, 2) = "+x, "k = mod(i*j, 5)\nif ("+x+" > 1) d(k, 1) = d(k, 1) + i - anint(exp(h(0, 0))/1d9 + "+x+")", "if ("+x+" > 4) cycle")
 		body = w.pick(body+statement+"\n", statement+"\n"+body)
 	}
 	limits := func() string { return w.pick("1, 2*n", "1, 2*n", "2*n, 1, -1", "3, 31") }

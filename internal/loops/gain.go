@@ -65,10 +65,13 @@ func (n *nest) gathers(r *run) (found bool) {
 		switch e := e.(type) {
 		case *ir.Call:
 			found = true
+		case *ir.Query:
+			return false
 		case *ir.Index:
 			for d, sub := range e.Subs {
-				adjacent := d == 0 && ir.Parent(e.Base) == nil && n.followsIndex(sub.Index)
-				found = found || !adjacent && !n.dependsOnlyOnCounters(sub.Index)
+				subscript := n.spelledOut(sub.Index)
+				adjacent := d == 0 && ir.Parent(e.Base) == nil && n.followsIndex(subscript)
+				found = found || !adjacent && !n.dependsOnlyOnCounters(subscript)
 			}
 		default:
 		}

@@ -70,14 +70,17 @@ func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
 	if !ok || !slices.ContainsFunc(loopsIn(body), func(inner counted) bool { return inner.recurs(j.aliases) || inner.addsCostlyTerms() }) {
 		return nil
 	}
-	body = unrolled(body, j.proc)
+	isDead := j.mentions.deadAfter(s)
+	if body, ok = asScalars(unrolled(body, j.proc), isDead); !ok {
+		return nil
+	}
 	hoistElements(&body, loop.Var, j.aliases)
 	n := newNest(loop.Var, body)
 	n.inOrder = !*loop.independent
 	if n.failed {
 		return nil
 	}
-	n.isDead = j.mentions.deadAfter(s)
+	n.isDead = isDead
 	width := n.waitingWidth(j.aliases)
 	if width == 0 || !n.chooseExpansions(j.aliases) || n.inOrder && !n.mayInterleave(j.aliases, false) {
 		return nil

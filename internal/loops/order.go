@@ -38,6 +38,7 @@ func (n *nest) mayInterleave(aliases *alias.Scope, ordered bool) bool {
 		switch {
 		case v == n.index || v == n.going || n.declared[v] != nil || slices.ContainsFunc(n.runs, func(r *run) bool { return n.isIndexOrInner(v, r) }):
 		case v.Rank() > 0:
+			own = n.contested(own, aliases)
 			ok = ok && (n.keepsLanesApart(own) || ordered && n.keepsTripsApart(own))
 		default:
 			ok = ok && v.Type.IsValue() && (n.staysInOrder(v, own) || !slices.Contains(exposed, v) && n.leavesLastValue(v))
@@ -76,7 +77,7 @@ func (n *nest) uses() (uses []use, ok bool) {
 	visit = func(e ir.Expr) ir.Expr {
 		switch e := e.(type) {
 		case *ir.Query:
-			ok = ok && (e.What == ir.ExtentOf || e.What == ir.LowerOf)
+			ok = ok && (e.What == ir.ExtentOf || e.What == ir.LowerOf || e.What == ir.HasData)
 			inside(e.Object)
 		case *ir.Operation:
 			ir.MapOperands(e, visit)
@@ -109,12 +110,34 @@ func (n *nest) uses() (uses []use, ok bool) {
 	return uses, ok
 }
 
-func isVariableOrElement(e ir.Expr) bool {
-	if element, ok := e.(*ir.Index); ok {
-		e = element.Base
+// contested leaves out the uses of components that the body never sets.
+func (n *nest) contested(uses []use, aliases *alias.Scope) []use {
+	var set []ir.Expr
+	for s := range ir.All[*ir.Assign](n.body) {
+		if ir.Root(s.To) == ir.Root(uses[0].expr) && !slices.ContainsFunc(set, func(e ir.Expr) bool { return ir.SameExpr(e, wholeOf(s.To)) }) {
+			set = append(set, wholeOf(s.To))
+		}
 	}
+	return slices.DeleteFunc(uses, func(u use) bool {
+		_, part := u.expr.(*ir.Component)
+		return part && elementOf(u.expr) != nil && !slices.ContainsFunc(set, func(e ir.Expr) bool { return aliases.MayOverlap(e, wholeOf(u.expr)) })
+	})
+}
+
+// elementOf returns the element of a variable that e is, or is a plain component of; or nil.
+func elementOf(e ir.Expr) *ir.Index {
+	if part, ok := e.(*ir.Component); ok && !part.Field.IsIndirect() {
+		e = part.Base
+	}
+	if element, ok := e.(*ir.Index); ok && ir.Parent(element.Base) == nil && ir.Named(element.Base) != nil {
+		return element
+	}
+	return nil
+}
+
+func isVariableOrElement(e ir.Expr) bool {
 	_, whole := e.(*ir.VarRef)
-	return whole
+	return whole || elementOf(e) != nil
 }
 
 // keepsLanesApart reports whether no two lanes use one element of an array.
@@ -136,7 +159,7 @@ func (n *nest) keepsTripsApart(uses []use) bool {
 // shareSubscript reports whether all the elements have one subscript in common that is different for each value of index.
 func (n *nest) shareSubscript(uses []use, index *ir.Var) bool {
 	subscript := func(u use, d int) ir.Expr {
-		if element, ok := u.expr.(*ir.Index); ok && isVariableOrElement(element) {
+		if element := elementOf(u.expr); element != nil {
 			return n.spelledOut(element.Subs[d].Index)
 		}
 		return nil

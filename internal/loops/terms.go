@@ -14,7 +14,7 @@ const (
 	termLanes = 32
 	// costlyTerm is the arithmetic in a trip that outweighs waiting for a sum.
 	costlyTerm = 5
-	mostTerms  = 8
+	mostTerms  = 12
 )
 
 // separateTerms lets LLVM vectorize the costly part of s = s + f(x), whose order must be kept. The
@@ -39,32 +39,6 @@ func separateTerms(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 	})
 }
 
-// unrolled spells out the array statements on vectors in space, so that each element is a sum of its own.
-func unrolled(body []ir.Stmt, p *ir.Proc) []ir.Stmt {
-	const mostTrips = 4
-	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
-		loop, ok := s.(*ir.Loop)
-		if !ok || len(loop.Ranges) > 1 || loop.Ranges[0].Step != nil {
-			return s
-		}
-		r, block := loop.Ranges[0], &ir.Block{Where: loop.Where}
-		first, _ := ir.IntValue(r.From)
-		trips, constant := ir.IntValue(ir.TripCount(r.From, r.To, nil))
-		if !constant || trips > mostTrips || !ir.IsConstant(r.From) {
-			return s
-		}
-		for k := range trips {
-			c := newCopier(&progress{caller: p}, loop.Body, 0)
-			c.actual[r.Var] = ir.Int(r.Var.Type, first+k)
-			if block.Body = append(block.Body, &ir.Block{Where: loop.Where, Body: c.list(loop.Body)}); c.failed {
-				return s
-			}
-		}
-		return block
-	})
-	return body
-}
-
 func isWorthSeparating(loop counted) bool {
 	body := *loop.body
 	if len(loopsIn(body)) > 0 || !isStraightforward(body) || !isPlain(loop.Var) {
@@ -87,12 +61,17 @@ func isWorthSeparating(loop counted) bool {
 // withTermsApart returns a nest of two runs, or nil if the loop carries something else from trip to trip.
 func withTermsApart(index *ir.Var, body []ir.Stmt, shared map[*ir.Var]bool, aliases *alias.Scope) *nest {
 	n := &nest{variation: variationOf(index, body), declared: map[*ir.Var]*[]ir.Stmt{}, keepsOrder: true}
-	start, adds := extractTerms(body, sumsOf(n.variation, body, shared, aliases), func(t ir.Type) ir.Expr {
+	newPlace := func(t ir.Type) ir.Expr {
 		term := ir.Temp("term", t)
 		n.wide, n.declared[term] = append(n.wide, term), &n.body
 		n.body = append(n.body, &ir.Declare{Where: ir.At(index.At), Var: term})
 		return ir.Ref(index.At, term)
-	})
+	}
+	start, adds := extractTerms(body, sumsOf(n.variation, body, shared, aliases), newPlace)
+	if hasSlowMath(body, deepestCall) {
+		first, tallies := extractTallies(n.variation, body, aliases, newPlace)
+		start, adds = append(start, first...), append(adds, tallies...)
+	}
 	carries := slices.ContainsFunc(exposedIn(body), func(v *ir.Var) bool {
 		return n.changes[v] > 0 && v.Rank() == 0 && (v.Type.Category == ir.Real || v.Type.Category == ir.Complex) && !v.Is(ir.Accumulator)
 	})
@@ -161,6 +140,11 @@ func isAddend(e ir.Expr, trips variation) bool {
 		}
 		e = element.Base
 	}
+	return isOwnStorage(e)
+}
+
+// isOwnStorage reports whether e is a variable to which no pointer or equivalence leads.
+func isOwnStorage(e ir.Expr) bool {
 	ref, ok := e.(*ir.VarRef)
 	return ok && ref.Var.Storage != ir.InArea && ref.Var.Storage != ir.Associated && !ref.Var.Is(ir.IsPointer|ir.Target|ir.Volatile|ir.Asynchronous)
 }
@@ -174,16 +158,6 @@ func (t total) isSafeToTouch(body []ir.Stmt, shared map[*ir.Var]bool) (safe bool
 	})
 	v := ir.Root(t.variable)
 	return safe && !mayLeave(body) || v.Storage == ir.Local && !shared[v] && !v.Is(ir.Shared) && !v.IsIndirect() && isWithinBounds(t.variable)
-}
-
-// isWithinBounds accepts a scalar, or an element of a vector whose subscript and bounds are constants.
-func isWithinBounds(e ir.Expr) bool {
-	element, ok := e.(*ir.Index)
-	if !ok {
-		return true
-	}
-	position, known := distanceBetween(element.Subs[0].Index, ir.LowerBound(element.Base, 0))
-	return known && len(element.Subs) == 1 && position >= 0 && position < element.Base.Shape()[0]
 }
 
 // termsOf returns what e adds to sum, in order.
