@@ -87,9 +87,15 @@ func (t *loopTest) obstacle(asserted bool) string {
 	if reason := t.settleScalars(asserted); reason != "" || asserted {
 		return reason
 	}
+	scope := t.scope()
+	for _, c := range t.clauses {
+		if t.hasOtherName(scope, c.Args[0]) {
+			return fmt.Sprintf("'%s' may be reached by another name", ir.Spelling(c.Args[0]))
+		}
+	}
 	switch {
 	case !concurrent:
-		return t.arrayObstacle()
+		return t.arrayObstacle(scope)
 	case !loop.Independent:
 		return "its iterations may use an outer array as scratch space"
 	}
@@ -163,8 +169,8 @@ func (t *loopTest) varies(e ir.Expr) bool {
 	})
 }
 
-func (t *loopTest) arrayObstacle() string {
-	var scope alias.Scope
+func (t *loopTest) scope() *alias.Scope {
+	scope := new(alias.Scope)
 	for v, selector := range t.selectors {
 		scope.Bind(v, selector)
 	}
@@ -173,21 +179,28 @@ func (t *loopTest) arrayObstacle() string {
 			scope.Vary(v)
 		}
 	}
-	for _, c := range t.clauses {
-		if t.calleeMayRead(&scope, c.Args[0]) || ir.Root(c.Args[0]).Is(ir.Target) {
-			return fmt.Sprintf("'%s' may be reached by another name", ir.Spelling(c.Args[0]))
-		}
-	}
+	return scope
+}
+
+// hasOtherName reports whether the loop may use a scalar in a way that a private copy would not stand in for.
+func (t *loopTest) hasOtherName(scope *alias.Scope, scalar ir.Expr) bool {
+	v := ir.Root(scalar)
+	return t.calleeMayRead(scope, scalar) || !v.Is(ir.IsPointer) && slices.ContainsFunc(t.used.vars, func(u *use) bool {
+		return u.v != v && slices.ContainsFunc(u.accesses, func(a access) bool { return scope.MayOverlap(scalar, a.designator) })
+	})
+}
+
+func (t *loopTest) arrayObstacle(scope *alias.Scope) string {
 	subscripts := t.newSubscriptTest(t.loop.(*ir.Do))
 	for _, u := range t.arrays {
 		for _, w := range u.accesses {
 			if w.how&writes == 0 {
 				continue
 			}
-			if t.calleeMayRead(&scope, w.designator) {
+			if t.calleeMayRead(scope, w.designator) {
 				return fmt.Sprintf("a procedure that it calls may read '%s'", u.v.Name)
 			}
-			if other := subscripts.conflict(&scope, w); other != nil {
+			if other := subscripts.conflict(scope, w); other != nil {
 				return dependence(ir.Spelling(w.designator), ir.Spelling(other))
 			}
 		}
