@@ -59,9 +59,25 @@ func (c *checker) directiveConstruct(d *ast.Directive) {
 	if c.log.ErrorCount() == errorsBefore && d.Def.Association == directive.Loop {
 		c.checkGovernedLoop(d)
 	}
+	inheritDeviceAddresses(out)
 	c.aimPointeesBefore(out)
 	c.privatizePointees(out)
 	c.emit(out)
+}
+
+// inheritDeviceAddresses keeps the target constructs inside d from mapping the arrays that d has given device addresses.
+func inheritDeviceAddresses(d *ir.Directive) {
+	for _, item := range d.Items(directive.OMPUseDeviceAddr, directive.OMPUseDevicePtr) {
+		array, whole := item.(*ir.VarRef)
+		if !whole || item.Rank() == 0 {
+			continue
+		}
+		for inner := range ir.All[*ir.Directive](d.Body) {
+			if inner.Def.Has(directive.LeafOMPTarget) && !inClause(inner, array.Var) {
+				inner.Clauses = append(inner.Clauses, &ir.Clause{Where: inner.Where, Kind: directive.OMPHasDeviceAddr, Args: []ir.Expr{item}})
+			}
+		}
+	}
 }
 
 func (c *checker) checkGovernedLoop(d *ast.Directive) {
