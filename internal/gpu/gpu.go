@@ -19,6 +19,7 @@ import (
 	"ferry/internal/lower"
 	"ferry/internal/offload"
 	"ferry/internal/outline"
+	"ferry/internal/source"
 )
 
 // Options are those of the passes that the GPU's copy goes through.
@@ -44,9 +45,8 @@ type unit struct {
 	bySymbol   map[string]*node
 	jointForms []*ir.Proc
 	// hostBound has the procedures that only the host can run, each with the reason.
-	hostBound map[*ir.Proc]fault
-	// inPlace has the variables that some clause says are in a device's memory already.
-	inPlace       map[*ir.Var]bool
+	hostBound     map[*ir.Proc]fault
+	inPlace       map[source.Span][]*ir.Var // see deviceAddressed
 	wrapsIntegers bool
 	writesUnits   bool
 	// changedSaved has the saved variables that do not keep their initial values.

@@ -62,19 +62,40 @@ type buffer struct {
 	offset int64
 }
 
-// deviceAddressed returns the variables that a clause says are in a device's memory already.
-func deviceAddressed(u *ir.Unit) map[*ir.Var]bool {
-	found := map[*ir.Var]bool{}
-	for _, p := range u.Procs {
-		for d := range ir.All[*ir.Directive](p.Body) {
-			for c, item := range d.Items(directive.ACCDeviceptr, directive.ACCUseDevice, directive.OMPHasDeviceAddr, directive.OMPIsDevicePtr) {
-				// A c_ptr holds the device's address, and is the host's variable.
-				isCPointer := c.Kind == directive.OMPIsDevicePtr && item.Rank() == 0 && item.Type().Category == ir.Record
-				found[ir.Root(item)] = !isCPointer
+var addressClauses = []directive.ClauseKind{
+	directive.ACCDeviceptr, directive.ACCUseDevice, directive.OMPHasDeviceAddr, directive.OMPIsDevicePtr, directive.OMPUseDeviceAddr,
+}
+
+// deviceAddressed gives, by the place of each directive, the variables that it or one around it says are in a device's memory already.
+func deviceAddressed(u *ir.Unit) map[source.Span][]*ir.Var {
+	found := map[source.Span][]*ir.Var{}
+	var walk func(list []ir.Stmt, around []*ir.Var)
+	walk = func(list []ir.Stmt, around []*ir.Var) {
+		for _, s := range list {
+			inside := around
+			if d, ok := s.(*ir.Directive); ok {
+				inside = slices.Concat(around, addressedBy(d))
+				if found[d.At] = inside; d.Def.Association == directive.Declarative {
+					around = inside
+				}
 			}
+			ir.Parts(s, ir.Visitor{List: func(inner *[]ir.Stmt) { walk(*inner, inside) }})
 		}
 	}
+	for _, p := range u.Procs {
+		walk(p.Body, nil)
+	}
 	return found
+}
+
+func addressedBy(d *ir.Directive) (vars []*ir.Var) {
+	for c, item := range d.Items(addressClauses...) {
+		// A c_ptr holds the device's address, and is the host's variable.
+		if c.Kind != directive.OMPIsDevicePtr || item.Rank() > 0 || item.Type().Category != ir.Record {
+			vars = append(vars, ir.Root(item))
+		}
+	}
+	return vars
 }
 
 // eachConstruct shows visit the place of each compute construct of list, with the ASSOCIATE constructs around it.
@@ -217,7 +238,7 @@ func (r *region) chooseParams(n *node) {
 			return
 		}
 		p := param{KernelParam: ir.KernelParam{Var: v}}
-		if !r.bound[v] && !r.inPlace[v] && v.Type.Category != ir.Procedure {
+		if !r.bound[v] && !slices.Contains(r.inPlace[r.body.At], v) && v.Type.Category != ir.Procedure {
 			p.Inline = isSmall(v)
 			p.copied = !p.Inline && (effects[v]&(reads|writes) != 0 || effects[v]&locates != 0 && !v.Is(ir.IsPointer))
 		}
