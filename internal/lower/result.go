@@ -99,6 +99,13 @@ func (l *lowerer) assignResult(to, from ir.Expr) bool {
 	l.when(fits, func() {
 		l.when(l.isAllocatedAnew(result), func() { l.store(pinned, value.extents, value, nil) }, nil)
 	}, func() {
+		if !l.ReusesStorage { // The checker must see the old storage freed.
+			kept := l.saved(value)
+			l.release(pinned, withFinals)
+			l.allocate(&ir.Allocate{Object: pinned, Bounds: fromOne(kept.extents)})
+			l.store(pinned, kept.extents, kept, nil)
+			return
+		}
 		l.when(l.isAllocatedAnew(result), func() { l.release(pinned, withFinals) }, nil)
 		l.point(pinned, result)
 		l.nullify(ir.Ref(l.at, ir.Root(result)))
