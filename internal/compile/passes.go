@@ -80,7 +80,11 @@ var passes = []pass{
 	}},
 	{name: "loops", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.Optimize {
-			loops.Run(p, loops.Options{Aggressive: c.opts.Aggressive, VectorBits: c.opts.VectorBits, WrapIntegers: c.opts.WrapIntegers, FastMath: c.opts.FastMath}, c.log)
+			o := c.opts
+			loops.Run(p, loops.Options{
+				Aggressive: o.Aggressive, VectorBits: o.VectorBits, WrapIntegers: o.WrapIntegers, FastMath: o.FastMath,
+				Offloads: c.mayOffload(),
+			}, c.log)
 		}
 	}},
 	{name: "guess", leaves: ir.LoopLevel, unit: func(c *compilation) {
@@ -89,6 +93,10 @@ var passes = []pass{
 		}
 	}},
 	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize, c.usual) }},
+}
+
+func (c *compilation) mayOffload() bool {
+	return c.opts.Syntax.OpenACC || c.opts.Syntax.OpenMP || c.opts.Stdpar
 }
 
 func withOpenACC(run func(*ir.Proc)) func(*compilation, *ir.Proc) {
@@ -162,7 +170,7 @@ func (c *compilation) lowerOptions() lower.Options {
 	unwatched := !o.CheckOffload
 	return lower.Options{
 		Optimize: o.Optimize, Aggressive: o.Aggressive && unwatched, ReusesStorage: o.Optimize && unwatched,
-		ResultsInPlace: o.Optimize && unwatched || o.Syntax.OpenACC || o.Syntax.OpenMP || o.Stdpar, ResultsInDummies: o.Syntax.OpenACC,
+		ResultsInPlace: o.Optimize && unwatched || c.mayOffload(), ResultsInDummies: o.Syntax.OpenACC,
 		CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
 	}
 }

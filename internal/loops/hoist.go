@@ -12,17 +12,19 @@ const mostHoisted = 12
 
 // hoistElements reads before each inner loop the elements like x(1, i) that it never changes, and which lanes
 // over i would have to gather in every trip. The loop may not read them at all, so a subscript out of range reads nothing.
-func hoistElements(list *[]ir.Stmt, index *ir.Var, aliases *alias.Scope) {
+// It reports whether it has found any.
+func hoistElements(list *[]ir.Stmt, index *ir.Var, aliases *alias.Scope) (found bool) {
 	var rewritten []ir.Stmt
 	for _, s := range *list {
 		if loop, ok := asCounted(s); ok && len(loopsIn(*loop.body)) == 0 && isStraightforward(*loop.body) {
 			rewritten = append(rewritten, hoistFrom(s, *loop.body, index, aliases)...)
 		} else if block, ok := s.(*ir.Block); ok {
-			hoistElements(&block.Body, index, aliases)
+			found = hoistElements(&block.Body, index, aliases) || found
 		}
 		rewritten = append(rewritten, s)
 	}
-	*list = rewritten
+	found, *list = found || len(rewritten) > len(*list), rewritten
+	return found
 }
 
 func hoistFrom(loop ir.Stmt, body []ir.Stmt, index *ir.Var, aliases *alias.Scope) (before []ir.Stmt) {
@@ -83,7 +85,9 @@ func (v variation) existence(e ir.Expr, index *ir.Var) ir.Expr {
 		return nil
 	}
 	array := ir.Named(element.Base)
-	if array.Form == ir.AssumedSize || array.Is(ir.IsPointer|ir.Optional|ir.Volatile|ir.Asynchronous) {
+	// Old programs write a last extent of 1 for an assumed size.
+	open := array.Form == ir.AssumedSize || element.Base.Shape()[len(element.Subs)-1] == 1
+	if open || array.Is(ir.IsPointer|ir.Optional|ir.Volatile|ir.Asynchronous) {
 		return nil
 	}
 	var exists ir.Expr = ir.Truth(true)

@@ -7,6 +7,7 @@ import (
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
+	"ferry/internal/threads/state"
 )
 
 const (
@@ -24,6 +25,7 @@ type jammer struct {
 	log      *diag.Log
 	aliases  *alias.Scope
 	mentions *mentionCounts
+	offloads bool // see Options
 }
 
 func (j *jammer) list(list *[]ir.Stmt) {
@@ -74,9 +76,9 @@ func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
 	if body, ok = asScalars(unrolled(body, j.proc), isDead); !ok {
 		return nil
 	}
-	hoistElements(&body, loop.Var, j.aliases)
+	readsAhead := hoistElements(&body, loop.Var, j.aliases)
 	n := newNest(loop.Var, body)
-	n.inOrder = !*loop.independent
+	n.inOrder, n.needsWholeArrays = !*loop.independent, readsAhead && j.offloads
 	if n.failed {
 		return nil
 	}
@@ -99,7 +101,10 @@ func (j *jammer) nestOf(loop counted, jamInner bool) *nest {
 		return nil
 	}
 	if jamInner {
-		j.list(&body)
+		// The procedure's counts say nothing of a copy in which calls are spelled out.
+		inner := *j
+		inner.mentions = &mentionCounts{proc: j.proc, total: map[*ir.Var]int{}}
+		inner.list(&body)
 	}
 	n := newNest(loop.Var, body)
 	n.inOrder = true
@@ -197,7 +202,12 @@ func (n *nest) buildTurned(s ir.Stmt, loop counted, width int64) ir.Stmt {
 // movableTrips counts those that may go before the loop: none if what is left of it would have to start past the largest index.
 func (b *builder) movableTrips() ir.Expr {
 	largest := ir.Int(b.index.Type, math.MaxInt64>>(64-8*int(b.index.Type.Kind)))
-	return ir.Pick(ir.Binary(ir.Less, b.to, largest), b.trips(), ir.I64(0))
+	movable := ir.Binary(ir.Less, b.to, largest)
+	if b.needsWholeArrays {
+		// A device with its own memory may have only a section.
+		movable = ir.Binary(ir.And, movable, ir.Negate(state.SeparateMemory(b.At)))
+	}
+	return ir.Pick(movable, b.trips(), ir.I64(0))
 }
 
 // before puts statements that do some first iterations of a loop in front of it, and has it do the rest.

@@ -17,6 +17,8 @@ type Options struct {
 	Aggressive             bool
 	VectorBits             int
 	WrapIntegers, FastMath bool
+	// Offloads says that the code may run on a simulated device.
+	Offloads bool
 }
 
 // Run rewrites the loops of p that gain.
@@ -33,7 +35,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	}
 	widenLoops(p, aliases, log)
 	if opts.Aggressive {
-		(&jammer{p, log, aliases, &mentionCounts{proc: p}}).list(&p.Body)
+		(&jammer{p, log, aliases, &mentionCounts{proc: p}, opts.Offloads}).list(&p.Body)
 		sweepInFronts(p, aliases, log)
 		if !opts.FastMath {
 			separateTerms(p, aliases, log)

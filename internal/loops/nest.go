@@ -13,6 +13,8 @@ type nest struct {
 	inOrder bool
 	// keepsOrder says that the lanes of a run may depend on each other.
 	keepsOrder bool
+	// needsWholeArrays says that the body reads elements which the program may not.
+	needsWholeArrays bool
 	// isDead, if not nil, tells the outer variables whose last values do not matter.
 	isDead func(*ir.Var) bool
 	// going, if not nil, is the one condition that all lanes share in the loops of maskLoops.

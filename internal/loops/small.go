@@ -17,6 +17,11 @@ func asScalars(body []ir.Stmt, isDead func(*ir.Var) bool) (rewritten []ir.Stmt, 
 		if v, _ := smallElement(e); v != nil {
 			parts[v]++
 		}
+		for _, first := range sequencesIn(e) {
+			if v, _ := smallElement(first); v != nil {
+				parts[v]--
+			}
+		}
 		return true
 	})
 	scalars := map[*ir.Var]*[mostSpelled]*ir.Var{}
@@ -39,6 +44,22 @@ func asScalars(body []ir.Stmt, isDead func(*ir.Var) bool) (rewritten []ir.Stmt, 
 	}
 	ir.EachExpr(body, func(e *ir.Expr) { *e = rewrite(*e) })
 	return append(rewritten, body...), !slices.ContainsFunc(exposedIn(body), func(v *ir.Var) bool { return slices.Contains(made, v) })
+}
+
+// sequencesIn returns the operands of e in which an element may stand for the rest of its array.
+func sequencesIn(e ir.Expr) (firsts []ir.Expr) {
+	switch e := e.(type) {
+	case *ir.Query:
+		firsts = append(firsts, e.Object)
+	case *ir.Call:
+		for i, arg := range e.Args {
+			if params := e.Iface().Params; i >= len(params) || params[i] == nil || params[i].Rank() > 0 {
+				firsts = append(firsts, arg)
+			}
+		}
+	default:
+	}
+	return firsts
 }
 
 // smallElement returns the vector of which e is an element at a constant position, or nil.
