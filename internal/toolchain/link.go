@@ -47,7 +47,8 @@ func (l *LLVM) PlanLink(home Home, mode LinkMode) (*LinkPlan, error) {
 	if output < 1 || mark < output+2 {
 		return nil, fmt.Errorf("cannot understand the link command of %s", l.Clang)
 	}
-	before := slices.Concat(words[1:output], words[output+2:mark])
+	// A BLOCK DATA in an archive is wanted if its COMMON block is, though nothing calls it.
+	before := slices.Concat(words[1:output], words[output+2:mark], []string{"--fortran-common"})
 	if mode.LTO {
 		before = append(before, ltoLinkArgs()...)
 	}

@@ -19,6 +19,10 @@ func ltoLinkArgs() []string {
 	return args
 }
 
+// spoilsLTO reports whether LLVM text must go without bitcode. Blank COMMON may be
+// longer in a shared library, and lld forgets that length when it makes the code again.
+func spoilsLTO(text []byte) bool { return bytes.Contains(text, []byte("\n@__BLNK__ = common ")) }
+
 var targetAttributes = regexp.MustCompile(`"target-cpu"="[\w.-]+" "target-features"="[\w.,+-]*"`)
 
 // TargetAttributes returns what tells the link which processor a function was compiled for.

@@ -63,7 +63,11 @@ func (p *Pool) Prepare() {
 func (p *Pool) Compile(text []byte) (code, warnings []byte, err error) {
 	p.busy <- struct{}{}
 	defer func() { <-p.busy }()
-	w, err := p.take()
+	take := p.take
+	if slices.Contains(p.clang, LTOArgs[0]) && spoilsLTO(text) {
+		take = func() (worker, error) { return p.startClang("-fno-lto") }
+	}
+	w, err := take()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -110,8 +114,8 @@ func (p *Pool) take() (worker, error) {
 	return p.startClang()
 }
 
-func (p *Pool) startClang() (worker, error) {
-	backend, err := p.llvm.StartBackend(p.clang)
+func (p *Pool) startClang(more ...string) (worker, error) {
+	backend, err := p.llvm.StartBackend(slices.Concat(p.clang, more))
 	if err != nil {
 		return nil, err
 	}
