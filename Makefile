@@ -11,7 +11,7 @@
 
 OUT ?= .
 PREFIX ?= /usr/local
-BENCH ?= $(addprefix bench/,acc omp scan serial io)
+BENCH ?= $(addprefix bench/,acc omp scan serial io loops)
 BIN := $(OUT)/bin
 LIB := $(OUT)/lib/ferry
 OBJ := $(OUT)/build

@@ -28,6 +28,8 @@ type Options struct {
 	Threads bool
 	// VectorBits is the widest vector that the target passes in registers.
 	VectorBits int
+	// ResultsInPlace lets a function work in a variable of its caller that may be present on a device.
+	ResultsInPlace bool
 	// TargetAttributes name the processor in each function, unless they are empty.
 	TargetAttributes string
 	// VectorMath reports whether the vector math library has a symbol. It may be nil.

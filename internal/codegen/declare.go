@@ -5,6 +5,7 @@ import (
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
 	"ferry/internal/source"
+	"ferry/internal/threads/state"
 )
 
 const (
@@ -57,6 +58,10 @@ func (g *gen) roomForResult(v *ir.Var, cell, bytes llvm.Value) llvm.Value {
 	room := g.described(g.owner.ResultCell(), v.Rank(), cell)
 	base, offered := g.get(room.base), g.totalBytes(room)
 	fits := g.And(g.Compare("ule", bytes, offered), g.Compare("ule", g.Sub(offered, bytes), llvm.Word(smallBuffer)))
+	if !g.ResultsInPlace {
+		// A clause on the result would find the caller's variable present, and copy nothing.
+		fits = g.And(fits, g.not(g.scalar(state.SeparateMemory(v.At))))
+	}
 	return g.ChooseOne(g.And(g.Compare("ne", base, llvm.Null), fits), func() llvm.Value { return base }, allocate)
 }
 

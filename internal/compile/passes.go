@@ -180,7 +180,7 @@ func (c *compilation) codegenOptions() codegen.Options {
 	return codegen.Options{
 		File: c.path, MapPath: o.MapPath, Optimize: o.Optimize, Debug: o.Debug, PIC: o.PIC, Threads: o.Syntax.OpenMP,
 		FastMath: o.FastMath, NoContract: o.NoContract, WrapIntegers: o.WrapIntegers, TrapIntegers: o.TrapIntegers && !o.WrapIntegers,
-		VectorBits: o.VectorBits, VectorMath: o.VectorMath, TargetAttributes: o.TargetAttributes, GPUUnit: c.gpuUnit,
+		VectorBits: o.VectorBits, VectorMath: o.VectorMath, TargetAttributes: o.TargetAttributes, ResultsInPlace: o.ResultsInPlace, GPUUnit: c.gpuUnit,
 	}
 }
 

@@ -79,6 +79,7 @@ var parallelFlags = []flag{
 	{names: "-foffload-memory=unified", field: func(c *config) *bool { return &c.compile.Sema.UnifiedMemory }},
 	{names: "-foffload-write", form: toggle, field: func(c *config) *bool { return &c.compile.GPUWritesUnits }},
 	{names: "-facc-deep-copy", form: toggle, field: func(c *config) *bool { return &c.compile.DeepCopy }},
+	{names: "-facc-results-in-place", form: toggle, field: func(c *config) *bool { return &c.compile.ResultsInPlace }},
 	{names: "-fopt-info -Minfo=accel", help: "Say what was mapped, parallelized or copied, and why", field: func(c *config) *bool { return &c.diag.Remarks }},
 	{names: "-Minfo -Minfo=all", field: func(c *config) *bool { return &c.diag.Remarks }},
 	{names: "-fopt-info-", form: joined, value: "KIND", parse: (*config).setRemarks},

@@ -19,14 +19,12 @@ import (
 type Options struct {
 	Optimize      bool
 	Aggressive    bool // searches read ahead, and math may be a few units off in the last place
-	ReusesStorage bool // storage may be resized with realloc, or stack lent for a function's result
-	// ResultsInPlace has a function work in the variable that is to get its result. Its kernels then find that present.
+	ReusesStorage bool // storage may be resized with realloc, or lent for a function's result
+	// ResultsInPlace has a function work in the variable that is to get its result at every level, even in a dummy of any intent.
 	ResultsInPlace bool
-	// ResultsInDummies extends that to dummies of any intent, as the OpenACC programs written for nvfortran need.
-	ResultsInDummies bool
-	CheckBounds      bool
-	CheckPointers    bool
-	VectorBits       int // of the widest vector registers
+	CheckBounds    bool
+	CheckPointers  bool
+	VectorBits     int // of the widest vector registers
 }
 
 // lowerer rewrites one procedure at a time.

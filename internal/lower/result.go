@@ -82,7 +82,7 @@ func (l *lowerer) isAllocatedAnew(result ir.Expr) ir.Expr {
 // assignResult lowers to = f(...) so that f works in the storage of to, if it cannot tell.
 func (l *lowerer) assignResult(to, from ir.Expr) bool {
 	call, ok := from.(*ir.Call)
-	if !ok || !l.ResultsInPlace || from.Rank() == 0 || call.Iface().Is(ir.Elemental) || !takesRoom(call) || l.spread || !l.isHiddenFrom(to, call) {
+	if !ok || !l.ResultsInPlace && !l.ReusesStorage || from.Rank() == 0 || call.Iface().Is(ir.Elemental) || !takesRoom(call) || l.spread || !l.isHiddenFrom(to, call) {
 		return false
 	}
 	pinned := l.pin(to)
@@ -120,7 +120,7 @@ func (l *lowerer) isHiddenFrom(to ir.Expr, call *ir.Call) bool {
 		return false
 	}
 	// Programs do pass a module's variable to a procedure whose callees read it, though they may not.
-	if root.Storage != ir.Local && root.Intent() != ir.IntentOut && (!l.ResultsInDummies || root.Storage != ir.Dummy) {
+	if root.Storage != ir.Local && root.Intent() != ir.IntentOut && (!l.ResultsInPlace || root.Storage != ir.Dummy) {
 		return false
 	}
 	return !ir.Contains(call, func(e ir.Expr) bool {

@@ -1,5 +1,5 @@
-! flags: -fopenacc
-! A function's kernels fill the device's copy of the variable that gets its result, as with other compilers.
+! flags: -fopenacc -facc-results-in-place
+! A function's kernels fill the device's copy of the variable that gets its result.
 module ramps
 contains
   function ramp(n, slope)
