@@ -170,8 +170,8 @@ func (c *compilation) lowerOptions() lower.Options {
 	unwatched := !o.CheckOffload
 	return lower.Options{
 		Optimize: o.Optimize, Aggressive: o.Aggressive && unwatched, ReusesStorage: o.Optimize && unwatched,
-		ResultsInPlace: o.Optimize && unwatched || c.mayOffload(), ResultsInDummies: o.Syntax.OpenACC,
-		CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
+		ResultsInPlace: o.ResultsInPlace,
+		CheckBounds:    o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
 	}
 }
 
