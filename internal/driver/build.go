@@ -2,11 +2,13 @@ package driver
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"ferry/internal/compile"
@@ -101,8 +103,38 @@ func (b *build) compileAndLink() error {
 		if err := toolchain.Link(command(), b.stdout, b.stderr); err != nil {
 			return err
 		}
+		if copier := toolchain.BlockDataCopier(temp, command()); copier != nil {
+			object := notAnOption(filepath.Join(dir, "block_data.o"))
+			words = append(words, object)
+			if err := b.writeObject(copier, object); err != nil {
+				return err
+			}
+			if err := b.linkAgain(command()); err != nil {
+				return err
+			}
+		}
 		return b.addGPUCode(temp, dir, command)
 	})
+}
+
+// linkAgain is quiet unless it fails. The first link has shown all that the linker has to say of the user's inputs.
+func (b *build) linkAgain(command []string) error {
+	var messages strings.Builder
+	b.showCommand(command)
+	err := toolchain.Link(command, io.Discard, &messages)
+	if err != nil {
+		b.print(messages.String())
+	}
+	return err
+}
+
+// writeObject compiles LLVM text that the link has made.
+func (b *build) writeObject(text []byte, path string) error {
+	code, err := b.runBackend([]string{"-c", "-fPIC"}, text)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, code, 0o600)
 }
 
 // objectFor returns where in dir the object of input number i goes.

@@ -3,7 +3,6 @@ package driver
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -125,13 +124,7 @@ func (b *build) addGPUCode(output, dir string, command func(more ...string) []st
 	if err != nil {
 		return err
 	}
-	// The first link has shown all that the linker has to say of the user's inputs.
-	var messages strings.Builder
-	b.showCommand(command(more...))
-	if err = toolchain.Link(command(more...), io.Discard, &messages); err != nil {
-		b.print(messages.String())
-	}
-	return err
+	return b.linkAgain(command(more...))
 }
 
 func (b *build) writeImage(program *gpulink.Program, path string) error {
@@ -140,11 +133,7 @@ func (b *build) writeImage(program *gpulink.Program, path string) error {
 	if err != nil {
 		return err
 	}
-	object, err := b.runBackend([]string{"-c", "-fPIC"}, program.Image(archs, ptx))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, object, 0o600)
+	return b.writeObject(program.Image(archs, ptx), path)
 }
 
 // inputName returns the source of an object that this run made in dir, and any other path as it is.
