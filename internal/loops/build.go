@@ -124,3 +124,10 @@ func (b *builder) overLanes(r *run) {
 	}
 	r.Body = []ir.Stmt{loop}
 }
+
+// newVariable appends the declaration of a temporary that starts with a value.
+func newVariable(list *[]ir.Stmt, at source.Span, name string, value ir.Expr) ir.Expr {
+	v := ir.Ref(at, ir.Temp(name, value.Type()))
+	*list = append(*list, &ir.Declare{Where: ir.At(at), Var: v.Var}, ir.Set(at, v, value))
+	return v
+}

@@ -40,9 +40,7 @@ func newInterior(index *ir.Var, body []ir.Stmt, from, to ir.Expr, aliases *alias
 func half(e ir.Expr) ir.Expr { return ir.Binary(ir.Div, e, ir.I64(2)) }
 
 func (in *interior) variable(name string, value ir.Expr) ir.Expr {
-	v := ir.Ref(in.index.At, ir.Temp(name, value.Type()))
-	in.setup = append(in.setup, &ir.Declare{Where: ir.At(v.At), Var: v.Var}, ir.Set(v.At, v, value))
-	return v
+	return newVariable(&in.setup, in.index.At, name, value)
 }
 
 func (in *interior) narrow(v ir.Expr, op ir.Op, limit ir.Expr) ir.Stmt {

@@ -154,9 +154,7 @@ func maskOf(s ir.Stmt) *mask {
 }
 
 func (m *mask) variable(name string, value ir.Expr) ir.Expr {
-	v := ir.Ref(m.At, ir.Temp(name, value.Type()))
-	m.before = append(m.before, &ir.Declare{Where: m.Where, Var: v.Var}, ir.Set(m.At, v, value))
-	return v
+	return newVariable(&m.before, m.At, name, value)
 }
 
 // build has a lane that jumps out of the loop fall idle, and make the jump when all have left.

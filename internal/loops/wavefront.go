@@ -154,9 +154,7 @@ func (f *front) keepsOrder(set *ir.Index, e ir.Expr) bool {
 }
 
 func (f *front) variable(list *[]ir.Stmt, name string, value ir.Expr) ir.Expr {
-	v := ir.Ref(f.At, ir.Temp(name, value.Type()))
-	*list = append(*list, &ir.Declare{Where: f.Where, Var: v.Var}, ir.Set(f.At, v, value))
-	return v
+	return newVariable(list, f.At, name, value)
 }
 
 // count returns a loop from first to last, whose body is what write makes of the index.

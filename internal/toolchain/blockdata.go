@@ -11,18 +11,21 @@ import (
 
 // lld gives a COMMON block of the program its own storage, all zeros, even if a shared library has a BLOCK DATA for it.
 
-var commonName = regexp.MustCompile(`^[a-z][a-z0-9_]*_$`)
+var (
+	commonName = regexp.MustCompile(`^[a-z][a-z0-9_]*_$`)
+	plainName  = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+)
 
 // BlockDataCopier returns LLVM text that copies such values from the libraries as the program starts, or nil if
 // there are none. command is what has linked output.
 func BlockDataCopier(output string, command []string) []byte {
-	empty, lost := commonBlocks(output, elf.SHT_NOBITS), map[string]uint64{}
+	empty, lost := exportedData(output, elf.SHT_NOBITS), map[string]uint64{}
 	if len(empty) == 0 {
 		return nil
 	}
 	for _, library := range sharedInputs(command) {
-		for name, size := range commonBlocks(library, elf.SHT_PROGBITS) {
-			if empty[name] > 0 {
+		for name, size := range exportedData(library, elf.SHT_PROGBITS) {
+			if empty[name] > 0 && (commonName.MatchString(name) || plainName.MatchString(name) && isCommon(name, command)) {
 				lost[name] = min(size, empty[name])
 			}
 		}
@@ -57,8 +60,8 @@ define internal void @ferry.block_data() {
 }
 `
 
-// commonBlocks returns the sizes of the data that a file exports under Fortran's names, from sections of one type.
-func commonBlocks(path string, sectionType elf.SectionType) map[string]uint64 {
+// exportedData returns the sizes of the data that a file exports from sections of one type.
+func exportedData(path string, sectionType elf.SectionType) map[string]uint64 {
 	file, err := elf.Open(path)
 	if err != nil {
 		return nil
@@ -67,11 +70,27 @@ func commonBlocks(path string, sectionType elf.SectionType) map[string]uint64 {
 	symbols, _ := file.DynamicSymbols()
 	sizes := map[string]uint64{}
 	for _, s := range symbols {
-		if elf.ST_TYPE(s.Info) == elf.STT_OBJECT && int(s.Section) < len(file.Sections) && file.Sections[s.Section].Type == sectionType && commonName.MatchString(s.Name) {
+		if elf.ST_TYPE(s.Info) == elf.STT_OBJECT && int(s.Section) < len(file.Sections) && file.Sections[s.Section].Type == sectionType {
 			sizes[s.Name] = s.Size
 		}
 	}
 	return sizes
+}
+
+// isCommon tells a BIND(C) block, which one of the command's objects must declare, from a variable of C that hides a library's.
+func isCommon(name string, command []string) bool {
+	return slices.ContainsFunc(command, func(word string) bool {
+		if !strings.HasSuffix(word, ".o") {
+			return false
+		}
+		file, err := elf.Open(word)
+		if err != nil {
+			return false
+		}
+		defer func() { _ = file.Close() }()
+		symbols, _ := file.Symbols()
+		return slices.ContainsFunc(symbols, func(s elf.Symbol) bool { return s.Name == name && s.Section == elf.SHN_COMMON })
+	})
 }
 
 // sharedInputs returns the shared libraries that a linker command names.
