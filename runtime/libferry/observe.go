@@ -1,5 +1,6 @@
 package main
 
+// #include "device.h"
 // #include "queue.h"
 import "C"
 
@@ -29,7 +30,7 @@ func (a *audience) Observe(e *event.Event) {
 			e.Site = checkedCaller().Call
 		}
 	}
-	if a.timed != nil && (e.Kind == event.End || e.Kind == event.Finish) {
+	if a.timed != nil && (e.Kind == event.Start || e.Kind == event.End || e.Kind == event.Finish) {
 		e.Timings = a.timed.TakeTimings(e.Device)
 	}
 	for _, o := range a.members {
@@ -62,10 +63,11 @@ func newDevices(getenv func(string) string) (*device.Runtime, error) {
 }
 
 //export ferry_go_observe_wait
-func ferry_go_observe_wait(where unsafe.Pointer, awaited, waiter int32) {
+func ferry_go_observe_wait(th C.struct_ferry_thread, where unsafe.Pointer, awaited, waiter int32) {
 	site := (*abi.Site)(where)
-	devices(site)
-	observers.Observe(&event.Event{Kind: event.Wait, Site: site, Thread: int(C.ferry_this_caller().thread), Queue: waiter, Awaited: awaited})
+	e := event.Event{Kind: event.Wait, Site: site, Thread: int(C.ferry_this_caller().thread), Queue: waiter, Awaited: awaited}
+	e.Device = devices(site).ACCNumber(threadOf(&th), abi.ACCCurrent)
+	observers.Observe(&e)
 }
 
 //export ferry_go_observe_kernel

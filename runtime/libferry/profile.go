@@ -41,7 +41,7 @@ var startProfile = sync.OnceValues(func() (*profile.Profile, error) {
 		return nil, fmt.Errorf("FERRY_PROFILE: %w", err)
 	}
 	onSim := isChecked() || strings.EqualFold(strings.TrimSpace(os.Getenv("FERRY_DEVICE")), "sim")
-	return profile.New(profile.Options{Timeline: file, Rank: mpiRank(), SeesDevices: onSim, Now: event.Now}), nil
+	return profile.New(profile.Options{Timeline: file, Rank: mpiRank(), Main: os.Getpid(), SeesDevices: onSim, Now: event.Now}), nil
 })
 
 func isProfiled() bool { return os.Getenv("FERRY_PROFILE") != "" }

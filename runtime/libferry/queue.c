@@ -31,7 +31,7 @@ void ferry_queue_use(int32_t queue) { ferry_queue = resolved(queue); }
 static void observe_wait(void *site, int32_t awaited, int32_t waiter) {
   if (!ferry_observed) return;
   FERRY_KEEP_FP;
-  ferry_go_observe_wait(site, awaited, waiter);
+  ferry_go_observe_wait(ferry_this_thread(ferry_default_acc_device), site, awaited, waiter);
 }
 
 void ferry_queue_wait(void *site, int32_t awaited, int32_t waiter) {

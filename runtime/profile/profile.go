@@ -18,6 +18,7 @@ import (
 type Options struct {
 	Timeline io.Writer // gets Chrome's trace events, which Perfetto reads
 	Rank     int       // of MPI, or -1
+	Main     int       // the main thread
 	// SeesDevices says that device memory can be read at its addresses, which finding waste needs.
 	SeesDevices bool
 	Now         func() time.Duration
@@ -30,8 +31,7 @@ type Profile struct {
 	overhead time.Duration
 	rows     map[place]*row
 	devices  map[int]*device
-	kernels  map[int]time.Duration // when each thread's started
-	queued   []work                // whose times the GPU has yet to give, oldest first
+	kernels  map[int]work // the one that each thread is launching
 	timeline timeline
 	waste    waste
 }
@@ -90,8 +90,8 @@ type device struct {
 // New returns a profile with nothing in it.
 func New(options Options) *Profile {
 	return &Profile{
-		Options: options, rows: map[place]*row{}, devices: map[int]*device{}, kernels: map[int]time.Duration{},
-		timeline: newTimeline(options.Timeline, options.Rank), waste: newWaste(),
+		Options: options, rows: map[place]*row{}, devices: map[int]*device{}, kernels: map[int]work{},
+		timeline: newTimeline(options), waste: newWaste(),
 	}
 }
 
@@ -125,6 +125,9 @@ func (p *Profile) Observe(e *event.Event) {
 	switch d := p.device(e.Device); e.Kind {
 	case event.Start:
 		d.directives++
+		if len(e.Timings) > 0 {
+			p.endKernel(e) // The copies of the variables that it borrowed come next.
+		}
 	case event.Map:
 		d.blocks[e.Block] = block{variableOf(e.Name), e.Flags&abi.MapOpenMP != 0, d.directives}
 	case event.Unmap:
@@ -134,12 +137,14 @@ func (p *Profile) Observe(e *event.Event) {
 	case event.End:
 		p.endDirective(d, e)
 	case event.Launch:
-		p.kernels[e.Thread] = p.now()
+		p.kernels[e.Thread] = p.workOf(e, p.now())
 	case event.Finish:
 		p.row(e.Site).launches++
-		p.count(e, p.kernels[e.Thread], nil)
+		p.endKernel(e)
 	case event.Wait:
-		p.timeline.add(e, "wait for "+queueName(e.Awaited), p.now(), 0, nil)
+		w := p.workOf(e, p.now())
+		w.awaited = queueName(e.Awaited)
+		p.count(w)
 	default:
 	}
 }
@@ -172,47 +177,17 @@ func (p *Profile) endDirective(d *device, e *event.Event) {
 	for direction, t := range d.traffic {
 		r.traffic[direction].add(t.bytes, t.names...)
 	}
-	p.count(e, d.started, new(d.traffic))
+	w := p.workOf(e, d.started)
+	w.copied, w.took, w.timings = new(d.traffic), p.now()-w.start, e.Timings
+	p.count(w)
 	d.traffic = [2]traffic{}
 }
 
-// A work is a kernel, or the copies of a directive, with the event that ended it on the host.
-type work struct {
-	event.Event
-	copied *[2]traffic
-}
-
-// count adds the time of some work to its line. Unless a GPU gives that, it is the time since start.
-func (p *Profile) count(e *event.Event, start time.Duration, copied *[2]traffic) {
-	if len(e.Timings) == 0 {
-		p.add(work{*e, copied}, start, p.now()-start)
-		return
-	}
-	p.queued = append(p.queued, work{*e, copied})
-	p.countQueued(false)
-}
-
-// countQueued adds the work that GPUs have timed. At the end, what a failure kept them from timing is left out.
-func (p *Profile) countQueued(atEnd bool) {
-	for ; len(p.queued) > 0; p.queued = p.queued[1:] {
-		w := p.queued[0]
-		start, _, _ := w.Timings[0].Get()
-		last, took, known := w.Timings[len(w.Timings)-1].Get()
-		if known {
-			p.add(w, start, last-start+took)
-		} else if !atEnd {
-			return
-		}
-	}
-}
-
-func (p *Profile) add(w work, start, took time.Duration) {
-	if r := p.row(w.Site); w.copied == nil {
-		r.running += took
-		p.timeline.add(&w.Event, "kernel", start, took, nil)
-	} else {
-		r.copying += took
-		p.timeline.add(&w.Event, "copy", start, took, w.copied)
+func (p *Profile) endKernel(e *event.Event) {
+	if w, running := p.kernels[e.Thread]; running {
+		delete(p.kernels, e.Thread)
+		w.took, w.timings = p.now()-w.start, e.Timings
+		p.count(w)
 	}
 }
 
@@ -220,6 +195,8 @@ func (p *Profile) add(w work, start, took time.Duration) {
 func (p *Profile) Finish() (string, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.countQueued(true)
+	for _, t := range p.timeline.tracks {
+		p.countQueued(t, true)
+	}
 	return p.table() + p.waste.advice(), p.timeline.finish()
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	"io"
 	"time"
 
 	"ferry/runtime/abi"
@@ -14,14 +13,31 @@ import (
 // mostSlices keeps the file within what a browser can load.
 const mostSlices = 1_000_000
 
+// gap parts two slices of a track. Perfetto may read a time as a nanosecond less than was written.
+const gap = 2 * time.Nanosecond
+
 // A timeline writes Chrome's trace event format. Work that the host waits for goes on its thread's track, and the rest on its queue's.
 type timeline struct {
 	out     *bufio.Writer
 	process int
-	tracks  map[string]int
-	threads map[int]string
-	ends    map[int]time.Duration // of each track's last slice
+	tracks  []*track
+	byOwner map[owner]*track
+	threads map[int]int // the main one is 0
 	slices  int
+}
+
+// An owner is a queue of a device, or a thread.
+type owner struct {
+	queue          int32
+	device, thread int
+}
+
+// A track shows its owner's work in order.
+type track struct {
+	owner
+	id     int
+	end    time.Duration // of its last slice
+	queued []work        // from the oldest whose time a GPU has yet to give
 }
 
 type traceEvent struct {
@@ -34,14 +50,19 @@ type traceEvent struct {
 	Args     map[string]string `json:"args,omitempty"`
 }
 
-func newTimeline(out io.Writer, rank int) timeline {
-	t := timeline{out: bufio.NewWriter(out), process: max(rank, 0) + 1, tracks: map[string]int{}, threads: map[int]string{}, ends: map[int]time.Duration{}}
+func newTimeline(o Options) timeline {
+	t := timeline{out: bufio.NewWriter(o.Timeline), process: max(o.Rank, 0) + 1, byOwner: map[owner]*track{}, threads: map[int]int{o.Main: 0}}
 	name := "program"
-	if rank >= 0 {
-		name = fmt.Sprint("rank ", rank)
+	if o.Rank >= 0 {
+		name = fmt.Sprint("rank ", o.Rank)
 	}
-	t.write(`{"traceEvents":[`, traceEvent{Name: "process_name", Phase: "M", Args: map[string]string{"name": name}})
+	t.write(`{"traceEvents":[`, label("process_name", 0, name))
 	return t
+}
+
+// label names the process or a track. Perfetto shows its id after the name, which without brackets would read "queue 1 2".
+func label(kind string, id int, name string) traceEvent {
+	return traceEvent{Name: kind, Phase: "M", Track: id, Args: map[string]string{"name": "[" + name + "]"}}
 }
 
 // write leaves errors to finish, which the buffer keeps them for.
@@ -64,36 +85,44 @@ func queueName(queue int32) string {
 	return fmt.Sprint("queue ", queue)
 }
 
-func (t *timeline) track(e *event.Event) int {
-	name := queueName(e.Queue)
+func (t *timeline) trackOf(e *event.Event) *track {
+	o := owner{queue: e.Queue, device: max(e.Device, 0)}
 	if e.Queue == abi.NoQueue {
-		if t.threads[e.Thread] == "" {
-			t.threads[e.Thread] = fmt.Sprint("host thread ", len(t.threads))
-		}
-		name = t.threads[e.Thread]
-	} else if e.Device > 0 {
-		name += fmt.Sprint(" of device ", e.Device)
+		o.device, o.thread = 0, e.Thread
 	}
-	if t.tracks[name] == 0 {
-		t.tracks[name] = len(t.tracks) + 1
-		t.write(",", traceEvent{Name: "thread_name", Phase: "M", Track: t.tracks[name], Args: map[string]string{"name": name}})
+	if t.byOwner[o] == nil {
+		// Perfetto would mark as the main thread a track that had the id of the process.
+		made := &track{owner: o, id: t.process + 1 + len(t.tracks)}
+		t.tracks, t.byOwner[o] = append(t.tracks, made), made
+		t.write(",", label("thread_name", made.id, t.nameOf(o)))
 	}
-	return t.tracks[name]
+	return t.byOwner[o]
 }
 
-func (t *timeline) add(e *event.Event, what string, start, took time.Duration, copied *[2]traffic) {
+func (t *timeline) nameOf(o owner) string {
+	switch {
+	case o.queue == abi.NoQueue:
+		if _, known := t.threads[o.thread]; !known {
+			t.threads[o.thread] = len(t.threads)
+		}
+		return fmt.Sprint("host thread ", t.threads[o.thread])
+	case o.device > 0:
+		return fmt.Sprint(queueName(o.queue), " of device ", o.device)
+	}
+	return queueName(o.queue)
+}
+
+func (t *timeline) add(w *work, what string) {
 	if t.slices++; t.slices > mostSlices {
 		return
 	}
-	// Perfetto takes for an error a slice that overlaps another in part, which rounding, or two threads on one queue, can bring about.
-	track := t.track(e)
-	if took > 0 {
-		start = max(start, t.ends[track]+time.Nanosecond)
-		t.ends[track] = start + took
-	}
-	slice := traceEvent{Name: what + " " + placeOf(e.Site).String(), Phase: "X", Track: track, Start: float64(start) / 1e3, Duration: float64(took) / 1e3}
-	if copied != nil {
-		slice.Args = map[string]string{"to device": copied[0].String(), "to host": copied[1].String()}
+	// Perfetto nests or drops a slice that starts inside another. A queue's wait would, since the
+	// host runs ahead of a GPU, and so would the work of two threads on one queue.
+	start := max(w.start, w.track.end+gap)
+	w.track.end = start + w.took
+	slice := traceEvent{Name: what + " " + placeOf(w.site).String(), Phase: "X", Track: w.track.id, Start: float64(start) / 1e3, Duration: float64(w.took) / 1e3}
+	if w.copied != nil {
+		slice.Args = map[string]string{"to device": w.copied[0].String(), "to host": w.copied[1].String()}
 	}
 	t.write(",", slice)
 }

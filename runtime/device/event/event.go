@@ -48,7 +48,8 @@ type Event struct {
 	Dims  []abi.Dim    // of that name; an observer must copy them
 	Flags abi.MapFlags // of the item that a Map is for
 
-	Timings []*Timing // of an End or a Finish on a GPU, if the profile is on
+	// Timings are of the work that the thread has given a GPU since its last Start, End or Finish, if the profile is on.
+	Timings []*Timing
 }
 
 // An Observer hears events. Calls for different devices may overlap.
