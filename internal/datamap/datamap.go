@@ -103,15 +103,18 @@ func (d directive) region() ir.Stmt {
 	active, region := ir.Temp("mapped", ir.Bool), ir.Temp("region", ir.RecordOf(d.records.region))
 	b := d.bind()
 	start := d.declarations(active, region)
-	enter := append(d.callWithItems("ferry_region_enter", d.addressOf(region)), b.onDevice...)
-	exit := []ir.Stmt{ir.RuntimeStmt(d.At, "ferry_region_exit", ir.SiteOf(d.At), d.addressOf(region))}
+	begin, end := "ferry_region_enter", "ferry_region_exit"
+	if d.Action == ir.Offload {
+		begin, end = "ferry_compute_enter", "ferry_compute_exit"
+	}
+	enter := append(d.callWithItems(begin, d.addressOf(region)), b.onDevice...)
+	exit := []ir.Stmt{ir.RuntimeStmt(d.At, end, ir.SiteOf(d.At), d.addressOf(region))}
 	body := d.Body
 	if d.Action == ir.Offload {
 		outer, space := ir.Temp("outer_space", ir.Int32), state.Space(d.At)
 		start = append(start, d.declarations(outer)...)
 		enter = append(enter, ir.Set(d.At, d.ref(outer), space), ir.Set(d.At, space, field(d.ref(region), regionSpace)))
-		enter = append(enter, d.tellObservers("ferry_region_begin", region))
-		exit = append([]ir.Stmt{ir.Set(d.At, space, d.ref(outer)), d.tellObservers("ferry_region_end", region)}, exit...)
+		exit = append([]ir.Stmt{ir.Set(d.At, space, d.ref(outer))}, exit...)
 		body = []ir.Stmt{&ir.Outline{Where: d.Where, Body: d.Body}}
 		enter, body = d.withLaunch(d.ref(active), d.addressOf(region), enter, body)
 	}
@@ -120,10 +123,6 @@ func (d directive) region() ir.Stmt {
 		&ir.If{Where: d.Where, Cond: d.ref(active), Then: enter, Else: b.onHost},
 		&ir.Defer{Where: d.Where, Body: []ir.Stmt{&ir.If{Where: d.Where, Cond: d.ref(active), Then: exit}}},
 	}, b.rebinds, body)
-}
-
-func (d directive) tellObservers(routine string, region *ir.Var) ir.Stmt {
-	return &ir.If{Where: d.Where, Cond: state.Observed(d.At), Then: []ir.Stmt{ir.RuntimeStmt(d.At, routine, ir.SiteOf(d.At), d.addressOf(region))}}
 }
 
 // bindings are the statements that give a body the device's copies of variables.

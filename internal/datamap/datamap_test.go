@@ -46,8 +46,8 @@ func TestRun(t *testing.T) {
 		want, never []string
 	}{
 		{"offload", ir.Offload, whole, []string{
-			"mapped = ferry_separate_memory /= 0", "%type = table<type(mesh)>", "call ferry_region_enter(", "grid_at = items(1_8)%device",
-			"ferry_space = region%space", "else", "grid_at = address(grid)", "defer", "call ferry_region_exit(", "rebind grid to grid_at", "outline",
+			"mapped = ferry_separate_memory /= 0", "%type = table<type(mesh)>", "call ferry_compute_enter(", "grid_at = items(1_8)%device",
+			"ferry_space = region%space", "else", "grid_at = address(grid)", "defer", "call ferry_compute_exit(", "rebind grid to grid_at", "outline",
 		}, nil},
 		{"data region", ir.MapAround, whole, []string{"ferry_region_enter", "ferry_region_exit"}, []string{"rebind", "outline", "ferry_space"}},
 		{"section of a component", ir.Enter, part, []string{

@@ -15,6 +15,8 @@ import (
 //
 //	void ferry_region_enter(const Site*, int32 device, Item*, int64 n, Region *out);
 //	void ferry_region_exit(const Site*, Region*);
+//	void ferry_compute_enter(const Site*, int32 device, Item*, int64 n, Region *out);  // the same, for a compute construct
+//	void ferry_compute_exit(const Site*, Region*);
 //	void ferry_data_enter (const Site*, int32 device, Item*, int64 n);
 //	void ferry_data_exit  (const Site*, int32 device, Item*, int64 n);
 //	void ferry_data_update(const Site*, int32 device, Item*, int64 n);

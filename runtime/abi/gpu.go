@@ -7,8 +7,8 @@ package abi
 //	void ferry_gpu_register(const Image*);
 //	void ferry_gpu_launch(const Site*, Region*, const Launch*);
 //
-// A compute construct calls ferry_region_enter as on any device. If the region's space is a GPU's, it
-// then calls ferry_gpu_launch in place of its body, and ferry_region_exit as usual. The kernels run
+// A compute construct calls ferry_compute_enter as on any device. If the region's space is a GPU's, it
+// then calls ferry_gpu_launch in place of its body, and ferry_compute_exit as usual. The kernels run
 // in order on the region's queue. A construct that was compiled without GPU code passes a nil Launch,
 // which is an error. All that a Launch leads to is read during the call only, except Kernels and the Image.
 //

@@ -2,14 +2,10 @@ package abi
 
 import "math"
 
-// OpenACC's queues and the bounds of a kernel, as generated code tells the runtime of them
-// while ferry_separate_memory is set:
+// OpenACC's queues, as generated code tells the runtime of them while ferry_separate_memory is set:
 //
 //	void ferry_queue_use(int32 queue);  // for what this thread does next
 //	void ferry_queue_wait(const Site*, int32 awaited, int32 waiter);
-//	extern int32 ferry_observed;  // 0: skip the next two
-//	void ferry_region_begin(const Site*, const Region*);
-//	void ferry_region_end(const Site*, const Region*);
 
 // Values of a queue argument other than a queue's number.
 const (

@@ -12,6 +12,7 @@
 
 #include "_cgo_export.h"
 #include "device.h"
+#include "observe.h"
 #include "queue.h"
 #include "shim.h"
 
@@ -48,7 +49,7 @@ void ferry_check_start(void) {
   ferry_check_globals.shadow = ferry_shadow = reserve(SHADOW_BYTES, PROT_READ | PROT_WRITE);
   madvise((void *)ferry_shadow, SHADOW_BYTES, MADV_NOHUGEPAGE);
   ferry_check_globals.all_exposed = &ferry_unchecked_ != NULL;
-  ferry_separate_memory = ferry_observed = 1;
+  ferry_start_observing();
 }
 
 static char *last_words;

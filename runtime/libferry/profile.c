@@ -4,18 +4,16 @@
 #include <unistd.h>
 
 #include "_cgo_export.h"
-#include "device.h"
-#include "queue.h"
+#include "observe.h"
 #include "shim.h"
 
 static pid_t profiled;
 
-// Generated code tests one flag, so on the host too it is that one which sends directives to the runtime.
-// The priority puts this after the flag's first value, and before the constructors of generated code.
+// The priority puts this after ferry_separate_memory gets its first value, and before the constructors of generated code.
 __attribute__((constructor(102))) static void start_profile(void) {
   const char *profile = getenv("FERRY_PROFILE"), *trace = getenv("FERRY_TRACE");
   if (profile && *profile) profiled = getpid();
-  if (profiled || (trace && *trace && strcmp(trace, "0"))) ferry_separate_memory = ferry_observed = 1;
+  if (profiled || (trace && *trace && strcmp(trace, "0"))) ferry_start_observing();
 }
 
 // This comes after the closing of files, and before the checker's failure. Go does not survive a fork.

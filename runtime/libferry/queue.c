@@ -1,4 +1,4 @@
-// The entry points that tell of queues, waits and kernels.
+// The entry points that tell of queues and waits.
 #define _GNU_SOURCE
 #include "queue.h"
 
@@ -8,10 +8,10 @@
 #include "_cgo_export.h"
 #include "device.h"
 #include "gpu.h"
+#include "observe.h"
 #include "shim.h"
 
 __thread int32_t ferry_queue = ferry_no_queue;
-int32_t ferry_observed;
 
 int32_t acc_get_default_async_(void);
 
@@ -28,23 +28,23 @@ struct ferry_caller ferry_this_caller(void) {
 
 void ferry_queue_use(int32_t queue) { ferry_queue = resolved(queue); }
 
-static void observe_wait(void *site, int32_t awaited, int32_t waiter) {
-  if (!ferry_observed) return;
-  FERRY_KEEP_FP;
-  ferry_go_observe_wait(ferry_this_thread(ferry_default_acc_device), site, awaited, waiter);
+// Kept out of line, so that a plain wait saves no registers for it.
+__attribute__((noinline)) static void wait_observed(void *site, int32_t awaited, int32_t waiter) {
+  ferry_gpu_wait(site, awaited, waiter);
+  ferry_observe_wait(site, awaited, waiter);
 }
 
 void ferry_queue_wait(void *site, int32_t awaited, int32_t waiter) {
-  if (ferry_space || resolved(awaited) == ferry_no_queue) return;
-  ferry_gpu_wait(site, resolved(awaited), resolved(waiter));
-  observe_wait(site, resolved(awaited), resolved(waiter));
+  if (ferry_space || (awaited = resolved(awaited)) == ferry_no_queue) return;
+  waiter = resolved(waiter);
+  (ferry_observed ? wait_observed : ferry_gpu_wait)(site, awaited, waiter);
 }
 
 // A queue that is found to be done has been waited for.
 static int32_t test(int32_t number, int32_t queue) {
   if (ferry_space || resolved(queue) == ferry_no_queue) return true;
   if (!ferry_gpu_test(number, resolved(queue))) return false;
-  observe_wait(NULL, resolved(queue), ferry_no_queue);
+  if (ferry_observed) ferry_observe_wait(NULL, resolved(queue), ferry_no_queue);
   return true;
 }
 
@@ -76,18 +76,3 @@ uintptr_t acc_get_cuda_stream(int32_t queue) {
 }
 
 uintptr_t acc_get_cuda_stream_(int32_t *queue) { return acc_get_cuda_stream(*queue); }
-
-// A compute construct inside another is no kernel of its own.
-static __thread int32_t depth;
-
-void ferry_region_begin(void *site, void *region) {
-  if (!ferry_observed || depth++) return;
-  FERRY_KEEP_FP;
-  ferry_go_observe_kernel(site, region, 0);
-}
-
-void ferry_region_end(void *site, void *region) {
-  if (!ferry_observed || --depth) return;
-  FERRY_KEEP_FP;
-  ferry_go_observe_kernel(site, region, 1);
-}

@@ -1,4 +1,4 @@
-// OpenACC's queues, and who hears of what the devices do. The constants mirror packages abi and event.
+// OpenACC's queues. The constants mirror package abi.
 #ifndef FERRY_QUEUE_H
 #define FERRY_QUEUE_H
 
@@ -8,8 +8,6 @@ enum { ferry_default_queue = -1, ferry_no_queue = -2, ferry_initial_queue = -3, 
 
 // The queue of the directive or routine that this thread is carrying out, or ferry_no_queue.
 extern __thread int32_t ferry_queue;
-// Whether the checker, the profile or the trace is on.
-extern int32_t ferry_observed;
 
 struct ferry_caller {
   int32_t queue, thread;

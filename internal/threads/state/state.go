@@ -11,11 +11,6 @@ func SeparateMemory(at source.Span) ir.Expr {
 	return ir.Binary(ir.NotEqual, global(at, "ferry_separate_memory", 0), ir.Int(ir.Int32, 0))
 }
 
-// Observed tests whether the checker, the profile or the trace is on.
-func Observed(at source.Span) ir.Expr {
-	return ir.Binary(ir.NotEqual, global(at, "ferry_observed", 0), ir.Int(ir.Int32, 0))
-}
-
 // OnGPU tests whether this thread's space is a GPU's.
 func OnGPU(at source.Span) ir.Expr {
 	bit := ir.Binary(ir.And, ir.Binary(ir.ShiftRight, global(at, "ferry_gpu_spaces", 0), Space(at)), ir.Int(ir.Int32, 1))

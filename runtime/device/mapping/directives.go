@@ -24,7 +24,7 @@ func (t *Table) EnterRegion(site *abi.Site, items []abi.Item) (uint64, error) {
 		return 0, err
 	}
 	t.translate(p, items)
-	t.flush()
+	t.mover.Finish()
 	return p.handle, nil
 }
 

@@ -92,7 +92,7 @@ func (t *Table) begin(site *abi.Site, items []abi.Item) *plan {
 
 // end completes the transfers of a directive and recycles its plan.
 func (t *Table) end(p *plan) {
-	t.flush()
+	t.mover.Finish()
 	t.idlePlans = append(t.idlePlans, p)
 }
 

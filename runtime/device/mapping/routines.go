@@ -147,7 +147,7 @@ func (t *Table) Disassociate(host uintptr) error {
 	}
 	t.noteStart(nil)
 	t.remove(b)
-	t.flush()
+	t.mover.Finish()
 	return nil
 }
 
@@ -156,11 +156,11 @@ func (t *Table) Move(direction memory.Direction, pieces []memory.Piece) {
 	t.lock()
 	defer t.mu.Unlock()
 	t.noteStart(nil)
+	t.noteRawCopies(direction, pieces)
 	for _, piece := range pieces {
-		t.noteRawCopy(direction, piece)
 		t.mover.Add(direction, piece.Host, piece.Device, piece.Bytes)
 	}
-	t.flush()
+	t.mover.Finish()
 }
 
 // Settle waits for the transfers that the current directive has queued.
@@ -182,7 +182,7 @@ func (t *Table) Reset() {
 	t.lock()
 	defer t.mu.Unlock()
 	t.noteStart(nil)
-	defer t.flush()
+	defer t.mover.Finish()
 	all := slices.Collect(t.blocks.From(0))
 	for _, b := range all {
 		b.dynamic = 0

@@ -22,6 +22,9 @@ type Mover struct {
 	backend   Backend
 	direction Direction
 	pending   []Piece
+
+	unfinished bool // Finish has something to do
+	atFinish   func()
 }
 
 // NewMover returns a mover with nothing pending.
@@ -34,7 +37,26 @@ func (m *Mover) Add(direction Direction, host unsafe.Pointer, device, bytes uint
 		m.direction = direction
 	}
 	m.Bytes[direction] += int64(bytes)
-	m.pending = append(m.pending, Piece{host, device, bytes})
+	m.pending, m.unfinished = append(m.pending, Piece{host, device, bytes}), true
+}
+
+// AtFinish has the next Finish call done, after the copies.
+func (m *Mover) AtFinish(done func()) { m.atFinish, m.unfinished = done, true }
+
+// Finish ends a directive's copies. Most directives have none, and for those it is one test in line.
+func (m *Mover) Finish() {
+	if m.unfinished {
+		m.finish()
+	}
+}
+
+func (m *Mover) finish() {
+	m.Flush()
+	m.unfinished = false
+	if done := m.atFinish; done != nil {
+		m.atFinish = nil
+		done()
+	}
 }
 
 // Flush carries out the queued copies.
