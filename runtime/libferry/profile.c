@@ -9,6 +9,9 @@
 
 static pid_t profiled;
 
+// Go's call of this is also what brings the file into a static link.
+bool ferry_is_profiled(void) { return profiled; }
+
 // The priority puts this after ferry_separate_memory gets its first value, and before the constructors of generated code.
 __attribute__((constructor(102))) static void start_profile(void) {
   const char *profile = getenv("FERRY_PROFILE"), *trace = getenv("FERRY_TRACE");

@@ -1,12 +1,14 @@
 package main
 
+// #include <stdbool.h>
+// bool ferry_is_profiled(void);
+// int ferry_launcher_rank(void);
 import "C"
 
 import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,14 +18,7 @@ import (
 )
 
 // mpiRank returns the rank that a launcher has given this process, or -1.
-func mpiRank() int {
-	for _, name := range []string{"PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "MV2_COMM_WORLD_RANK", "PALS_RANKID", "SLURM_PROCID"} {
-		if rank, err := strconv.Atoi(os.Getenv(name)); err == nil {
-			return rank
-		}
-	}
-	return -1
-}
+var mpiRank = sync.OnceValue(func() int { return int(C.ferry_launcher_rank()) })
 
 // timelinePath puts the rank, if there is one, before the extension.
 func timelinePath() string {
@@ -44,7 +39,7 @@ var startProfile = sync.OnceValues(func() (*profile.Profile, error) {
 	return profile.New(profile.Options{Timeline: file, Rank: mpiRank(), Main: os.Getpid(), SeesDevices: onSim, Now: event.Now}), nil
 })
 
-func isProfiled() bool { return os.Getenv("FERRY_PROFILE") != "" }
+func isProfiled() bool { return bool(C.ferry_is_profiled()) }
 
 // profilers returns the profile and the trace, if the environment asks for them.
 func profilers() (list []event.Observer, err error) {

@@ -1,9 +1,21 @@
-// The default number of threads for MPI ranks that share a machine.
+// What an MPI launcher says of this process, and the default number of threads for ranks that share a machine.
 #define _GNU_SOURCE
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// Returns the rank that a launcher has given this process, or -1. Go's call of this is also what brings the file into a static link.
+int ferry_launcher_rank(void) {
+  static const char *const names[] = {"PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "MV2_COMM_WORLD_RANK", "PALS_RANKID", "SLURM_PROCID"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    char *value = getenv(names[i]), *end;
+    if (!value || !*value) continue;
+    int rank = strtol(value, &end, 10);
+    if (!*end) return rank;
+  }
+  return -1;
+}
 
 // Each launcher says in its own way how many ranks it starts here: MPICH and Intel MPI, Open MPI, MVAPICH, Cray PALS, Slurm.
 static long local_ranks(void) {
