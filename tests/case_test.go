@@ -51,15 +51,20 @@ func (p *program) words(key string) []string {
 }
 
 // devices returns the devices to run on.
+// devices returns where the program runs on this machine.
 func (p *program) devices() []string {
-	devices := p.words("devices")
-	if len(devices) == 0 {
-		devices = p.defaultDevices()
+	return slices.DeleteFunc(p.statedDevices(), func(device string) bool { return device == "cuda" && (!p.isForGPU() || !testsGPUCode()) })
+}
+
+func (p *program) isForGPU() bool {
+	return slices.Contains(p.statedDevices(), "cuda") && !p.cpuOnly && !slices.Contains(p.words("expect"), "compile-error")
+}
+
+func (p *program) statedDevices() []string {
+	if devices := p.words("devices"); len(devices) > 0 {
+		return devices
 	}
-	if p.cpuOnly || slices.Contains(p.words("expect"), "compile-error") || !testsGPUCode() {
-		return slices.DeleteFunc(devices, func(device string) bool { return device == "cuda" })
-	}
-	return devices
+	return p.defaultDevices()
 }
 
 func (p *program) defaultDevices() []string {

@@ -17,9 +17,10 @@ var kit = flag.String("kit", ".", "the kit's folder")
 
 // eachInKit visits each program under root that runs on cuda, with the folder of each of its builds in the kit.
 func eachInKit(t *testing.T, root string, levels []string, visit func(t *testing.T, p *program, level, dir string)) {
+	builds := 0
 	for _, name := range fortranFiles(t, root) {
 		p := loadProgram(t, filepath.Join(root, name))
-		if !slices.Contains(p.devices(), "cuda") || len(p.words("ranks")) > 0 { // The other machine may have no MPI.
+		if !p.isForGPU() || len(p.words("ranks")) > 0 { // The other machine may have no MPI.
 			continue
 		}
 		for _, level := range levels {
@@ -28,7 +29,11 @@ func eachInKit(t *testing.T, root string, levels []string, visit func(t *testing
 				t.Fatal(err)
 			}
 			t.Run(name+"/"+level[1:], func(t *testing.T) { visit(t, p, level, dir) })
+			builds++
 		}
+	}
+	if builds == 0 {
+		t.Errorf("no program under %s is for a GPU", root)
 	}
 }
 
@@ -51,6 +56,7 @@ func TestBuildKit(t *testing.T) {
 
 func TestKitPrograms(t *testing.T) {
 	eachInKit(t, "programs", []string{"-O0", "-O2"}, func(t *testing.T, p *program, _, dir string) {
+		t.Parallel()
 		p.checkRun(t, p.run(t, dir, "cuda", nil, p.words("args")))
 	})
 }
