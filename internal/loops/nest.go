@@ -92,7 +92,7 @@ func (n *nest) hasUniformShape(array ir.Expr) bool {
 		return isName(array)
 	}
 	return n.hasUniformShape(section.Base) && !slices.ContainsFunc(section.Subs, func(s ir.Subscript) bool {
-		return !n.isUniform(s.From) || !n.isUniform(s.To) || !n.isUniform(s.Step)
+		return !n.isUniform(s.Index) || !n.isUniform(s.From) || !n.isUniform(s.To) || !n.isUniform(s.Step)
 	})
 }
 
