@@ -84,8 +84,62 @@ func (l *lowerer) findLocation(s *sweep) ir.Expr {
 	if s.value.Type().Category == ir.Logical {
 		equal = ir.Eqv
 	}
-	l.search(s, func(element ir.Expr) ir.Expr { return ir.Binary(equal, element, s.value) }, record)
+	matches := func(element ir.Expr) ir.Expr { return ir.Binary(equal, element, s.value) }
+	if l.sharesSearch(s) {
+		l.searchTogether(s, matches, false, record)
+	} else {
+		l.search(s, matches, record)
+	}
 	return vector
+}
+
+func (l *lowerer) sharesSearch(s *sweep) bool {
+	return l.worthSpreading(s.extents) && !s.array.ordered && (s.mask == nil || !s.mask.ordered) && s.array.typ.IsValue()
+}
+
+// searchTogether is search as a reduction, which teams can share. With orFirst,
+// it finds the first element that the mask allows if none passes.
+func (l *lowerer) searchTogether(s *sweep, test func(element ir.Expr) ir.Expr, orFirst bool, found func(at []ir.Expr)) {
+	size, nowhere := l.freeze(product(s.extents)), ir.Identity(ir.Min, ir.Int64)
+	inSearchOrder := func(n ir.Expr) ir.Expr { return ir.Pick(s.back, ir.Minus(ir.Minus(size, one), n), n) }
+	ranks := rearranged(s.array, s.extents, func(at []ir.Expr) ir.Expr {
+		var n ir.Expr = zero
+		for d := range slices.Backward(at) {
+			n = ir.Plus(ir.Times(n, s.extents[d]), at[d])
+		}
+		rank, otherwise := l.variable("rank", nowhere), nowhere
+		if orFirst {
+			otherwise = ir.Plus(size, n)
+		}
+		l.visit(s, func(element ir.Expr, _ []ir.Expr) {
+			l.set(rank, ir.Pick(ir.As(ir.Bool, l.scalar(test(element))), inSearchOrder(n), otherwise))
+		})(at)
+		return rank
+	})
+	ranks.typ = ir.Int64
+	all := &sweep{call: s.call, array: ranks, extents: s.extents, position: func(at []ir.Expr) []ir.Expr { return at }}
+	least := l.accumulate(all, []total{{ir.Min, ir.Int64}}, func(rank ir.Expr) []ir.Expr { return []ir.Expr{rank} })[0]
+	l.when(compare(ir.Less, least, nowhere), func() {
+		n := l.freeze(ir.Pick(compare(ir.Less, least, size), inSearchOrder(least), ir.Minus(least, size)))
+		at := make([]ir.Expr, len(s.extents))
+		for d, extent := range s.extents {
+			at[d], n = l.freeze(ir.Binary(ir.Rem, n, extent)), l.freeze(ir.Binary(ir.Div, n, extent))
+		}
+		found(at)
+	}, nil)
+}
+
+// extremeTogether finds the best value, and then where it is. It keeps computed
+// elements, since two loops that compute one need not round it alike.
+func (l *lowerer) extremeTogether(s sweep, found func(at []ir.Expr)) {
+	for _, v := range []**view{&s.array, &s.mask} {
+		if *v != nil && (*v).storage == nil && len((*v).extents) > 0 {
+			*v = l.saved(*v)
+		}
+	}
+	op, t := extremeOp(s.call.Name), s.array.typ
+	best := l.accumulate(&s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{element} })[0]
+	l.searchTogether(&s, func(element ir.Expr) ir.Expr { return ir.Binary(ir.Equal, element, best) }, true, found)
 }
 
 // location returns a vector of zeros, and a function that stores a position in it.
@@ -103,6 +157,10 @@ func (l *lowerer) location(s *sweep) (vector ir.Expr, record func(at []ir.Expr))
 // extremeLocation takes the first element, and then any that beats the best so far or is a number where that is not.
 func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
 	vector, record := l.location(s)
+	if l.sharesSearch(s) {
+		l.extremeTogether(*s, record)
+		return vector
+	}
 	t, better := s.array.typ, beats(extremeOp(s.call.Name))
 	var length ir.Expr
 	if t.Category == ir.Character {
