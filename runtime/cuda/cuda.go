@@ -21,6 +21,8 @@ type Caller struct {
 	Site   *abi.Site
 	Queue  int32
 	Thread uint32 // 0 for the main thread
+	// Settles says that the directive is a compute construct, which calls Settle before the program goes on.
+	Settles bool
 }
 
 // A Host is the program that the GPUs serve.
@@ -83,6 +85,8 @@ type Device struct {
 	busy         atomic.Int32 // queues that may have work in progress
 	latestKernel atomic.Pointer[abi.Site]
 	reports      reports
+	porters      porters
+	unsettled    atomic.Bool // see Settle
 }
 
 // ErrAbsent matches the errors of Open on a machine that has no driver or no GPU.
@@ -157,9 +161,14 @@ func (d *Device) Holds(address uintptr) bool {
 	}
 	q := d.current()
 	defer q.release()
-	var kind, ordinal int32
+	kind, ordinal := q.locate(address)
+	return kind == memoryTypeDevice && int(ordinal) == d.space-1
+}
+
+// locate returns the type of memory that an address is in, and the GPU's number.
+func (q *queue) locate(address uintptr) (kind, ordinal int32) {
 	attributes := [...]int32{pointerMemoryType, pointerDeviceOrdinal}
 	values := [...]*int32{&kind, &ordinal}
 	q.must(cuPointerGetAttributes, uintptr(len(attributes)), uintptr(unsafe.Pointer(&attributes)), uintptr(unsafe.Pointer(&values)), address)
-	return kind == memoryTypeDevice && int(ordinal) == d.space-1
+	return kind, ordinal
 }

@@ -21,6 +21,8 @@ static void copy_on_host(void *list) {
   for (const word *order = list; order[2]; order += 3) memcpy((void *)order[0], (void *)order[1], order[2]);
 }
 
+static void copy_bytes(word to, word from, word bytes) { memcpy((void *)to, (void *)from, bytes); }
+
 static word host_copier(void) { return (word)copy_on_host; }
 
 // The driver needs the C library that the dynamic loader gives.
@@ -149,6 +151,7 @@ const (
 	eventDisableTiming       = 2
 	pointerMemoryType        = 2
 	pointerDeviceOrdinal     = 9
+	memoryTypePageable       = 0
 	memoryTypeDevice         = 2
 )
 
@@ -161,6 +164,9 @@ func (r result) isKernelFault() bool {
 type driver [numEntries]unsafe.Pointer
 
 func hostCopier() uintptr { return uintptr(C.host_copier()) }
+
+// copyBytes is for large copies. In C they keep none of Go's few processors busy.
+func copyBytes(to, from, bytes uintptr) { C.copy_bytes(C.word(to), C.word(from), C.word(bytes)) }
 
 func terminated(text string) []byte { return append([]byte(text), 0) }
 

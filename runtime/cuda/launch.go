@@ -14,7 +14,7 @@ const (
 	bufferAlignment = 256
 )
 
-// Launch runs the kernels of a compute construct, and waits for them unless it is asynchronous.
+// Launch runs the kernels of a compute construct, and waits for them unless it is asynchronous or Settle will.
 func (d *Device) Launch(l *abi.Launch) {
 	q := d.current()
 	defer q.release()
@@ -30,7 +30,10 @@ func (d *Device) Launch(l *abi.Launch) {
 	q.placeBuffers(unsafe.Slice(l.Buffers, l.NumBuffers))
 	q.runSteps(l, 0, l.NumSteps, unsafe.Slice(l.Loops, l.NumLoops))
 	q.stopTiming()
-	if q.launches++; q.synchronous {
+	switch q.launches++; {
+	case q.mayWaitLater():
+		q.unsettled.Store(true)
+	case q.synchronous:
 		q.wait()
 	}
 }

@@ -113,6 +113,11 @@ func (q *queue) fail(err error) { q.host.Fail(q.caller.Site, err) }
 //
 //go:uintptrescapes
 func (q *queue) enqueue(e entry, args ...uintptr) {
+	q.noteWork()
+	q.must(e, args...)
+}
+
+func (q *queue) noteWork() {
 	if !q.working {
 		q.reports.Lock() // They may be emptied only while no queue is busy.
 		q.working = true
@@ -120,7 +125,6 @@ func (q *queue) enqueue(e entry, args ...uintptr) {
 		q.reports.Unlock()
 	}
 	q.lastFence = nil
-	q.must(e, args...)
 }
 
 // wait returns when the stream's work is done, a CUDA library's included.
@@ -129,11 +133,30 @@ func (q *queue) wait() {
 	q.rest()
 }
 
+// mayWaitLater reports whether one wait at the end of the construct will do for its copies and kernels.
+// Another thread may find the data present meanwhile, but its stream comes after the main thread's.
+func (q *queue) mayWaitLater() bool { return q.caller.Settles && q.caller.Thread == 0 && q.synchronous }
+
+// Settle ends a construct. It waits for what Launch has left running.
+func (d *Device) Settle() {
+	if !d.unsettled.Load() {
+		return
+	}
+	if c := d.host.Caller(); d.queueFor(c, c.Queue) == &d.ofThreads[0] {
+		q := d.ofThreads[0].begin(c)
+		defer q.release()
+		q.wait()
+	}
+}
+
 // rest notes that the stream has no work left.
 func (q *queue) rest() {
 	q.books.Lock()
 	q.pass(q, len(q.fences))
 	q.books.Unlock()
+	if q == &q.ofThreads[0] && q.unsettled.Load() {
+		q.unsettled.Store(false)
+	}
 	if q.working {
 		q.working, q.launches, q.staged = false, 0, 0
 		q.busy.Add(-1)

@@ -60,7 +60,8 @@ func (d *Device) transfer(direction memory.Direction, pieces []memory.Piece) {
 		}
 	}
 	switch q.stopTiming(); {
-	case q.synchronous && q.working:
+	case direction == memory.ToDevice && q.mayWaitLater():
+	case q.synchronous && (q.working || q.Timed):
 		q.wait()
 	case !q.synchronous && direction == memory.ToHost:
 		q.expect(slices.Clone(pieces))
@@ -82,7 +83,9 @@ func (q *queue) move(direction memory.Direction, pieces []memory.Piece, inTurn b
 
 func (q *queue) moveLarge(direction memory.Direction, p memory.Piece, inTurn bool) {
 	if q.synchronous {
-		q.copy(direction, uintptr(p.Host), extent{p.Device, p.Bytes})
+		if !q.moveBulk(direction, p) {
+			q.copy(direction, uintptr(p.Host), extent{p.Device, p.Bytes})
+		}
 		return
 	}
 	for done := uintptr(0); done < p.Bytes; done += partBytes {

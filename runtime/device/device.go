@@ -147,8 +147,14 @@ func (r *Runtime) EnterRegion(th *Thread, site *abi.Site, device int32, items []
 
 // ExitRegion ends what EnterRegion started.
 func (r *Runtime) ExitRegion(region *abi.Region) {
-	if region.Device != abi.InitialDevice && !r.sharesMemory {
+	if region.Device == abi.InitialDevice {
+		return
+	}
+	if !r.sharesMemory {
 		r.tables[region.Device].ExitRegion(region.Handle)
+	}
+	if r.gpus != nil {
+		r.gpus[region.Device].Settle()
 	}
 }
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "_cgo_export.h"
+#include "gpu.h"
 #include "shim.h"
 
 int32_t ferry_separate_memory;
@@ -58,11 +59,13 @@ void ferry_keep_acc_choice(const struct ferry_thread *thread) {
 
 void ferry_region_enter(void *site, int32_t device, struct ferry_item *items, int64_t n, void *region) {
   FERRY_KEEP_FP;
+  ferry_gpu_site = site;
   ferry_go_region_enter(ferry_this_thread(device), site, device, items, n, region);
 }
 
 void ferry_region_exit(void *site, void *region) {
   FERRY_KEEP_FP;
+  ferry_gpu_site = site;
   ferry_go_region_exit(site, region);
 }
 

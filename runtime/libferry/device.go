@@ -39,9 +39,16 @@ var startDevices = sync.OnceValues(func() (*device.Runtime, error) {
 
 // devices returns the devices, with every declared variable present on them.
 func devices(site *abi.Site) *device.Runtime {
+	if _, err := startDevices(); err == nil {
+		noteSite(site)
+	}
+	return devicesAtNoted(site)
+}
+
+// devicesAtNoted is for the entry points that are busy enough to note their site in C.
+func devicesAtNoted(site *abi.Site) *device.Runtime {
 	r, err := startDevices()
 	checkDevice(site, err)
-	noteSite(site)
 	if atomic.LoadUintptr(declarationList()) != 0 {
 		declareWaiting(r)
 	}
@@ -113,14 +120,14 @@ func threadOf(th *C.struct_ferry_thread) *device.Thread { return (*device.Thread
 //export ferry_go_region_enter
 func ferry_go_region_enter(th C.struct_ferry_thread, where unsafe.Pointer, number int32, items unsafe.Pointer, n int64, out unsafe.Pointer) {
 	site := (*abi.Site)(where)
-	region, err := devices(site).EnterRegion(threadOf(&th), site, number, unsafe.Slice((*abi.Item)(items), n))
+	region, err := devicesAtNoted(site).EnterRegion(threadOf(&th), site, number, unsafe.Slice((*abi.Item)(items), n))
 	checkDevice(site, err)
 	*(*abi.Region)(out) = region
 }
 
 //export ferry_go_region_exit
 func ferry_go_region_exit(site, region unsafe.Pointer) {
-	devices((*abi.Site)(site)).ExitRegion((*abi.Region)(region))
+	devicesAtNoted((*abi.Site)(site)).ExitRegion((*abi.Region)(region))
 }
 
 func dataDirective(action device.Action, th *C.struct_ferry_thread, where unsafe.Pointer, number int32, items unsafe.Pointer, n int64) {

@@ -24,7 +24,9 @@ void ferry_gpu_register(const void *image) {
 
 void ferry_gpu_launch(void *site, void *region, void *launch) {
   FERRY_KEEP_FP;
+  ferry_gpu_begin_part(site);
   ferry_go_gpu_launch(site, region, launch);
+  ferry_gpu_settles = false;
 }
 
 void ferry_gpu_wait(void *site, int32_t awaited, int32_t waiter) {
@@ -85,15 +87,16 @@ void ferry_gpu_copy(uintptr_t to, uintptr_t from, int64_t bytes) {
   ferry_go_gpu_copy(to, from, bytes);
 }
 
-static __thread void *latest_site;
+__thread void *ferry_gpu_site;
+__thread bool ferry_gpu_settles;
 
-void ferry_gpu_set_site(void *site) { latest_site = site; }
+void ferry_gpu_set_site(void *site) { ferry_gpu_site = site; }
 
 struct ferry_gpu_caller ferry_gpu_caller(void) {
   static uint32_t others;
   static __thread uint32_t number;  // from 1, which is the main thread's
   if (!number) number = gettid() == getpid() ? 1 : 2 + __atomic_fetch_add(&others, 1, __ATOMIC_RELAXED);
-  return (struct ferry_gpu_caller){latest_site, ferry_queue, number - 1};
+  return (struct ferry_gpu_caller){ferry_gpu_site, ferry_queue, number - 1, ferry_gpu_settles};
 }
 
 static pid_t owner;

@@ -46,7 +46,7 @@ var gpuIsEnding atomic.Int32
 
 func (gpuHost) Caller() cuda.Caller {
 	c := C.ferry_gpu_caller()
-	return cuda.Caller{Site: (*abi.Site)(c.site), Queue: int32(c.queue), Thread: uint32(c.thread)}
+	return cuda.Caller{Site: (*abi.Site)(c.site), Queue: int32(c.queue), Thread: uint32(c.thread), Settles: bool(c.settles)}
 }
 
 func (gpuHost) Print(site *abi.Site, plan []byte) {
@@ -83,7 +83,7 @@ func (gpuHost) Fail(site *abi.Site, err error) {
 //export ferry_go_gpu_launch
 func ferry_go_gpu_launch(site, region, launch unsafe.Pointer) {
 	at := (*abi.Site)(site)
-	checkDevice(at, devices(at).Launch(at, (*abi.Region)(region), (*abi.Launch)(launch)))
+	checkDevice(at, devicesAtNoted(at).Launch(at, (*abi.Region)(region), (*abi.Launch)(launch)))
 }
 
 //export ferry_go_gpu_wait

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "observe.h"
+
 extern int32_t ferry_gpu_spaces, ferry_has_gpu_code;
 
 // This mirrors cuda.Caller.
@@ -12,9 +14,16 @@ struct ferry_gpu_caller {
   void *site;
   int32_t queue;
   uint32_t thread;
+  bool settles;
 };
 struct ferry_gpu_caller ferry_gpu_caller(void);
 void ferry_gpu_set_site(void *site);
+
+extern __thread void *ferry_gpu_site;
+extern __thread bool ferry_gpu_settles;
+
+// Starts the copies or the kernels of a compute construct. Observers time each, and so need a wait after each.
+static inline void ferry_gpu_begin_part(void *site) { ferry_gpu_site = site, ferry_gpu_settles = !ferry_observed; }
 
 void ferry_gpu_wait(void *site, int32_t awaited, int32_t waiter);
 bool ferry_gpu_test(int32_t number, int32_t queue);

@@ -3,6 +3,7 @@
 
 #include "_cgo_export.h"
 #include "device.h"
+#include "gpu.h"
 #include "shim.h"
 
 bool ferry_observed;
@@ -32,11 +33,14 @@ void ferry_start_observing(void) {
 
 void ferry_compute_enter(void *site, int32_t device, struct ferry_item *items, int64_t n, void *region) {
   FERRY_KEEP_FP;
+  ferry_gpu_begin_part(site);
   enter_compute(ferry_this_thread(device), site, device, items, n, region);
+  ferry_gpu_settles = false;
 }
 
 void ferry_compute_exit(void *site, void *region) {
   FERRY_KEEP_FP;
+  ferry_gpu_site = site;
   exit_compute(site, region);
 }
 
