@@ -45,7 +45,7 @@ __global__ void stencil(int m, const double *__restrict__ u, double *__restrict_
   v[at] = (1 - 6 * r) * u[at] + r * (u[at - 1] + u[at + 1] + u[at - m] + u[at + m] + u[at - plane] + u[at + plane]);
 }
 
-__global__ void nothing() {}
+__global__ void next_to_nothing(double *a) { *a = 0; }
 
 static unsigned blocks_for(int count, int each) { return (count + each - 1) / each; }
 
@@ -116,5 +116,5 @@ int main(int argc, char **argv) {
   report("scan", 10, [&] { CHECK(cub::DeviceScan::InclusiveSum(scratch, bytes, c, a, n)); });
   require(fetched(a, n).back() == 2.0 * n, "scan");
 
-  report("launch", 1000, [] { nothing<<<1, 1>>>(); });
+  report("launch", 1000, [&] { next_to_nothing<<<1, 1>>>(a); });
 }

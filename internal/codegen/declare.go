@@ -9,16 +9,19 @@ import (
 )
 
 const (
-	// stackLimit is the most bytes that one variable takes on the stack, which on a worker thread is small.
-	stackLimit = 32 << 10
-	// smallBuffer is the stack space that spares a short automatic array or temporary a call of malloc.
-	smallBuffer = 1 << 10
+	// StackLimit is the most bytes that one variable takes on the stack, which on a worker thread is small.
+	StackLimit = 32 << 10
+	// SmallBuffer is the stack space that spares a short automatic array or temporary a call of malloc.
+	SmallBuffer = 1 << 10
 	// largeAllocation is the size from which the support library aligns storage for vectors and huge pages.
 	largeAllocation = 2 << 10
 	vectorAlign     = 64
 )
 
-func (g *gen) declare(v *ir.Var) {
+func (g *gen) declare(v *ir.Var) { g.declareIn(v, nil) }
+
+// declareIn uses room, unless that is nil, where it would use the heap.
+func (g *gen) declareIn(v *ir.Var, room ir.Expr) {
 	if v.IsStatic() {
 		return
 	}
@@ -28,7 +31,7 @@ func (g *gen) declare(v *ir.Var) {
 	case v.Storage == ir.Dummy:
 		b = g.declareDummy(v, in)
 	case g.code.Shared[g.owner][v] || g.placedAt(v) != 0:
-		b = g.declareForMany(v)
+		b = g.declareForMany(v, room)
 	case v.IsIndirect():
 		b = g.declareCell(v, in.address)
 	case arrives && g.owner.ReturnsCell():
@@ -39,7 +42,7 @@ func (g *gen) declare(v *ir.Var) {
 		b = &binding{place: g.shaped(v, in)}
 	default:
 		b = &binding{place: g.shaped(v, in)}
-		b.base = known(g.reserve(v, g.totalBytes(b.place)))
+		b.base = known(g.reserve(v, g.totalBytes(b.place), room))
 		g.giveSomeValue(v, b.base.value)
 	}
 	b.depth = len(g.groups)
@@ -57,7 +60,7 @@ func (g *gen) roomForResult(v *ir.Var, cell, bytes llvm.Value) llvm.Value {
 	}
 	room := g.described(g.owner.ResultCell(), v.Rank(), cell)
 	base, offered := g.get(room.base), g.totalBytes(room)
-	fits := g.And(g.Compare("ule", bytes, offered), g.Compare("ule", g.Sub(offered, bytes), llvm.Word(smallBuffer)))
+	fits := g.And(g.Compare("ule", bytes, offered), g.Compare("ule", g.Sub(offered, bytes), llvm.Word(SmallBuffer)))
 	if !g.ResultsInPlace {
 		// A clause on the result would find the caller's variable present, and copy nothing.
 		fits = g.And(fits, g.not(g.scalar(state.SeparateMemory(v.At))))
@@ -167,22 +170,27 @@ func (g *gen) describedDummy(v *ir.Var, descriptor llvm.Value) place {
 }
 
 // reserve gives a local variable storage until the current scope ends.
-func (g *gen) reserve(v *ir.Var, bytes llvm.Value) llvm.Value {
+func (g *gen) reserve(v *ir.Var, bytes llvm.Value, room ir.Expr) llvm.Value {
 	align := layout.Align(v.Type)
 	size, constant := bytes.Known()
 	if constant && size >= 4*vectorAlign && g.Optimize {
 		align = vectorAlign
 	}
 	switch {
-	case constant && size <= stackLimit:
+	case constant && size <= StackLimit:
 		return g.stackSpace(size, align)
+	case constant && room != nil:
+		return g.scalar(room)
 	case constant || !g.Optimize:
 		address := g.allocateOrFail(v.At, bytes)
 		g.onExit(func() { g.CallC("free", llvm.Void, address) })
 		return address
 	}
-	buffer := g.stackSpace(smallBuffer, 16)
-	large := g.Compare("ugt", bytes, llvm.Word(smallBuffer))
+	buffer := g.stackSpace(SmallBuffer, 16)
+	large := g.Compare("ugt", bytes, llvm.Word(SmallBuffer))
+	if room != nil {
+		return g.ChooseOne(large, func() llvm.Value { return g.scalar(room) }, func() llvm.Value { return buffer })
+	}
 	address := g.ChooseOne(large, func() llvm.Value { return g.allocateOrFail(v.At, bytes) }, func() llvm.Value { return buffer })
 	g.onExit(func() { g.If(large, func() { g.CallC("free", llvm.Void, address) }, nil) })
 	return address
@@ -191,7 +199,7 @@ func (g *gen) reserve(v *ir.Var, bytes llvm.Value) llvm.Value {
 // stackSpace lets LLVM overlap the larger temporaries of different statements.
 func (g *gen) stackSpace(size, align int64) llvm.Value {
 	address := g.Alloca(size, align)
-	if g.Optimize && size >= smallBuffer/4 && len(g.scopes) > 1 {
+	if g.Optimize && size >= SmallBuffer/4 && len(g.scopes) > 1 {
 		g.Intrinsic("lifetime.start.p0", llvm.Void, llvm.Word(size), address)
 		g.onExit(func() { g.Intrinsic("lifetime.end.p0", llvm.Void, llvm.Word(size), address) })
 	}

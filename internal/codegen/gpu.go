@@ -152,7 +152,7 @@ func (g *gen) placedAt(v *ir.Var) int64 {
 }
 
 // declareForMany gives storage to a variable that threads share.
-func (g *gen) declareForMany(v *ir.Var) *binding {
+func (g *gen) declareForMany(v *ir.Var, room ir.Expr) *binding {
 	var b *binding
 	bytes := llvm.Word(layout.SizeOf(v))
 	if !v.IsIndirect() {
@@ -163,7 +163,7 @@ func (g *gen) declareForMany(v *ir.Var) *binding {
 	if offset := g.placedAt(v); offset != 0 {
 		address = g.globalAddress(g.params, offset)
 	} else {
-		address = g.reserveForBlock(v, bytes)
+		address = g.reserveForBlock(v, bytes, room)
 	}
 	if v.IsIndirect() {
 		return g.bindCell(v, incoming{address: address})
@@ -173,9 +173,12 @@ func (g *gen) declareForMany(v *ir.Var) *binding {
 }
 
 // reserveForBlock is reserve for all the threads of a block together.
-func (g *gen) reserveForBlock(v *ir.Var, bytes llvm.Value) llvm.Value {
-	if size, constant := bytes.Known(); constant && size <= gpuname.MaxSharedBytes {
+func (g *gen) reserveForBlock(v *ir.Var, bytes llvm.Value, room ir.Expr) llvm.Value {
+	if size, constant := bytes.Known(); constant && (size <= gpuname.MaxSharedBytes || g.code.Resident[v]) {
 		return g.blockMemory(g.Unique(v.Name), size)
+	}
+	if room != nil {
+		return g.scalar(room)
 	}
 	slot := g.blockMemory(g.Unique(v.Name), layout.Word)
 	byFirstThread := func(emit func()) {

@@ -16,7 +16,7 @@ func (g *gen) stmt(s ir.Stmt) {
 	case *ir.Block:
 		g.stmts(s.Body)
 	case *ir.Declare:
-		g.declare(s.Var)
+		g.declareIn(s.Var, s.Room)
 	case *ir.Defer:
 		g.deferred(s)
 	case *ir.Associate:

@@ -17,7 +17,7 @@ func expandAtomics(body []ir.Stmt, inMainMemory func(*ir.Var) bool) {
 		t, v := s.Target.Type(), ir.Root(s.Target)
 		isWord := layout.Size(t) <= layout.Word && layout.Align(t) >= layout.Size(t)
 		if isWord && (v == nil || inMainMemory(v)) {
-			return s
+			return unlessUnchanged(s)
 		}
 		var code scope
 		address := code.let("address", addressOf(s.Target))
@@ -28,6 +28,15 @@ func expandAtomics(body []ir.Stmt, inMainMemory func(*ir.Var) bool) {
 		onStack := ir.Binary(ir.NotEqual, pureCall("on_stack", address), i32(0))
 		return code.end(&ir.If{Cond: onStack, Then: inSteps(s), Else: stmts(s)})
 	})
+}
+
+// unlessUnchanged looks before it takes a maximum or minimum, which few threads of many change.
+func unlessUnchanged(s *ir.Atomic) ir.Stmt {
+	op, ok := s.Value.(*ir.Operation)
+	if !ok || op.Op != ir.Max && op.Op != ir.Min || s.Old == nil || s.Sequential {
+		return s
+	}
+	return block(&ir.Atomic{Where: s.Where, Target: s.Target, Old: s.Old}, when(ir.Binary(ir.NotEqual, s.Value, s.Old), s))
 }
 
 // inSteps does what s does with plain loads and stores.

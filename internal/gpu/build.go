@@ -142,3 +142,8 @@ func throughBlocks(list []ir.Stmt) (slots []*ir.Stmt) {
 	}
 	return slots
 }
+
+// substitute puts e in the place of each use of v in list.
+func substitute(list []ir.Stmt, v *ir.Var, e ir.Expr) {
+	ir.EachExpr(list, func(slot *ir.Expr) { *slot = ir.WithValue(*slot, v, e) })
+}

@@ -71,7 +71,7 @@ func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object
 	// The host's copy has drawn all the warnings and remarks.
 	u := &unit{Unit: device, log: diag.NewLog(log.Set(), diag.Options{Quiet: true}), nodes: map[*ir.Proc]*node{}, hostBound: map[*ir.Proc]fault{}}
 	u.remarks, u.name, u.code.Ambient = log, opts.Codegen.GPUUnit, map[*ir.Var]string{}
-	u.bySymbol, u.code.Shared = map[string]*node{}, map[*ir.Proc]map[*ir.Var]bool{}
+	u.bySymbol, u.code.Shared, u.code.Resident = map[string]*node{}, map[*ir.Proc]map[*ir.Var]bool{}, map[*ir.Var]bool{}
 	u.inPlace, u.wrapsIntegers, u.writesUnits = deviceAddressed(device), opts.Codegen.WrapIntegers, opts.WritesUnits
 	opts.Offload.GPU = true
 	dropIdleAllocators(device)

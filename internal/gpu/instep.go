@@ -33,20 +33,20 @@ type inStep struct {
 func (s *step) planInStep(body []ir.Stmt) *inStep {
 	t := &inStep{
 		step: s, wide: map[ir.Stmt]bool{}, own: map[*ir.Var]bool{}, common: map[*ir.Var]bool{},
-		partials: map[*ir.Var]bool{}, mentions: map[*ir.Var]int{},
+		partials: map[*ir.Var]bool{},
 	}
 	t.findWide(body)
-	if len(t.wide) == 0 || !t.chooseThreads() {
+	if len(t.wide) == 0 {
 		return nil
 	}
-	accessor(func(v *ir.Var, _ effect) { t.mentions[v]++ }).all(body)
+	t.mentions = mentionsIn(body)
 	t.classify(body)
 	for known := -1; known < len(t.common); {
 		known = len(t.common)
 		t.shareGuarded(body)
 	}
 	t.checkLanes(body)
-	if t.unsafe || blockBytes(t.common) > gpuname.BlockMemory || !t.agrees(body) {
+	if t.unsafe || blockBytes(t.common) > gpuname.BlockMemory || !t.agrees(body) || !t.chooseThreads(body) {
 		return nil
 	}
 	return t
@@ -100,12 +100,16 @@ func (t *inStep) isLaneLoop(s ir.Stmt) bool {
 	if isLoopAcrossTeams(l) {
 		return !holds(l.Body, func(s ir.Stmt) bool { return t.isLaneLoop(s) || is[*ir.Parallel](s) || t.isJointCall(s) })
 	}
+	return !isTiny(l)
+}
+
+func isTiny(l *ir.Loop) bool {
 	trips, constant := ir.IntValue(iterations(l.Ranges))
-	return !constant || trips > tinyLoop
+	return constant && trips <= tinyLoop
 }
 
 // chooseThreads gives the block the size that the clauses ask for, if the host can tell it.
-func (t *inStep) chooseThreads() bool {
+func (t *inStep) chooseThreads(body []ir.Stmt) bool {
 	var requested ir.Expr
 	for s := range t.wide {
 		if p, ok := s.(*ir.Parallel); ok && p.Threads != nil {
@@ -126,7 +130,7 @@ func (t *inStep) chooseThreads() bool {
 	case limit != nil:
 		requested = limit
 	case requested == nil:
-		requested = ir.I64(teamThreads)
+		requested = t.threadsForTeam(body)
 	}
 	t.threads = clamped(requested, gpuname.MaxThreads)
 	return true
@@ -233,8 +237,7 @@ func (t *inStep) findSetups(list []ir.Stmt) {
 }
 
 func (t *inStep) setUp(loop *ir.Loop, around []*ir.Stmt) {
-	inside, effects := map[*ir.Var]int{}, effectsIn(loop.Body)
-	accessor(func(v *ir.Var, _ effect) { inside[v]++ }).all(loop.Body)
+	inside, effects := mentionsIn(loop.Body), effectsIn(loop.Body)
 	for _, slot := range around {
 		switch s := (*slot).(type) {
 		case *ir.Declare:

@@ -89,7 +89,9 @@ func (l *launcher) write() {
 	params := ir.Temp("params", ir.Int64, ir.I64(l.paramBytes/layout.Word))
 	l.code.add(declare(params))
 	for _, p := range l.params {
-		if !p.runtimes {
+		if p.value != nil {
+			l.code.add(set(loadAt(ir.Int64, addressOf(ref(params)), ir.I64(p.Offset)), l.translated(p.value)))
+		} else if !p.runtimes {
 			l.send(p, addressOf(ref(params)))
 		}
 	}

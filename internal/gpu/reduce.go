@@ -141,7 +141,7 @@ func (s *step) poolPartials(combine []ir.Stmt) ir.Stmt {
 func (s *step) combineOnce(combine []ir.Stmt) ir.Stmt {
 	for _, slot := range throughBlocks(combine) {
 		if l, ok := (*slot).(*ir.Loop); ok {
-			*slot = deal(l, alone(), &crew{threadIndex(), s.size})
+			*slot = s.deal(l, alone(), &crew{threadIndex(), s.size})
 		} else if _, ok := asCombination(*slot); ok {
 			*slot = when(isFirstThread(), *slot)
 		}
@@ -172,6 +172,47 @@ func (p place) inTurn(s *ir.Exclusive) ir.Stmt {
 	return p.oneByOne(p.rewritten(s.Body))
 }
 
+func combinesScalars(combine []ir.Stmt) bool {
+	return onlyCombines(combine) && !holds(combine, is[*ir.Loop])
+}
+
+// takesTurns reports whether the blocks will end a reduction one after the other.
+func takesTurns(body []ir.Stmt) bool {
+	return holds(body, func(s ir.Stmt) bool {
+		turn, ok := s.(*ir.Exclusive)
+		return ok && turn.Kind == ir.InTurn && turn.Across == ir.AcrossTeams && !combinesScalars(turn.Body)
+	})
+}
+
+// unrollShortReductions treats the elements of a short array as so many scalars, which need no turns.
+func unrollShortReductions(body []ir.Stmt) {
+	const mostElements = 16
+	for turn := range ir.All[*ir.Exclusive](body) {
+		if turn.Kind != ir.InTurn || turn.Across != ir.AcrossTeams || !onlyCombines(turn.Body) {
+			continue
+		}
+		ir.Replace(turn.Body, func(s ir.Stmt) ir.Stmt {
+			l, ok := s.(*ir.Loop)
+			if !ok || holds(l.Body, func(s ir.Stmt) bool { _, combines := asCombination(s); return !combines && !is[*ir.Block](s) }) {
+				return s
+			}
+			r := l.Ranges[0]
+			from, fixed := ir.IntValue(r.From)
+			trips, constant := ir.IntValue(iterations(l.Ranges))
+			if len(l.Ranges) > 1 || !fixed || !constant || trips > mostElements || r.Step != nil {
+				return s
+			}
+			unrolled := block()
+			for k := range trips {
+				element := cloned(l.Body)
+				substitute(element, r.Var, ir.Int(r.Var.Type, from+k))
+				unrolled.Body = append(unrolled.Body, element...)
+			}
+			return unrolled
+		})
+	}
+}
+
 // acrossGrid ends a reduction across teams. Every thread of the grid runs it, once.
 func (s *step) acrossGrid(combine []ir.Stmt, simple bool) ir.Stmt {
 	s.scratchPerBlock = max(s.scratchPerBlock, layout.Word)
@@ -179,10 +220,10 @@ func (s *step) acrossGrid(combine []ir.Stmt, simple bool) ir.Stmt {
 	if simple && s.flat {
 		code.add(s.poolPartials(combine))
 	}
-	if simple && !holds(combine, is[*ir.Loop]) {
+	if combinesScalars(combine) {
 		return code.end(s.byLastBlock(combine))
 	}
-	s.few, s.ordered = true, true
+	s.ordered = true
 	inside := place{step: s, teams: alone(), threads: alone()}
 	var turn ir.Stmt
 	switch {

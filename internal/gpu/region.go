@@ -53,11 +53,13 @@ type param struct {
 	changed bool
 	// runtimes says that the runtime sets it.
 	runtimes bool
+	// value, if not nil, is what the host works out for it, to spare every thread that.
+	value ir.Expr
 }
 
-// A buffer is device memory for a variable that several kernels share.
+// A buffer is device memory for a variable that several kernels share, or for the private arrays of one.
 type buffer struct {
-	v      *ir.Var
+	v      *ir.Var // nil for the second kind
 	bytes  ir.Expr
 	offset int64
 }
@@ -290,4 +292,26 @@ func isSmall(v *ir.Var) bool {
 func (r *region) addBuffer(v *ir.Var, bytes ir.Expr) {
 	r.buffers = append(r.buffers, buffer{v, bytes, r.paramBytes})
 	r.paramBytes += layout.Word
+}
+
+// hasSpareParams reports whether there is room for a parameter that only makes a kernel faster.
+func (r *region) hasSpareParams() bool { return r.paramBytes < abi.MaxParamBytes/4 }
+
+// addRoom returns the address of a buffer that is no variable's.
+func (r *region) addRoom(bytes ir.Expr) ir.Expr {
+	start := ir.Temp("room", ir.Pointer)
+	r.buffers = append(r.buffers, buffer{bytes: bytes, offset: r.paramBytes})
+	r.addParam(param{KernelParam: ir.KernelParam{Var: start, Inline: true}, runtimes: true})
+	return ref(start)
+}
+
+// told returns a parameter with the value of an Int64 if the host can work that out, and otherwise e itself.
+func (r *region) told(name string, e ir.Expr) ir.Expr {
+	value := r.values.onHost(e)
+	if value == nil || ir.IsConstant(value) || !r.hasSpareParams() {
+		return e
+	}
+	v := ir.Temp(name, ir.Int64)
+	r.addParam(param{KernelParam: ir.KernelParam{Var: v, Inline: true}, runtimes: true, value: value})
+	return ref(v)
 }

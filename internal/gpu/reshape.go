@@ -117,33 +117,3 @@ func relevel(list []ir.Stmt, from, to ir.Level) {
 		return true
 	})
 }
-
-// collapseLanes merges a gang loop with the lane loop that is all of its body, which gives the grid
-// more to share than the gangs alone. It reports whether that leaves the team no other loop for lanes.
-func (t *inStep) collapseLanes(body []ir.Stmt) bool {
-	if len(t.wide) != 1 || len(t.common) > 0 || len(t.partials) > 0 {
-		return false
-	}
-	for _, slot := range throughBlocks(body) {
-		gangs, ok := (*slot).(*ir.Loop)
-		if !ok || !isLoopAcrossTeams(gangs) || gangs.Last != nil || gangs.Chunk != nil {
-			continue
-		}
-		inner := slices.DeleteFunc(throughBlocks(gangs.Body), func(slot *ir.Stmt) bool {
-			d, isDeclare := (*slot).(*ir.Declare)
-			return isDeclare && d.Var.Len == nil && d.Var.Shape().Size() != ir.Unknown
-		})
-		if len(inner) != 1 || !t.wide[*inner[0]] {
-			continue
-		}
-		if lanes, ok := (*inner[0]).(*ir.Loop); ok && !slices.ContainsFunc(lanes.Ranges, t.varies) {
-			gangs.Ranges, *inner[0] = append(gangs.Ranges, lanes.Ranges...), block(lanes.Body...)
-			return true
-		}
-	}
-	return false
-}
-
-func (t *inStep) varies(r ir.Range) bool {
-	return slices.ContainsFunc([]ir.Expr{r.From, r.To, r.Step}, func(e ir.Expr) bool { return !t.values.isInvariant(e, nil) })
-}

@@ -9,10 +9,13 @@ import (
 	"ferry/runtime/abi"
 )
 
-// scanBytes is how much of the updates a thread keeps in registers.
-const scanBytes = 64
+// scanBytes is how much of a tile's updates each thread has room for in the block's memory.
+const scanBytes = gpuname.BlockMemory / gpuname.MaxThreads
 
 // A gridScan is a Scan that takes a single pass, with a block for each tile of iterations.
+//
+// Adjacent threads run adjacent iterations, so that they load and store whole lines. Between the phases each
+// thread scans a run of adjacent updates instead, so that a warp need shuffle only the totals.
 //
 // Tiles form groups of as many as a block has threads. A tile publishes the combination of its own updates,
 // and reads those of the earlier tiles of its group. The last of a group publishes the running value
@@ -23,7 +26,7 @@ const scanBytes = 64
 type gridScan struct {
 	*region
 	*ir.Scan
-	rows      int64 // iterations for each thread
+	rows      int64 // iterations for each thread; odd, so that the runs start in different banks
 	slotBytes int64
 	tile      *ir.Var
 }
@@ -45,7 +48,8 @@ func (r *region) spreadScans() {
 			bytes += layout.Size(item.Shared.Type())
 			byPieces(item.Shared, func(piece ir.Expr) ir.Expr { s.slotBytes += layout.Word; return piece })
 		}
-		s.rows = min(max(scanBytes/bytes, 2), 16)
+		const mostRows = 24
+		s.rows = max(min(scanBytes/bytes, mostRows)-1, 0) | 1
 		teams := &ir.Teams{Where: p.Where, Count: ir.As(ir.Int32, s.tileCount(iterations(s.Ranges))), Body: p.Body}
 		*inner, *slot, r.scans[teams] = s.code(), teams, s
 	}
@@ -97,34 +101,52 @@ func (s *gridScan) tileCount(total ir.Expr) ir.Expr {
 type scanned struct {
 	ir.Reduction
 	identity ir.Expr
-	updates  ir.Expr // for each row: the update, and then the prefix within the warp
-	running  ir.Expr // of the warp, and then of the tile
+	updates  ir.Expr // for each iteration of the tile: the update, and then the prefix
+	inWarp   ir.Expr // what precedes the thread's run within its warp
+	running  ir.Expr // the total of the warp, and then of the tile
 	before   ir.Expr // what precedes the warp
+}
+
+// update returns the place of an iteration's update. With one row no other thread needs it.
+func (s *gridScan) update(item scanned, inTile ir.Expr) ir.Expr {
+	if s.rows == 1 {
+		return item.updates
+	}
+	return ir.Element(item.updates, ir.Plus(inTile, ir.I64(1)))
 }
 
 func (s *gridScan) code() ir.Stmt {
 	var code scope
-	n := newNest(&code, s.Ranges)
-	// Each warp takes rows that follow each other, so that it loads whole lines and needs no barrier between them.
-	warpStart := ir.Plus(ir.Times(i64(ref(s.tile)), ir.I64(s.rows*gpuname.MaxThreads)), ir.Times(i64(warpIndex()), ir.I64(s.rows*warpSize)))
-	first := code.let("first", ir.Plus(warpStart, i64(laneIndex())))
+	if !s.wrapsIntegers {
+		s.Ranges = widenIndices(s.Ranges, &s.Input, &s.Output)
+	}
+	n := newNest(&code, s.Ranges, nil)
+	first := code.let("first", ir.Times(i64(ref(s.tile)), ir.I64(s.rows*gpuname.MaxThreads)))
 	items := make([]scanned, len(s.Items))
 	for i, item := range s.Items {
-		identity, updates := ir.Identity(item.Op, item.Shared.Type()), ir.Temp("updates", item.Shared.Type(), ir.I64(s.rows))
-		code.add(declare(item.Private), declare(updates))
-		items[i] = scanned{item, identity, ref(updates), code.let("running", identity), code.let("before", identity)}
+		identity := ir.Identity(item.Op, item.Shared.Type())
+		code.add(declare(item.Private))
+		items[i] = scanned{Reduction: item, identity: identity}
+		items[i].inWarp, items[i].running, items[i].before = code.let("in_warp", identity), code.let("running", identity), code.let("before", identity)
+		if s.rows == 1 {
+			items[i].updates = code.let("update", identity)
+		} else {
+			items[i].updates = sharedTemp(&code, s.shared, "updates", item.Shared.Type(), ir.I64(s.rows*gpuname.MaxThreads))
+			s.unit.code.Resident[ir.Root(items[i].updates)] = true
+		}
 	}
 	// phase runs a part of the loop's body for each row, between the statements that start and end give for each item.
 	phase := func(body []ir.Stmt, last ir.Expr, start, end func(item scanned, update ir.Expr) ir.Stmt) {
 		code.add(s.eachRow(func(row ir.Expr) []ir.Stmt {
 			var inner scope
-			k := inner.let("k", ir.Plus(first, ir.Times(row, ir.I64(warpSize))))
+			inTile := inner.let("in_tile", ir.Plus(ir.Times(row, ir.I64(gpuname.MaxThreads)), i64(threadIndex())))
+			k := inner.let("k", ir.Plus(first, inTile))
 			for _, item := range items {
-				inner.add(start(item, ir.Element(item.updates, ir.Plus(row, ir.I64(1)))))
+				inner.add(start(item, s.update(item, inTile)))
 			}
 			inner.add(when(less(k, n.total), append(n.enter(k, last), block(body...))...))
 			for _, item := range items {
-				inner.add(end(item, ir.Element(item.updates, ir.Plus(row, ir.I64(1)))))
+				inner.add(end(item, s.update(item, inTile)))
 			}
 			return inner
 		}))
@@ -132,14 +154,17 @@ func (s *gridScan) code() ir.Stmt {
 	phase(s.Input, nil,
 		func(item scanned, _ ir.Expr) ir.Stmt { return set(ref(item.Private), item.identity) },
 		func(item scanned, update ir.Expr) ir.Stmt { return set(update, ref(item.Private)) })
+	code.add(barrier())
 	for _, item := range items {
 		code.add(s.scanWarp(item), s.scanTile(item))
 	}
 	code.add(s.lookBack(items, s.tileCount(n.total)))
+	for _, item := range items {
+		code.add(s.scanRun(item))
+	}
+	code.add(barrier())
 	phase(s.Output, s.Last,
-		func(item scanned, prefix ir.Expr) ir.Stmt {
-			return set(ref(item.Private), combined(item.Op, item.before, prefix))
-		},
+		func(item scanned, prefix ir.Expr) ir.Stmt { return set(ref(item.Private), prefix) },
 		func(scanned, ir.Expr) ir.Stmt { return block() })
 	return code.end()
 }
@@ -149,26 +174,40 @@ func (s *gridScan) eachRow(body func(row ir.Expr) []ir.Stmt) ir.Stmt {
 	return &ir.Loop{Ranges: []ir.Range{{Var: row, From: ir.I64(0), To: ir.I64(s.rows - 1)}}, Body: body(ref(row))}
 }
 
-// scanWarp turns the updates into prefixes within the warp, and leaves the warp's total in running.
+// eachOfRun runs body for each update of the thread's run.
+func (s *gridScan) eachOfRun(item scanned, body func(update ir.Expr) []ir.Stmt) ir.Stmt {
+	return s.eachRow(func(row ir.Expr) []ir.Stmt {
+		return body(s.update(item, ir.Plus(ir.Times(i64(threadIndex()), ir.I64(s.rows)), row)))
+	})
+}
+
+// scanWarp sets inWarp, and leaves the warp's total in running.
 func (s *gridScan) scanWarp(item scanned) ir.Stmt {
-	everyLane := i32(-1)
-	// The rows are written out, since a loop over them would keep the updates out of registers.
 	var code scope
-	for row := range s.rows {
-		update := ir.Element(item.updates, ir.I64(row+1))
-		value := code.let("value", update)
-		for distance := int64(1); distance < warpSize; distance *= 2 {
-			other := code.let("other", shuffled("up", value, i32(distance), everyLane))
-			code.add(when(less(i32(distance-1), laneIndex()), set(value, combined(item.Op, other, value))))
-		}
-		prefix := value
-		if s.Exclusive {
-			prefix = ir.Pick(equal(laneIndex(), i32(0)), item.identity, code.let("other", shuffled("up", value, i32(1), everyLane)))
-		}
-		total := code.let("total", shuffled("from", value, i32(warpSize-1), everyLane))
-		code.add(set(update, combined(item.Op, item.running, prefix)), set(item.running, combined(item.Op, item.running, total)))
+	value, everyLane := code.let("value", item.identity), i32(-1)
+	code.add(s.eachOfRun(item, func(update ir.Expr) []ir.Stmt { return stmts(set(value, combined(item.Op, value, update))) }))
+	for distance := int64(1); distance < warpSize; distance *= 2 {
+		other := code.let("other", shuffled("up", value, i32(distance), everyLane))
+		code.add(when(less(i32(distance-1), laneIndex()), set(value, combined(item.Op, other, value))))
 	}
-	return code.end()
+	previous := code.let("previous", shuffled("up", value, i32(1), everyLane))
+	return code.end(
+		when(less(i32(0), laneIndex()), set(item.inWarp, previous)),
+		set(item.running, shuffled("from", value, i32(warpSize-1), everyLane)))
+}
+
+// scanRun turns the updates of the thread's run into prefixes.
+func (s *gridScan) scanRun(item scanned) ir.Stmt {
+	var code scope
+	prefix := code.let("prefix", combined(item.Op, item.before, item.inWarp))
+	return code.end(s.eachOfRun(item, func(update ir.Expr) []ir.Stmt {
+		var step scope
+		advance, store := set(prefix, combined(item.Op, prefix, step.let("own", update))), set(update, prefix)
+		if s.Exclusive {
+			return append(step, store, advance)
+		}
+		return append(step, advance, store)
+	}))
 }
 
 // scanTile leaves in before the total of the tile's earlier warps, and in running that of the tile.

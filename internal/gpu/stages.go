@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -27,6 +28,7 @@ type splitter struct {
 func (r *region) schedule() {
 	expandAtomics(r.body.Body, r.isMapped)
 	r.spreadThreads()
+	unrollShortReductions(r.body.Body)
 	removeJumps(&r.body.Body, jumpsIn(r.body.Body))
 	r.keepChangedCells()
 	r.values = valuesOf(r)
@@ -41,6 +43,9 @@ func (r *region) schedule() {
 }
 
 func (s *splitter) split(b *ir.Block) {
+	if leadsToTeams(b.Body) {
+		s.allocateUnsized(b)
+	}
 	if !s.canSplit(b.Body) {
 		s.addSerial(b)
 		return
@@ -72,6 +77,27 @@ func (s *splitter) split(b *ir.Block) {
 		}
 	}
 	s.addSerial(cleanups...)
+}
+
+// allocateUnsized has a kernel allocate each temporary whose size the host cannot tell.
+func (s *splitter) allocateUnsized(b *ir.Block) {
+	var list []ir.Stmt
+	for _, stmt := range b.Body {
+		list = append(list, stmt)
+		d, ok := stmt.(*ir.Declare)
+		if !ok || !d.Var.Is(ir.Synthetic) || d.Var.IsStatic() || !d.Var.Type.IsValue() || s.bytesOf(d.Var) != nil {
+			continue
+		}
+		v, bounds := d.Var, slices.Clone(d.Var.Dims)
+		for i := range bounds {
+			bounds[i].Lower = cmp.Or(bounds[i].Lower, ir.Expr(ir.I64(1)))
+		}
+		v.Attrs, v.Form, v.Dims = v.Attrs|ir.Allocatable, ir.Deferred, make([]ir.Dim, len(bounds))
+		list = append(list,
+			&ir.Allocate{Where: s.body.Where, Object: ref(v), Bounds: bounds, Of: v.Type},
+			&ir.Defer{Body: stmts(&ir.Deallocate{Where: s.body.Where, Object: ref(v)})})
+	}
+	b.Body = list
 }
 
 func (s *splitter) addSerial(list ...ir.Stmt) {
@@ -159,7 +185,7 @@ func (s *splitter) canSplit(list []ir.Stmt) bool {
 }
 
 // bytesOf returns the size of v as the host can work it out, or nil.
-func (s *splitter) bytesOf(v *ir.Var) ir.Expr {
+func (r *region) bytesOf(v *ir.Var) ir.Expr {
 	if v.Len != nil {
 		return nil
 	}
@@ -174,7 +200,7 @@ func (s *splitter) bytesOf(v *ir.Var) ir.Expr {
 		}
 		bytes = ir.Times(bytes, ir.TripCount(lower, d.Upper, nil))
 	}
-	return s.values.onHost(bytes)
+	return r.values.onHost(bytes)
 }
 
 func (s *splitter) declare(d *ir.Declare, list []ir.Stmt) {

@@ -2,23 +2,12 @@ package gpu
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
-	"ferry/internal/layout"
 	"ferry/runtime/abi"
-)
-
-const (
-	// teamThreads is the size of a block that is one team, which often has short loops to share.
-	teamThreads = 128
-	// mostBlocks bounds a grid whose threads can take several iterations each.
-	mostBlocks = 1 << 20
-	// fewBlocks is for a kernel whose blocks take turns, or whose teams each take much memory.
-	fewBlocks = 64
-	// roomyTeam is the most bytes of private arrays that a team can have while teams fill the GPU.
-	roomyTeam = 16 << 10
 )
 
 // A step is one kernel of a region, with how to launch it.
@@ -38,9 +27,11 @@ type step struct {
 	size ir.Expr
 	// flat says that each thread is a team of its own.
 	flat bool
+	// reduces says that the teams end with a reduction.
+	reduces bool
 	// wanted has the blocks that each loop across teams has work for, or nil where the host cannot tell.
 	wanted []ir.Expr
-	few    bool
+	need   *need
 	// number is the block's. If the step is ordered, blocks wait for those with lower numbers.
 	number  ir.Expr
 	ordered bool
@@ -80,24 +71,30 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 		})
 	}
 	free := teams.Spread && teams.Count == nil
-	s.few = takesMuchMemory(teams.Body)
-	team := s.planInStep(teams.Body)
+	if free {
+		s.collapse(&teams.Body)
+	}
+	s.need = s.needOf(teams.Body, nil)
+	team := s.planTeam(&teams.Body)
 	body := func(p place) []ir.Stmt { return append(s.introduce(p, teams.Body, i32(1)), p.rewritten(teams.Body)...) }
 	switch {
-	case team != nil && (!free || team.hasInnerLoops && !team.collapseLanes(teams.Body)):
+	case team != nil && (!free || team.hasInnerLoops):
 		s.yields = s.openMP && s.asksIn(teams.Body)
 		s.setThreads(team.threads)
+		s.need = s.needOf(teams.Body, team.common)
 		maps.Copy(s.inBlock, team.common)
 		s.remark(teams, "the threads of a block share the loops of each team or gang")
 		body = func(p place) []ir.Stmt {
 			return append(s.introduce(p, teams.Body, s.size), team.list(p, teams.Body)...)
 		}
 	case free:
-		s.flat = true
-		s.remark(teams, "the threads of the whole grid share this loop")
-		if s.setThreads(ir.I64(gpuname.MaxThreads)); s.few {
-			s.setThreads(ir.I64(warpSize))
+		s.flat, s.reduces = true, turnsIn(teams.Body, ir.AcrossTeams) > 0
+		if gangs := soleGangLoop(teams.Body); gangs != nil && len(gangs.Ranges) > 1 {
+			s.remark(teams, fmt.Sprintf("the threads of the whole grid share this nest of %d loops", len(gangs.Ranges)))
+		} else {
+			s.remark(teams, "the threads of the whole grid share this loop")
 		}
+		s.setThreads(s.threadsForLoop(teams.Body))
 	default:
 		s.setThreads(ir.I64(1))
 		if teams.At.IsValid() {
@@ -131,29 +128,9 @@ func (s *step) everyTeam(body func(place) []ir.Stmt) ir.Stmt {
 		teams = &crew{code.let("team", ir.Plus(ir.Times(teams.number, s.size), threadIndex())), code.let("teams", ir.Times(teams.size, s.size))}
 	}
 	code.add(body(place{step: s, teams: teams, threads: alone(), concurrent: true})...)
-	for _, blocks := range s.wanted {
-		if blocks == nil {
-			s.blocks = nil
-			break
-		}
-		if s.blocks != nil {
-			blocks = ir.Binary(ir.Max, s.blocks, blocks)
-		}
-		s.blocks = blocks
-	}
-	switch {
-	case s.blocks == nil && s.few:
-		s.blocks = ir.I64(fewBlocks)
-	case s.few:
-		s.blocks = clamped(s.blocks, fewBlocks)
-	case s.blocks != nil:
-		s.blocks = clamped(s.blocks, mostBlocks)
-	}
+	s.countBlocks()
+	s.provideRoom()
 	return code.end()
-}
-
-func clamped(n ir.Expr, most int64) ir.Expr {
-	return ir.Binary(ir.Max, ir.Binary(ir.Min, i64(n), ir.I64(most)), ir.I64(1))
 }
 
 // eachTeam runs a given number of teams, or one if count is nil. If the host cannot
@@ -198,22 +175,6 @@ func needsState(list []ir.Stmt) bool {
 	return holds(list, func(s ir.Stmt) bool {
 		return calls(s, func(call *ir.Call) bool { return mayAsk(nil, call) || !call.Iface().Is(ir.Library) && !isBarrier(s) })
 	})
-}
-
-// takesMuchMemory reports whether a team's own arrays are large, or of a size that is not known.
-func takesMuchMemory(body []ir.Stmt) bool {
-	total := int64(0)
-	for d := range ir.All[*ir.Declare](body) {
-		v := d.Var
-		if v.IsStatic() || v.IsIndirect() || v.Len != nil {
-			continue
-		}
-		if v.Shape().Size() == ir.Unknown {
-			return true
-		}
-		total += layout.SizeOf(v)
-	}
-	return total > roomyTeam
 }
 
 // want notes that the teams share a nest, each of whose blocks takes perBlock iterations at a time.

@@ -8,11 +8,11 @@ import (
 
 // widenIndices has a nest count in Int64, and work out its subscripts from that. Otherwise LLVM
 // cannot see that they never wrap, and narrows, widens and multiplies each one in every iteration.
-func widenIndices(s *ir.Loop) {
+func widenIndices(ranges []ir.Range, bodies ...*[]ir.Stmt) []ir.Range {
 	var narrow []ir.Stmt
 	w := widening{}
-	s.Ranges = slices.Clone(s.Ranges)
-	for i, r := range s.Ranges {
+	ranges = slices.Clone(ranges)
+	for i, r := range ranges {
 		if r.Var.Type.Kind >= ir.Int64.Kind {
 			continue
 		}
@@ -20,16 +20,19 @@ func widenIndices(s *ir.Loop) {
 		if r.Step != nil {
 			wide.Step = i64(r.Step)
 		}
-		s.Ranges[i], w[r.Var] = wide, wide.Var
+		ranges[i], w[r.Var] = wide, wide.Var
 		narrow = append(narrow, declare(r.Var), set(ref(r.Var), ir.Narrowed(r.Var.Type, ref(wide.Var))))
 	}
-	for stmt := range ir.All[ir.Stmt](s.Body) {
-		// Other statements have parts that the two forms of a procedure share.
-		if is[*ir.Assign](stmt) || is[*ir.If](stmt) || is[*ir.Do](stmt) || is[*ir.CallStmt](stmt) {
-			ir.Parts(stmt, ir.Visitor{Expr: func(e *ir.Expr) { *e = w.expr(*e) }})
+	for _, body := range bodies {
+		for stmt := range ir.All[ir.Stmt](*body) {
+			// Other statements have parts that the two forms of a procedure share.
+			if is[*ir.Assign](stmt) || is[*ir.If](stmt) || is[*ir.Do](stmt) || is[*ir.CallStmt](stmt) {
+				ir.Parts(stmt, ir.Visitor{Expr: func(e *ir.Expr) { *e = w.expr(*e) }})
+			}
 		}
+		*body = append(cloned(narrow), block(*body...))
 	}
-	s.Body = append(narrow, block(s.Body...))
+	return ranges
 }
 
 // A widening has the Int64 that stands for each index.

@@ -37,14 +37,7 @@ func valuesOf(r *region) values {
 
 // rename has list, and what is known of the temporaries that it defines, use another variable.
 func (v values) rename(list []ir.Stmt, from, to *ir.Var) {
-	ir.EachExpr(list, func(e *ir.Expr) {
-		*e = ir.Substitute(*e, func(x *ir.VarRef) ir.Expr {
-			if x.Var == from {
-				return ref(to)
-			}
-			return nil
-		})
-	})
+	substitute(list, from, ref(to))
 	for a := range ir.All[*ir.Assign](list) {
 		if x := ir.Named(a.To); v.definitions[x] != nil {
 			v.definitions[x] = a.From
@@ -63,7 +56,10 @@ func (v values) onHost(e ir.Expr) ir.Expr {
 	if e == nil || ir.Contains(e, func(e ir.Expr) bool { return e.Type().Category == ir.Real && !ir.IsDesignator(e) }) {
 		return nil
 	}
-	if !v.isFixed(e, func(x *ir.Var) bool { p := v.paramFor(x); return p != nil && p.Inline && !p.runtimes }) {
+	if !v.isFixed(e, func(x *ir.Var) bool {
+		p := v.paramFor(x)
+		return p != nil && p.Inline && !p.runtimes && v.writeCounts[x] == 0
+	}) {
 		return nil
 	}
 	return e
@@ -88,7 +84,7 @@ func (v values) isFixed(e ir.Expr, test func(*ir.Var) bool) bool {
 	case *ir.Query:
 		return e.What < ir.IsPresent && v.hasFixedShape(e.Object, test)
 	case *ir.Operation:
-		if (e.Op == ir.Div || e.Op == ir.Rem || e.Op == ir.Pow) && !isNonzeroConstant(e.Args[1]) {
+		if (e.Op == ir.Div || e.Op == ir.Rem || e.Op == ir.Pow) && !isNonzero(e.Args[1]) {
 			return false
 		}
 		for _, arg := range e.Args {
@@ -102,7 +98,10 @@ func (v values) isFixed(e ir.Expr, test func(*ir.Var) bool) bool {
 	}
 }
 
-func isNonzeroConstant(e ir.Expr) bool {
+func isNonzero(e ir.Expr) bool {
+	if op, ok := e.(*ir.Operation); ok && op.Op == ir.Max && ir.IsInt(op.Args[1], 1) {
+		return true
+	}
 	n, constant := ir.IntValue(e)
 	return constant && n != 0
 }
@@ -110,7 +109,7 @@ func isNonzeroConstant(e ir.Expr) bool {
 func (v values) hasFixedShape(object ir.Expr, test func(*ir.Var) bool) bool {
 	if section, ok := object.(*ir.Index); ok {
 		for _, sub := range section.Subs {
-			if !v.isFixed(sub.Index, test) || !v.isFixed(sub.From, test) || !v.isFixed(sub.To, test) || sub.Step != nil && !isNonzeroConstant(sub.Step) {
+			if !v.isFixed(sub.Index, test) || !v.isFixed(sub.From, test) || !v.isFixed(sub.To, test) || sub.Step != nil && !isNonzero(sub.Step) {
 				return false
 			}
 		}

@@ -124,6 +124,15 @@ define internal void @ferry.nothing(ptr %object, i32 %mode) {
   ret void
 }
 
+define internal i64 @ferry_gpu_high_product(i64 %a, i64 %b) alwaysinline {
+  %x = zext i64 %a to i128
+  %y = zext i64 %b to i128
+  %product = mul i128 %x, %y
+  %high = lshr i128 %product, 64
+  %word = trunc i128 %high to i64
+  ret i64 %word
+}
+
 ; Where a thread is in the grid.
 
 declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()

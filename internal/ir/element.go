@@ -22,6 +22,29 @@ func Extent(e Expr, d int) Expr {
 	return AskDim(ExtentOf, e, d)
 }
 
+// SectionExtent is Extent, but where it can it leaves out the subscripts of the other dimensions.
+func SectionExtent(array Expr, d int) Expr {
+	section, ok := array.(*Index)
+	if !ok || !IsWholeArray(section.Base) {
+		return Extent(array, d)
+	}
+	rank := 0
+	for k, sub := range section.Subs {
+		switch {
+		case sub.Index != nil && sub.Index.Rank() == 0:
+		case rank < d:
+			rank++
+		case sub == Subscript{}:
+			return Extent(section.Base, k)
+		case sub.From != nil && sub.To != nil:
+			return TripCount(sub.From, sub.To, sub.Step)
+		default:
+			return Extent(array, d)
+		}
+	}
+	return Extent(array, d)
+}
+
 // ElementAt returns the element of a designator at a position, which counts from 0. A scalar is all its
 // elements. The result has no span, which tells that its subscripts need no check.
 func ElementAt(e Expr, at []Expr) Expr {

@@ -29,6 +29,8 @@ type GPUCode struct {
 	// Shared has, for each kernel or procedure that all the threads of a block run together, the
 	// locals of which the block has one copy. The threads declare them together.
 	Shared map[*Proc]map[*Var]bool
+	// Resident has those of them that are in the block's own memory, however large.
+	Resident map[*Var]bool
 }
 
 // Kernel is an entry point of GPU code. Every thread of the grid runs the body of its Proc, which has no dummies.

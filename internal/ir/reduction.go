@@ -25,7 +25,7 @@ func (r Reduction) Reset(at source.Span, private Expr) Stmt {
 		return Set(at, private, Identity(r.Op, t))
 	}
 	fresh := Temp("default", t)
-	return &Block{Where: At(at), Body: []Stmt{&Declare{At(at), fresh}, Set(at, private, Ref(at, fresh))}}
+	return &Block{Where: At(at), Body: []Stmt{&Declare{Where: At(at), Var: fresh}, Set(at, private, Ref(at, fresh))}}
 }
 
 // Combine returns the array-level statement out = out op in.

@@ -35,6 +35,8 @@ type (
 	Declare struct {
 		Where
 		Var *Var
+		// Room, if not nil, is the address of storage to use in place of the heap's. GPU code only.
+		Room Expr
 	}
 	// Defer runs Body when control leaves the enclosing list, latest first.
 	Defer struct {

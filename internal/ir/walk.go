@@ -70,7 +70,7 @@ func (v Visitor) ranges(rs []Range) {
 }
 
 func (s *Block) parts(v Visitor)      { v.lists(&s.Body) }
-func (s *Declare) parts(v Visitor)    { v.declares(s.Var) }
+func (s *Declare) parts(v Visitor)    { v.exprs(&s.Room); v.declares(s.Var) }
 func (s *Defer) parts(v Visitor)      { v.lists(&s.Body) }
 func (s *Associate) parts(v Visitor)  { v.exprs(&s.Selector); v.declares(s.Var); v.lists(&s.Body) }
 func (s *If) parts(v Visitor)         { v.exprs(&s.Cond); v.lists(&s.Then, &s.Else) }
@@ -183,6 +183,16 @@ func Uses(e Expr, v *Var) bool {
 	return Contains(e, func(x Expr) bool {
 		ref, ok := x.(*VarRef)
 		return ok && ref.Var == v
+	})
+}
+
+// WithValue returns e with a value in the place of v.
+func WithValue(e Expr, v *Var, value Expr) Expr {
+	return Substitute(e, func(ref *VarRef) Expr {
+		if ref.Var == v {
+			return value
+		}
+		return nil
 	})
 }
 

@@ -157,7 +157,7 @@ func (c *copier) expr(e ir.Expr) ir.Expr {
 			return c.query(dummy, e)
 		}
 		if d, constant := ir.IntValue(e.Dim); constant && e.What == ir.ExtentOf {
-			return extentOf(c.expr(e.Object), int(d-1))
+			return ir.SectionExtent(c.expr(e.Object), int(d-1))
 		}
 	case *ir.Call:
 		c.require(e.Iface().Is(ir.Pure))
@@ -193,36 +193,13 @@ func (c *copier) query(dummy *ir.Var, q *ir.Query) ir.Expr {
 		return q
 	}
 	if dummy.Form == ir.AssumedShape {
-		return extentOf(c.actual[dummy], int(d-1))
+		return ir.SectionExtent(c.actual[dummy], int(d-1))
 	}
 	lower, constant := dummy.Dims[d-1].ConstantLower()
 	upper := dummy.Dims[d-1].Upper
 	ref, named := upper.(*ir.VarRef)
 	c.require(constant && (ir.IsConstant(upper) || named && ref.Var.Intent() == ir.IntentIn))
 	return ir.TripCount(ir.I64(lower), c.expr(upper), nil)
-}
-
-// extentOf gives that of a section without naming its other subscripts, which may differ between lanes.
-func extentOf(array ir.Expr, d int) ir.Expr {
-	section, ok := array.(*ir.Index)
-	if !ok || !isName(section.Base) {
-		return ir.Extent(array, d)
-	}
-	rank := 0
-	for k, sub := range section.Subs {
-		switch {
-		case sub.Index != nil && sub.Index.Rank() == 0:
-		case rank < d:
-			rank++
-		case sub == ir.Subscript{}:
-			return ir.Extent(section.Base, k)
-		case sub.From != nil && sub.To != nil:
-			return ir.TripCount(sub.From, sub.To, sub.Step)
-		default:
-			return ir.Extent(array, d)
-		}
-	}
-	return ir.Extent(array, d)
 }
 
 // inline puts each argument's own designator in the place of its dummy, as passing it by reference does.

@@ -12,16 +12,16 @@ import (
 func (p *pass) findLaneLoops(gangs *ir.Directive) {
 	loop, _ := p.governed(gangs.Body)
 	indices := p.indices(gangs)
-	if len(indices) == 0 || gangs.Has(directive.ACCVector) || runsAlongColumns(gangs.Body, indices[len(indices)-1]) {
+	if len(indices) == 0 || gangs.Has(directive.ACCVector) || RunsAlongColumns(gangs.Body, indices[len(indices)-1]) {
 		return
 	}
 	for range len(indices) - 1 {
 		loop, _ = p.governed(bodyOf(loop))
 	}
-	p.findColumnLoops(bodyOf(loop))
+	p.findColumnLoops(bodyOf(loop), gangs)
 }
 
-func (p *pass) findColumnLoops(list []ir.Stmt) {
+func (p *pass) findColumnLoops(list []ir.Stmt, gangs *ir.Directive) {
 	for i, s := range list {
 		d, isDirective := s.(*ir.Directive)
 		if do, ok := s.(*ir.Do); ok {
@@ -29,18 +29,43 @@ func (p *pass) findColumnLoops(list []ir.Stmt) {
 		} else if isDirective && (leafOf(d) != directive.LeafACCLoop || !d.Has(directive.ACCAuto)) {
 			continue
 		}
-		if d != nil && p.suitsLanes(d) {
+		if d != nil && p.suitsLanes(d, gangs) {
 			list[i], p.levels[d] = d, plan{level: ir.AcrossLanes, independent: true}
 			continue
 		}
-		ir.Parts(s, ir.Visitor{List: func(inner *[]ir.Stmt) { p.findColumnLoops(*inner) }})
+		// A loop around nothing but one for lanes may join them, and so let the grid share the whole nest.
+		around := d != nil && p.leadsToColumns(d) && p.isIndependentCounter(d, gangs)
+		ir.Parts(s, ir.Visitor{List: func(inner *[]ir.Stmt) { p.findColumnLoops(*inner, gangs) }})
+		if around {
+			list[i], p.levels[d] = d, plan{level: ir.AcrossLanes, independent: true}
+		}
 	}
 }
 
-func (p *pass) suitsLanes(d *ir.Directive) bool {
+// leadsToColumns reports whether a loop starts a perfect nest, with no other directive, whose innermost loop runs along columns.
+func (p *pass) leadsToColumns(d *ir.Directive) bool {
+	depth := 0
+	for loop, alone := p.governed(d.Body); alone && !containsDirective(d.Body, directive.LeafACCLoop); depth++ {
+		do, ok := loop.(*ir.Do)
+		if !ok || wholeVar(do.Var) == nil {
+			break
+		}
+		if RunsAlongColumns(do.Body, wholeVar(do.Var)) {
+			return depth > 0
+		}
+		loop, alone = p.governed(do.Body)
+	}
+	return false
+}
+
+func (p *pass) isIndependentCounter(d, gangs *ir.Directive) bool {
 	indices := p.indices(d)
-	return len(indices) == 1 && runsAlongColumns(d.Body, indices[0]) && !containsDirective(d.Body, directive.LeafACCLoop) &&
-		p.isOnlyCounter(indices[0]) && p.keepsOrderOfSums(d) && p.parallelizes(d, false)
+	return len(indices) == 1 && p.isOnlyCounter(indices[0]) && p.keepsOrderOfSums(d, gangs) && p.parallelizes(d, false)
+}
+
+func (p *pass) suitsLanes(d, gangs *ir.Directive) bool {
+	indices := p.indices(d)
+	return len(indices) == 1 && RunsAlongColumns(d.Body, indices[0]) && !containsDirective(d.Body, directive.LeafACCLoop) && p.isIndependentCounter(d, gangs)
 }
 
 // isOnlyCounter reports whether nothing in the procedure reads a DO variable but the loops that count with it.
@@ -69,17 +94,17 @@ func usesOutsideImpliedDo(e ir.Expr, index *ir.Var) (found bool) {
 }
 
 // keepsOrderOfSums reports whether the loop has no real reduction that the program has not declared, which lanes would regroup.
-func (p *pass) keepsOrderOfSums(d *ir.Directive) bool {
-	declared := named(d, directive.ACCReduction)
+func (p *pass) keepsOrderOfSums(d, gangs *ir.Directive) bool {
+	declared, ofGangs := named(d, directive.ACCReduction), named(gangs, directive.ACCReduction)
 	return !slices.ContainsFunc(p.usageOf(d.Body).vars, func(u *use) bool {
 		inexact := u.v.Type.Category == ir.Real || u.v.Type.Category == ir.Complex
 		op := impliedReduction(u)
-		return inexact && !declared[u.v] && (op == ir.Add || op == ir.Mul)
+		return inexact && !declared[u.v] && !ofGangs[u.v] && (op == ir.Add || op == ir.Mul)
 	})
 }
 
-// runsAlongColumns reports whether the first subscript of some array of rank 2 or more in list varies with index.
-func runsAlongColumns(list []ir.Stmt, index *ir.Var) (found bool) {
+// RunsAlongColumns reports whether the first subscript of some array of rank 2 or more in list varies with index.
+func RunsAlongColumns(list []ir.Stmt, index *ir.Var) (found bool) {
 	ir.EachExpr(list, func(e *ir.Expr) {
 		found = found || ir.Contains(*e, func(x ir.Expr) bool {
 			element, ok := x.(*ir.Index)

@@ -46,6 +46,8 @@ func PTXOptions(arch string, version int, libdevice string) []string {
 	options := []string{"-S", "-O2", "--target=nvptx64-nvidia-cuda", "-march=" + arch, "-nogpulib", "-ffp-contract=off", "-Qunused-arguments", "-w"}
 	// A small array stays in registers only if the loops over it are unrolled in full.
 	options = append(options, "-mllvm", "-unroll-threshold=800")
+	// Strength reduction pays for a short loop with long set-up and many registers, and ptxas does its own.
+	options = append(options, "-mllvm", "-disable-lsr")
 	// There is no library to convert between reals and integers of 16 bytes.
 	options = append(options, "-mllvm", "-expand-fp-convert-bits=64")
 	options = append(options, "-Xclang", "-target-feature", "-Xclang", "+ptx"+strconv.Itoa(version))

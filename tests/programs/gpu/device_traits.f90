@@ -4,7 +4,7 @@ module versions
 contains
   integer function processor()
     !$omp declare variant(any_gpu) match(device={kind(gpu)})
-    !$omp declare variant(this_gpu) match(device={arch(nvptx64), isa(sm_90)})
+    !$omp declare variant(this_gpu) match(device={arch(nvptx64)})
     !$omp declare variant(older_gpu) match(device={kind(gpu), arch(nvptx), isa(sm_70)})
     write (10, *) 'a GPU could not do this'
     processor = 0
