@@ -136,7 +136,6 @@ const (
 	errorOutOfMemory result = 2
 	errorStubLibrary result = 34
 	errorNoDevice    result = 100
-	errorNotFound    result = 500
 	errorNotReady    result = 600
 
 	attributeMultiprocessors = 16

@@ -54,7 +54,7 @@ func (q *queue) module(image *abi.Image) uintptr {
 		text := q.chooseCode(image)
 		q.setLimits(abi.CString(text))
 		module = q.load(text)
-		q.link(module, image)
+		q.link(module, image, globals(abi.CString(text)))
 		q.modules[image] = module
 	}
 	return module
@@ -128,14 +128,26 @@ func (q *queue) load(text *byte) (module uintptr) {
 	return module
 }
 
+// globals returns the variables that PTX has in main memory. To ask the driver for another is an error to compute-sanitizer.
+func globals(text string) map[string]bool {
+	names := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, ".") && strings.Contains(line, ".global ") {
+			declaration := line[:strings.IndexAny(line+";", "[=;")]
+			words := strings.Fields(declaration)
+			names[words[len(words)-1]] = true
+		}
+	}
+	return names
+}
+
 // link sets the variables by which a module's code finds what the host knows.
-func (q *queue) link(module uintptr, image *abi.Image) {
+func (q *queue) link(module uintptr, image *abi.Image, present map[string]bool) {
 	var pieces []memory.Piece
 	set := func(name *byte, value func() uintptr) {
-		var address uintptr
-		r := q.driver.call(cuModuleGetGlobal, uintptr(unsafe.Pointer(&address)), 0, module, uintptr(unsafe.Pointer(name)))
-		if r != errorNotFound {
-			q.check(cuModuleGetGlobal, r)
+		if present[abi.CString(name)] {
+			var address uintptr
+			q.must(cuModuleGetGlobal, uintptr(unsafe.Pointer(&address)), 0, module, uintptr(unsafe.Pointer(name)))
 			pieces = append(pieces, memory.Piece{Host: unsafe.Pointer(new(value())), Device: address, Bytes: wordBytes})
 		}
 	}
