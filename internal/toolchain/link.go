@@ -159,6 +159,9 @@ func Link(args []string, stdout, stderr io.Writer) error {
 		if strings.Contains(messages.String(), "undefined symbol: main\n") {
 			return fmt.Errorf("%w\n      help: no file has a main program; pass -c to compile without linking", ErrLink)
 		}
+		if strings.Contains(messages.String(), "undefined symbol: ferry_") {
+			return fmt.Errorf("%w\n      help: an object or library may be from another version of Ferry; recompile it", ErrLink)
+		}
 		return ErrLink
 	}
 	if err != nil {
