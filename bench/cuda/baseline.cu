@@ -117,4 +117,9 @@ int main(int argc, char **argv) {
   require(fetched(a, n).back() == 2.0 * n, "scan");
 
   report("launch", 1000, [&] { next_to_nothing<<<1, 1>>>(a); });
+
+  std::vector<double> host(n, 1);
+  report("copyin", 3, [&] { CHECK(cudaMemcpy(b, host.data(), n * sizeof *b, cudaMemcpyHostToDevice)); });
+  report("copyout", 3, [&] { CHECK(cudaMemcpy(host.data(), a, n * sizeof *a, cudaMemcpyDeviceToHost)); });
+  require(host.back() == 2.0 * n, "copyout");
 }

@@ -1,6 +1,6 @@
 ! flags: -fopenacc -fopenmp
-! Times five kernels whose hand-written twins are in baseline.cu: a triad, a dot product,
-! a 7-point stencil, a prefix sum and an empty launch. Each line gives the seconds for one call.
+! Times work whose hand-written twins are in baseline.cu: a triad, a dot product, a 7-point
+! stencil, a prefix sum, a launch, and a copy each way. Each line gives the seconds for one call.
 module kernels
   use, intrinsic :: iso_fortran_env, only: dp => real64, int64
   implicit none
@@ -94,6 +94,8 @@ program compare
   !$acc update self(a)
   if (a(1) /= 2 .or. a(n/2) /= 2*(n/2) .or. a(n) /= 2.0_dp*n) error stop 4
   call time('launch', 1000)
+  call time('copyin', 3)
+  call time('copyout', 3)
   !$acc end data
   print '(a,es12.6)', 'seconds ', seconds
 contains
@@ -108,6 +110,10 @@ contains
       call stencil(m, b, a, 0.125_dp)
     case ('scan')
       call prefix_sum(c, a)
+    case ('copyin')
+      !$acc update device(b)
+    case ('copyout')
+      !$acc update self(a)
     case default
       call next_to_nothing(a)
     end select
