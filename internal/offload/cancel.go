@@ -129,8 +129,8 @@ func (ctx context) allOrNone(at source.Span) []ir.Stmt {
 	return when(at, ctx.region.enabled, ctx.barrier(at)...)
 }
 
-// cancellableLoop prepares a worksharing loop, and returns what completes its Loop. libomp must
-// hand out every iteration of a schedule that it manages, so a thread skips those instead of leaving.
+// cancellableLoop prepares a worksharing loop, and returns what completes its Loop. Unless the schedule
+// is static every iteration must be handed out, so a thread skips them instead of leaving.
 func (p *pass) cancellableLoop(d *ir.Directive, ctx *context, setup *[]ir.Stmt) func(*ir.Loop) {
 	leave := &ir.Label{Where: d.Where, Name: "cancelled"}
 	ctx.work = p.newCancellation(d.At, *ctx, setup)

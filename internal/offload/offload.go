@@ -9,6 +9,8 @@ import (
 	"ferry/internal/diag"
 	"ferry/internal/directive"
 	"ferry/internal/ir"
+	"ferry/internal/source"
+	"ferry/internal/threads/state"
 )
 
 // Options are the command line's choices about offloading.
@@ -38,9 +40,24 @@ func Run(unit *ir.Unit, opts Options, log *diag.Log) {
 	if opts.CheckedAtLink && !opts.GPU {
 		markHostForms(unit.Procs, called, lookingUp)
 	}
+	if at, found := firstTask(unit); found && !opts.GPU {
+		const name = "ferry.has_tasks"
+		unit.Procs = append(unit.Procs, &ir.Proc{Name: name, LinkName: name, At: at, Attrs: ir.Startup, Body: stmts(ir.Set(at, state.HasTasks(at), i32(1)))})
+	}
 	if len(resident) > 0 {
 		unit.Procs = append(unit.Procs, startupProc(resident))
 	}
+}
+
+func firstTask(unit *ir.Unit) (at source.Span, found bool) {
+	for _, proc := range unit.Procs {
+		for s := range ir.All[*ir.Exclusive](proc.Body) {
+			if s.Kind == ir.AsTask {
+				return s.At, true
+			}
+		}
+	}
+	return at, false
 }
 
 // pass holds what is known of one procedure.

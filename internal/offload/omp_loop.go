@@ -40,6 +40,7 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 	}
 	how.configure = func(loop *ir.Loop) {
 		p.schedule(d, loop)
+		loop.Awaited = !cancellable && !d.Has(directive.OMPNowait) && hasLeaf(d, directive.LeafOMPDo)
 		complete(loop)
 		p.explainLoop(d, loop)
 	}

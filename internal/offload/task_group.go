@@ -150,6 +150,8 @@ func chunksOf(d *ir.Directive, trips ir.Expr, before *[]ir.Stmt) (count ir.Expr,
 		return temporary(before, "tasks", ir.TripCount(one, trips, grain)), func(k ir.Expr) ir.Expr { return ir.Binary(ir.Min, ir.Times(k, grain), trips) }
 	case grain != nil:
 		wanted = ir.Binary(ir.Div, trips, ir.Binary(ir.Max, grain, one))
+	case wanted == nil && hasEqualIterations(d):
+		wanted = ir.As(ir.Int64, ir.Runtime(d.At, "omp_get_num_threads", ir.Int32))
 	case wanted == nil:
 		wanted = ir.Times(ir.As(ir.Int64, ir.Runtime(d.At, "omp_get_num_threads", ir.Int32)), ir.I64(tasksPerThread))
 	}
@@ -157,6 +159,21 @@ func chunksOf(d *ir.Directive, trips ir.Expr, before *[]ir.Stmt) (count ir.Expr,
 	return count, func(k ir.Expr) ir.Expr {
 		return ir.Plus(ir.Times(k, ir.Binary(ir.Div, trips, count)), ir.Binary(ir.Min, k, ir.Binary(ir.Rem, trips, count)))
 	}
+}
+
+// hasEqualIterations reports whether the body of d's loop only assigns, and calls nothing.
+func hasEqualIterations(d *ir.Directive) bool {
+	loops := 0
+	for s := range ir.All[ir.Stmt](d.Body) {
+		switch s.(type) {
+		case *ir.Assign, *ir.Block, *ir.Label, *ir.Declare:
+		case *ir.Do, *ir.Loop:
+			loops++
+		default:
+			return false
+		}
+	}
+	return loops == 1 && len(callsIn(d.Body)) == 0
 }
 
 // chunkTask puts the taskloop d in a task, and leaves of it a loop that one thread runs.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 	"ferry/internal/threads/state"
 	"ferry/runtime/abi"
 )
@@ -96,9 +97,9 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	if t.opaque {
 		number, size, levels = c.pin("team", state.Team(c.at)), c.pin("teams", state.Teams(c.at)), c.pin("levels", state.OuterLevels(c.at))
 	}
-	var ticket, depth ir.Expr
+	var words, depth, hasTasks ir.Expr
 	if t.spawns {
-		ticket, depth = c.pin("ticket", ir.Ask(ir.AddressOf, c.variable("ticket", i32(0)))), c.pin("level", ir.Plus(level(c.at), i32(1)))
+		words, depth, hasTasks = crewsWords(c), c.pin("level", ir.Plus(level(c.at), i32(1))), c.pin("has_tasks", nonzero(state.HasTasks(c.at)))
 	}
 	if p.teams == nil && sharesAcrossTeams(s.Body) {
 		inside.teams = p.knownTeams(c)
@@ -115,16 +116,27 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 		inside.threads = threads
 		noteSingleRuns(s.Body, threads.once)
 		if t.spawns {
-			c.override(nil, state.Ticket(c.at), ticket)
-			c.override(nil, state.TicketLevel(c.at), depth)
+			c.override(nil, state.Crew(c.at), words)
+			c.override(nil, state.CrewLevel(c.at), depth)
+			c.override(nil, state.Claimed(c.at), ir.I64(0))
 			// The join waits for tasks too, but by then the variables of each thread are gone.
-			c.add(p.call(c.at, "taskgroup"))
-			s.Body = append(s.Body, p.call(c.at, "end_taskgroup"))
+			c.when(hasTasks, func(c *code) { c.add(p.call(c.at, "taskgroup")) })
+			s.Body = append(s.Body, &ir.If{Where: s.Where, Cond: hasTasks, Then: []ir.Stmt{p.call(c.at, "end_taskgroup")}})
 		}
 		c.nest(inside.rewritten(s.Body))
 	})
 	p.reach(c, abi.AtParallel, i32(-1))
 	return c.block()
+}
+
+// crewsCounter is the offset of the counter for chunks in state.Crew, after the ticket for taking turns.
+const crewsCounter = cacheLine * layout.Word
+
+func crewsWords(c *code) (address ir.Expr) {
+	words := c.declare(ir.Temp("crew", ir.Int64, ir.I64(2*cacheLine)))
+	c.set(ir.Element(words, ir.I64(1)), ir.I64(0))
+	c.set(ir.Element(words, ir.I64(1+cacheLine)), ir.I64(0))
+	return c.pin("crew", ir.Ask(ir.AddressOf, words))
 }
 
 // request sets the size of the next team. One that is not wanted is a region all the same, of one thread.

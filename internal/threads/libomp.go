@@ -54,10 +54,14 @@ func (l *libomp) serialize(c *code, cond ir.Expr) {
 	c.bracket(cond, l.call(c.at, "serialized_parallel"), l.call(c.at, "end_serialized_parallel"))
 }
 
-// dispatch has libomp hand out the iterations of all, and runs what write writes for each chunk.
-func (l *libomp) dispatch(c *code, schedule int64, chunk ir.Expr, all interval, write func(*code, interval)) {
+// startDispatch has libomp hand out the iterations of all.
+func (l *libomp) startDispatch(c *code, schedule, chunk ir.Expr, all interval) {
 	one := ir.I64(1)
-	c.add(l.call(c.at, "dispatch_init_8", i32(schedule|scheduleMonotonic), all.start, ir.Minus(all.end, one), one, chunk))
+	c.add(l.call(c.at, "dispatch_init_8", ir.Binary(ir.Or, schedule, i32(scheduleMonotonic)), all.start, ir.Minus(all.end, one), one, chunk))
+}
+
+// nextDispatched returns a test that asks for a chunk, and the chunk that it gets if it succeeds.
+func (l *libomp) nextDispatched(c *code) (more ir.Expr, chunk interval) {
 	out := []ir.Expr{
 		c.declare(ir.Temp("is_last", ir.Int32)), c.declare(ir.Temp("first", ir.Int64)),
 		c.declare(ir.Temp("last", ir.Int64)), c.declare(ir.Temp("stride", ir.Int64)),
@@ -66,9 +70,7 @@ func (l *libomp) dispatch(c *code, schedule int64, chunk ir.Expr, all interval, 
 	for i, v := range out {
 		addresses[i] = ir.Ask(ir.AddressOf, v)
 	}
-	c.while(l.test(c.at, "dispatch_next_8", addresses...), func(c *code) {
-		write(c, interval{c.pin("start", out[1]), c.pin("end", ir.Plus(out[2], one))})
-	})
+	return l.test(c.at, "dispatch_next_8", addresses...), interval{out[1], ir.Plus(out[2], ir.I64(1))}
 }
 
 // criticalName returns the address of the kmp_critical_name that all files share for a name.

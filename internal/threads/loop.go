@@ -1,7 +1,6 @@
 package threads
 
 import (
-	"cmp"
 	"math"
 
 	"ferry/internal/ir"
@@ -18,15 +17,16 @@ func (i interval) length() ir.Expr { return ir.Minus(i.end, i.start) }
 func (p place) loop(s *ir.Loop) ir.Stmt {
 	acrossTeams := s.Levels&ir.AcrossTeams != 0 && !p.teams.isAlone()
 	acrossThreads := s.Levels&ir.AcrossThreads != 0 && !p.threads.isAlone()
-	inside := p
+	c, inside := codeFor(s), p
 	if s.Ordered {
-		inside.inOrder = !acrossThreads
+		if inside.inOrder, inside.order = !acrossThreads, nil; acrossThreads {
+			inside.order = p.newOrder(c, s)
+		}
 	}
 	inside.rewrite(&s.Body)
 	if !acrossTeams && !acrossThreads {
 		return unshared(s)
 	}
-	c := codeFor(s)
 	n := newNest(c, s)
 	chunk := chunkOf(c, s.Chunk)
 	run := n.run
@@ -36,7 +36,7 @@ func (p place) loop(s *ir.Loop) ir.Stmt {
 	}
 	if acrossThreads {
 		run = func(c *code, part interval) {
-			p.within(c, abi.AtThreadLoop, func() { p.shareAmongThreads(c, n, chunk, part) })
+			p.within(c, abi.AtThreadLoop, func() { inside.shareAmongThreads(c, n, chunk, part) })
 		}
 	}
 	if acrossTeams {
@@ -78,14 +78,22 @@ func chunkOf(c *code, size ir.Expr) ir.Expr {
 
 func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval) {
 	run := p.chunks(abi.AtThreadChunk, n.run)
-	if !isDispatched(n.Loop) {
+	switch {
+	case n.Ordered && p.order == nil:
+		p.dispatchInOrder(c, n, chunk, part, run)
+		return
+	case n.Ordered:
+		n.Body = append([]ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}}, c.nested(p.order.endIteration)...)
+		run = p.order.numbering(c, part, run)
+	}
+	if n.Schedule == ir.Static {
 		shareStatically(c, p.knownThreads(c), chunk, part, run)
-		return
+	} else {
+		p.shareOnDemand(c, n.Loop, chunk, part, run)
 	}
-	if onDemand := n.Schedule == ir.Dynamic || n.Schedule == ir.Guided; onDemand && !n.Ordered && p.threads != nil {
-		claimChunks(c, p.threads, n.Loop, cmp.Or(chunk, ir.Expr(ir.I64(1))), part, run)
-		return
-	}
+}
+
+func (p place) dispatchInOrder(c *code, n *nest, chunk ir.Expr, part interval, run func(*code, interval)) {
 	schedule := [...]int64{
 		ir.Static: scheduleStaticChunked, ir.Dynamic: scheduleDynamic, ir.Guided: scheduleGuided, ir.FromEnvironment: scheduleRuntime,
 	}[n.Schedule]
@@ -94,11 +102,10 @@ func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval)
 			schedule = scheduleStatic
 		}
 	}
-	if n.Ordered {
-		schedule += scheduleOrdered
-		n.Body = []ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}, p.call(c.at, "dispatch_fini_8")}
-	}
-	p.dispatch(c, schedule, chunk, part, run)
+	n.Body = []ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}, p.call(c.at, "dispatch_fini_8")}
+	p.startDispatch(c, i32(schedule+scheduleOrdered), chunk, part)
+	more, dealt := p.nextDispatched(c)
+	c.while(more, func(c *code) { run(c, interval{c.pin("start", dealt.start), c.pin("end", dealt.end)}) })
 }
 
 // shareStatically runs this member's share of part: one block, or chunks dealt out in turn.

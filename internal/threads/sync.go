@@ -33,13 +33,17 @@ func (p place) barrier(s *ir.Barrier) ir.Stmt {
 func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 	c := codeFor(s)
 	if s.Kind == ir.AsTask {
-		p.teams, p.threads = nil, alone()
+		p.teams, p.threads, p.order = nil, alone(), nil
 	}
 	p.rewrite(&s.Body)
 	switch s.Kind {
 	case ir.InTurn:
 		p.inTurn(c, s)
 	case ir.InOrder:
+		if p.order != nil {
+			p.order.inTurn(c, s.Body)
+			break
+		}
 		if !p.inOrder && !p.threads.isAlone() {
 			p.ordered(c)
 		}
@@ -138,8 +142,8 @@ func (p place) inTurn(c *code, s *ir.Exclusive) {
 // takeCallersTurns is for threads that were started elsewhere. If that was in another language, they borrow a ticket from the first.
 func (p place) takeCallersTurns(c *code, body []ir.Stmt) {
 	among := p.knownThreads(c)
-	own, address := c.variable("ticket", i32(0)), c.variable("address", state.Ticket(c.at))
-	borrows := c.pin("borrows", both(among.hasOthers(), ir.Binary(ir.NotEqual, state.TicketLevel(c.at), level(c.at))))
+	own, address := c.variable("ticket", i32(0)), c.variable("address", state.Crew(c.at))
+	borrows := c.pin("borrows", isForeign(c, among))
 	c.when(borrows, func(c *code) {
 		offered := ir.Pick(ir.Binary(ir.Equal, among.number, i32(0)), ir.Ask(ir.AddressOf, own), ir.NullAddress())
 		c.set(address, p.entry(c.at, "copyprivate_light", ir.Pointer, offered))
@@ -150,19 +154,22 @@ func (p place) takeCallersTurns(c *code, body []ir.Stmt) {
 
 // takeTurns passes a ticket from each member to the next. The last hands it back to the first, so the body may be met again.
 func takeTurns(c *code, among *crew, ticket ir.Expr, body []ir.Stmt) {
-	c.when(among.hasOthers(), func(c *code) {
-		turn, spins := c.variable("turn", i32(-1)), c.variable("spins", i32(0))
-		c.while(ir.Binary(ir.NotEqual, turn, among.number), func(c *code) {
-			c.add(&ir.Atomic{Where: c.where(), Target: ticket, Old: turn, Sequential: true}, &ir.If{
-				Where: c.where(), Cond: less(spins, i32(spinsBeforeYield)),
-				Then: []ir.Stmt{ir.Set(c.at, spins, ir.Plus(spins, i32(1)))},
-				Else: []ir.Stmt{ir.RuntimeStmt(c.at, "sched_yield")},
-			})
-		})
-	})
+	c.when(among.hasOthers(), func(c *code) { await(c, ticket, among.number) })
 	c.nest(body)
 	c.when(among.hasOthers(), func(c *code) {
 		next := ir.Binary(ir.Rem, ir.Plus(among.number, i32(1)), among.size)
 		c.add(&ir.Atomic{Where: c.where(), Target: ticket, Value: next, Sequential: true})
+	})
+}
+
+// await waits until a word that never is negative has a value.
+func await(c *code, word, value ir.Expr) {
+	seen, spins := c.variable("turn", ir.Int(word.Type(), -1)), c.variable("spins", i32(0))
+	c.while(ir.Binary(ir.NotEqual, seen, value), func(c *code) {
+		c.add(&ir.Atomic{Where: c.where(), Target: word, Old: seen, Sequential: true}, &ir.If{
+			Where: c.where(), Cond: less(spins, i32(spinsBeforeYield)),
+			Then: []ir.Stmt{ir.Set(c.at, spins, ir.Plus(spins, i32(1)))},
+			Else: []ir.Stmt{ir.RuntimeStmt(c.at, "sched_yield")},
+		})
 	})
 }

@@ -43,6 +43,8 @@ type place struct {
 	spread bool
 	// inOrder says that one thread runs the iterations of the Ordered loop around, in order.
 	inOrder bool
+	// order is that of the Ordered loop around, if it has one.
+	order *order
 }
 
 func (p place) rewrite(list *[]ir.Stmt) {

@@ -57,9 +57,9 @@ func TestRun(t *testing.T) {
 		{"final barrier", &ir.Parallel{Body: list(loop(ir.AcrossThreads), &ir.Barrier{})}, "fork", "barrier"},
 		{"inner barrier", &ir.Parallel{Body: list(&ir.Barrier{}, loop(ir.AcrossThreads))}, "fork __kmpc_barrier", ""},
 		{"dynamic", &ir.Parallel{Elastic: true, Body: list(dynamic)}, "claimed fork atomic", "if( __kmpc"},
-		{"orphaned dynamic", orphan, "dispatch_init_8 dispatch_next_8", "claimed"},
+		{"orphaned dynamic", orphan, "ferry_crew dispatch_init_8 dispatch_next_8 atomic", "fork"},
 		{"orphaned loop", loop(ir.AcrossTeams | ir.AcrossThreads), "ferry_team omp_get_thread_num", "fork"},
-		{"orphaned reduction", inTurn(ir.AcrossThreads), "ferry_ticket copyprivate_light sched_yield __kmpc_barrier", "dispatch"},
+		{"orphaned reduction", inTurn(ir.AcrossThreads), "ferry_crew copyprivate_light sched_yield __kmpc_barrier", "dispatch"},
 		{"critical", &ir.Exclusive{Kind: ir.Critical}, "__kmpc_critical __kmpc_end_critical", ""},
 	} {
 		p := &ir.Proc{Body: list(&ir.Declare{Var: n}, &ir.Declare{Var: a}, test.stmt)}

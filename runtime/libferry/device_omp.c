@@ -41,11 +41,13 @@ extern int omp_get_ancestor_thread_num(int level) __attribute__((weak));
 // The number of levels, and in the upper half that of the active ones.
 __thread int32_t ferry_outer_levels;
 
-__thread int32_t *ferry_ticket, ferry_ticket_level;
+__thread int64_t *ferry_crew, ferry_claimed;
+__thread int32_t ferry_crew_level;
+int32_t ferry_has_tasks;
 
 int32_t ferry_count_levels(void) { return omp_get_level ? omp_get_level() | omp_get_active_level() << 16 : 0; }
-int32_t ferry_omp_get_level(void) { return (ferry_count_levels() - ferry_outer_levels) & 0xffff; }
-int32_t ferry_omp_get_active_level(void) { return (ferry_count_levels() - ferry_outer_levels) >> 16; }
+int32_t ferry_omp_get_level(void) { return omp_get_level ? (omp_get_level() - ferry_outer_levels) & 0xffff : 0; }
+int32_t ferry_omp_get_active_level(void) { return omp_get_active_level ? omp_get_active_level() - (ferry_outer_levels >> 16) : 0; }
 int32_t ferry_omp_in_parallel(void) { return ferry_omp_get_active_level() > 0; }
 
 static int32_t ask_level(int (*ask)(int), int32_t level, int32_t at_first) {

@@ -42,15 +42,23 @@ func Teams(at source.Span) ir.Expr { return global(at, "ferry_teams", ir.ThreadL
 // The runtime's ferry_count_levels gives a value for it.
 func OuterLevels(at source.Span) ir.Expr { return global(at, "ferry_outer_levels", ir.ThreadLocal) }
 
-// Ticket is the address of the word by which the threads of a parallel region take turns in the procedures that it calls.
-func Ticket(at source.Span) ir.Expr {
-	ticket := global(at, "ferry_ticket", ir.ThreadLocal)
-	ir.Root(ticket).Type = ir.Pointer
-	return ir.Ref(at, ir.Root(ticket))
-}
+// Crew is the address of the words that the threads of a parallel region share in the procedures that it calls.
+func Crew(at source.Span) ir.Expr { return ofThread(at, "ferry_crew", ir.Pointer) }
 
-// TicketLevel is libomp's level in that region. It is another in one that C has started.
-func TicketLevel(at source.Span) ir.Expr { return global(at, "ferry_ticket_level", ir.ThreadLocal) }
+// CrewLevel is libomp's level in that region. It is another in one that C has started.
+func CrewLevel(at source.Span) ir.Expr { return global(at, "ferry_crew_level", ir.ThreadLocal) }
+
+// Claimed is how far the loops of those procedures have taken the crew's counter, as this thread knows.
+func Claimed(at source.Span) ir.Expr { return ofThread(at, "ferry_claimed", ir.Int64) }
+
+// HasTasks is not 0 once a file that makes tasks has been loaded.
+func HasTasks(at source.Span) ir.Expr { return global(at, "ferry_has_tasks", 0) }
+
+func ofThread(at source.Span, name string, t ir.Type) ir.Expr {
+	v := ir.Root(global(at, name, ir.ThreadLocal))
+	v.Type = t
+	return ir.Ref(at, v)
+}
 
 // Owns reports whether v is one of this package's variables.
 func Owns(v *ir.Var) bool { return v.Storage == ir.Global && v.Is(ir.Synthetic) }
