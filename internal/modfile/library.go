@@ -171,8 +171,8 @@ func (l *Library) search(m *Module, text string) (entities []*Entity, err error)
 			return nil, err
 		}
 		entities = append(entities, object.(*Entity))
-		if object.(*Entity).Generic && l.homes[object].module == m {
-			return entities, nil // it has taken in the generics that it extends
+		if e := object.(*Entity); (e.Generic || e.Namelist != nil) && l.homes[object].module == m {
+			return entities, nil // it has taken in the generics or the group that it extends
 		}
 	}
 	for _, r := range m.header.Reexports {

@@ -202,6 +202,12 @@ func (c *checker) checkUseConflict(sym *symbol) {
 		case sym.decl.generic && entity.Var == nil, sym.decl.typeDef != nil && entity.Generic && entity.Record == nil:
 			mergeEntity(sym.Entity, entity)
 		case sym.decl.has(ast.AttrIntrinsic) && entity.Intrinsic != "":
+		case sym.decl.namelist != nil && entity.Namelist != nil && (sym.Namelist == nil || sym.Namelist == entity.Namelist):
+			if sym.Namelist == nil {
+				c.log.Extension(sym.decl.at, "adding to a module's namelist group")
+				c.warnOfExtension(sym.decl.at, "this adds to a module's namelist group, but only where this declaration is seen")
+			}
+			sym.Namelist = entity.Namelist
 		default:
 			c.log.Error(sym.decl.at, "'%s' comes from a module, so it cannot be declared here", sym.name)
 			sym.broken = true

@@ -436,7 +436,11 @@ func (c *checker) bindingLabel(bind *ast.Attr, name, fallback string) string {
 }
 
 func (c *checker) resolveNamelist(sym *symbol) {
-	sym.Namelist = &ir.Namelist{Name: sym.name}
+	if used := sym.Namelist; used != nil {
+		sym.Namelist = &ir.Namelist{Name: used.Name, Objects: slices.Clone(used.Objects)}
+	} else {
+		sym.Namelist = &ir.Namelist{Name: sym.name}
+	}
 	for _, name := range sym.decl.namelist {
 		if object := c.expr(name); object == nil {
 			sym.broken = true

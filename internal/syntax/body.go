@@ -49,6 +49,9 @@ func (p *parser) statements(o *order) []ast.Stmt {
 			}
 			return list
 		}
+		if o.stage < stageExecution {
+			p.reclassifyAsParameter()
+		}
 		kind := p.kind
 		if s := p.statement(); s != nil {
 			list = append(list, s)

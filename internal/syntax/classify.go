@@ -182,6 +182,23 @@ func (p *parser) isAssignment() bool {
 	}
 }
 
+// reclassifyAsParameter takes PARAMETER N = 3 in fixed form as it is spaced, though by the standard it assigns to PARAMETERN.
+func (p *parser) reclassifyAsParameter() {
+	const word = "parameter"
+	end := p.start + len(word)
+	if !p.fixed || p.kind != kAssignment || !p.hasAt(p.start, word) || p.at(p.afterName(end)) != '=' || p.log.Std().Strict() {
+		return
+	}
+	if p.st.Pos[end] == p.st.Pos[end-1]+1 {
+		return
+	}
+	if p.log.Std() == diag.GNU {
+		p.log.Warning(diag.WGeneral, p.wholeSpan(), "this is taken as a PARAMETER statement, not as an assignment")
+	}
+	p.stmtKeyword = stmtKeyword{words: word, kind: kParameter}
+	p.moveTo(end)
+}
+
 // refine separates the statements that share a keyword.
 func (p *parser) refine() {
 	switch p.kind {

@@ -23,7 +23,7 @@ func (p *parser) declaration(info ast.StmtInfo) ast.Stmt {
 	case kImplicit:
 		return p.implicit(info)
 	case kParameter:
-		return &ast.Parameter{StmtInfo: info, Entities: parenList(p, p.namedConstant)}
+		return p.parameter(info)
 	case kProcDecl:
 		return p.procDecl(info, procedureAttrs)
 	case kGeneric:
@@ -111,6 +111,14 @@ func (p *parser) entity(hasColons bool) *ast.Entity {
 	}
 	e.Loc = p.loc(start)
 	return e
+}
+
+func (p *parser) parameter(info ast.StmtInfo) ast.Stmt {
+	if !isLetter(p.peek()) {
+		return &ast.Parameter{StmtInfo: info, Entities: parenList(p, p.namedConstant)}
+	}
+	p.log.Extension(info.Span(), "PARAMETER without parentheses")
+	return &ast.Parameter{StmtInfo: info, Entities: commaList(p, p.namedConstant)}
 }
 
 func (p *parser) namedConstant() *ast.Entity {
