@@ -10,6 +10,8 @@ import (
 const (
 	deepestCall    = 3
 	mostStatements = 600
+	// deepestNest bounds the analyses of a loop, some of which take time that grows with the cube of its depth.
+	deepestNest = 32
 )
 
 // copier copies statements, giving each declaration a new variable. It fails on whatever the pass does not understand.
@@ -30,9 +32,25 @@ type progress struct {
 
 // inlined returns a copy of a loop's body in which procedures that have loops are spelled out.
 func inlined(body []ir.Stmt, caller *ir.Proc) (copied []ir.Stmt, ok bool) {
+	if isDeeperThan(body, deepestNest) {
+		return nil, false
+	}
 	c := newCopier(&progress{caller: caller}, body, 0)
 	copied = c.list(body)
 	return copied, !c.failed
+}
+
+// isDeeperThan reports whether the statements have more loops than depth inside one another.
+func isDeeperThan(list []ir.Stmt, depth int) (deeper bool) {
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		switch s.(type) {
+		case *ir.Do, *ir.While, *ir.Loop:
+			ir.Parts(s, ir.Visitor{List: func(body *[]ir.Stmt) { deeper = deeper || depth == 0 || isDeeperThan(*body, depth-1) }})
+			return false
+		}
+		return !deeper
+	})
+	return deeper
 }
 
 func newCopier(p *progress, body []ir.Stmt, depth int) *copier {

@@ -41,7 +41,7 @@ func (j *jammer) list(list *[]ir.Stmt) {
 // jam returns what takes the place of s, or nil.
 func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	loop, ok := asCounted(s)
-	if !ok || !fitsInBlocks(loop.Range) || !hasInnerWork(*loop.body) {
+	if !ok || !fitsInBlocks(loop.Range) || !hasInnerWork(*loop.body) || isDeeperThan(*loop.body, deepestNest) {
 		return nil
 	}
 	dense, crosswise := hasKernel(*loop.body, 2), isCrosswise(loop)
