@@ -50,8 +50,9 @@ func (a *Analysis) Run(unit *ir.Unit, scoped map[source.Span][]*ir.Var, log *dia
 			a.passArguments(call, p)
 		}
 	}
+	transfers := map[*ir.Proc][]*ir.Var{}
 	for _, p := range unit.Procs {
-		c := checker{Analysis: a, log: log, scoped: scoped, granted: map[*ir.Var]int{}}
+		c := checker{Analysis: a, log: log, scoped: scoped, transfers: transfers, granted: map[*ir.Var]int{}}
 		c.procedure(p)
 	}
 	for v := range a.inTransit {

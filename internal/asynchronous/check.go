@@ -16,6 +16,8 @@ type checker struct {
 	scoped map[source.Span][]*ir.Var
 	// granted counts the reasons, other than its declaration, for which a variable has the attribute at this point.
 	granted map[*ir.Var]int
+	// transfers has the variables of each procedure's asynchronous I/O.
+	transfers map[*ir.Proc][]*ir.Var
 	// guards are the tests that must run before the statement being checked.
 	guards []ir.Stmt
 }
@@ -23,11 +25,21 @@ type checker struct {
 func (c *checker) procedure(p *ir.Proc) {
 	for host := p; host != nil; host = host.Host {
 		c.grant(c.scoped[host.At], 1)
-		for s := range ir.All[*ir.IO](host.Body) {
-			c.grant(transferred(s), 1)
-		}
+		c.grant(c.transferredIn(host), 1)
 	}
 	c.list(&p.Body)
+}
+
+// transferredIn searches a procedure once, however many internal ones ask.
+func (c *checker) transferredIn(p *ir.Proc) []*ir.Var {
+	vars, known := c.transfers[p]
+	if !known {
+		for s := range ir.All[*ir.IO](p.Body) {
+			vars = append(vars, transferred(s)...)
+		}
+		c.transfers[p] = vars
+	}
+	return vars
 }
 
 func (c *checker) grant(vars []*ir.Var, change int) {

@@ -1,7 +1,9 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"ferry/internal/source"
 )
@@ -135,6 +137,45 @@ type RecordType struct {
 	Module   string            // whose code may name its private parts
 	Generics []*GenericBinding // its own and those it inherits
 	Kinds    []*Var            // its kind parameters, as named constants, inherited ones first
+
+	memo Memo
+}
+
+// Memo holds what would take long to work out again for a type of very many components.
+type Memo struct {
+	named map[string]*Var
+	// Offsets, Size and Align are package layout's.
+	Offsets     map[*Var]int64
+	Size, Align int64
+}
+
+// Memo returns nil if r has few components, inherited ones included.
+func (r *RecordType) Memo() *Memo {
+	const few = 64
+	for t, count := r, 0; t != nil; t = t.Parent {
+		if count += len(t.Fields); count > few {
+			return &r.memo
+		}
+	}
+	return nil
+}
+
+// Field returns the component of r's own that has a name, or nil.
+func (r *RecordType) Field(name string) *Var {
+	m := r.Memo()
+	if m == nil {
+		if i := slices.IndexFunc(r.Fields, func(f *Var) bool { return f.Name == name }); i >= 0 {
+			return r.Fields[i]
+		}
+		return nil
+	}
+	if m.named == nil {
+		m.named = map[string]*Var{}
+	}
+	for _, f := range r.Fields[len(m.named):] {
+		m.named[f.Name] = cmp.Or(m.named[f.Name], f)
+	}
+	return m.named[name]
 }
 
 // GenericBinding is a generic type-bound procedure, such as "add", "operator(+)" or "write(formatted)".

@@ -36,6 +36,9 @@ func Align(t ir.Type) int64 {
 	case ir.Character:
 		return int64(t.Kind)
 	case ir.Record:
+		if m := memoOf(t.Record); m != nil {
+			return m.Align
+		}
 		align := int64(1)
 		for _, f := range t.Record.Fields {
 			align = max(align, AlignOf(f))
@@ -69,16 +72,41 @@ func AlignOf(v *ir.Var) int64 {
 
 // OffsetOf returns where a field lies in r, or the size of r if field is nil.
 func OffsetOf(r *ir.RecordType, field *ir.Var) int64 {
-	offset, align := int64(0), int64(1)
+	if m := memoOf(r); m != nil {
+		if offset, ok := m.Offsets[field]; ok {
+			return offset
+		}
+		return m.Size
+	}
+	offset, _ := place(r, func(f *ir.Var, _ int64) bool { return f != field })
+	return offset
+}
+
+// place gives visit each field of r with its offset. It returns the offset of the one that visit refuses, or else the size and alignment of r.
+func place(r *ir.RecordType, visit func(*ir.Var, int64) bool) (offset, align int64) {
+	align = 1
 	for _, f := range r.Fields {
 		fieldAlign := AlignOf(f)
 		offset, align = RoundUp(offset, fieldAlign), max(align, fieldAlign)
-		if f == field {
-			return offset
+		if !visit(f, offset) {
+			return offset, align
 		}
 		offset += SizeOf(f)
 	}
-	return RoundUp(offset, align)
+	return RoundUp(offset, align), align
+}
+
+// memoOf returns the layout of a type of many components, or nil.
+func memoOf(r *ir.RecordType) *ir.Memo {
+	m := r.Memo()
+	if m != nil && len(m.Offsets) != len(r.Fields) {
+		m.Offsets = make(map[*ir.Var]int64, len(r.Fields))
+		m.Size, m.Align = place(r, func(f *ir.Var, offset int64) bool {
+			m.Offsets[f] = offset
+			return true
+		})
+	}
+	return m
 }
 
 // RoundUp returns the first multiple of align that is not below n.

@@ -60,9 +60,9 @@ func hasIdentity(t reflect.Type) bool {
 	return false
 }
 
-// isOmitted reports whether values of type t are left out: places and bodies are no part of an interface.
+// isOmitted reports whether values of type t are left out: places and bodies are no part of an interface, nor are memos.
 func isOmitted(t reflect.Type) bool {
-	return t == reflect.TypeFor[source.Span]() || t == reflect.TypeFor[ast.Loc]() || t == reflect.TypeFor[[]ir.Stmt]()
+	return t == reflect.TypeFor[source.Span]() || t == reflect.TypeFor[ast.Loc]() || t == reflect.TypeFor[[]ir.Stmt]() || t == reflect.TypeFor[ir.Memo]()
 }
 
 // isBigNumber reports whether t encodes itself.
@@ -99,8 +99,10 @@ var version = sync.OnceValue(func() uint64 {
 			describe(t.Elem())
 		} else if t.Kind() == reflect.Struct {
 			for field := range t.Fields() {
-				_, _ = io.WriteString(hash, field.Name)
-				describe(field.Type)
+				if field.IsExported() {
+					_, _ = io.WriteString(hash, field.Name)
+					describe(field.Type)
+				}
 			}
 		}
 	}

@@ -13,7 +13,15 @@ import (
 // maxCandidateNotes bounds the specific procedures that one message explains.
 const maxCandidateNotes = 6
 
+// maxSpecifics bounds a generic interface, in which each procedure is compared with every other, and with each call.
+const maxSpecifics = 4000
+
 func (c *checker) resolveSpecifics(sym *symbol) {
+	if names := sym.decl.specifics; len(names) > maxSpecifics {
+		c.log.Error(names[maxSpecifics].Span(), "'%s' has more than %d specific procedures", sym.name, maxSpecifics)
+		sym.broken = true
+		return
+	}
 	for _, name := range sym.decl.specifics {
 		p, v := c.genericMember(name)
 		if p == nil {

@@ -171,10 +171,8 @@ func (c *checker) defineDataComponent(f *ir.Var, decl *ast.TypeDecl, e *ast.Enti
 // fieldPath finds a component of r, and returns the type among r and its ancestors that declares it.
 func fieldPath(r *ir.RecordType, name string) (*ir.RecordType, *ir.Var) {
 	for ; r != nil; r = r.Parent {
-		for _, f := range r.Fields {
-			if f.Name == name {
-				return r, f
-			}
+		if f := r.Field(name); f != nil {
+			return r, f
 		}
 	}
 	return nil, nil
