@@ -29,6 +29,7 @@ func TestLargeInputs(t *testing.T) {
 			"\ncharacter(9) t\nprint *, s" + strings.Repeat("//t", 19_000) + "\nend\n"},
 		"modules": {text: "module m0\nend\n" + numbered(500, "module m%[2]d\nuse m%[1]d\nuse m0\ntype t%[2]d\nend type\n"+
 			"interface g\nmodule procedure p%[2]d\nend interface\ncontains\nsubroutine p%[2]d(a)\ntype(t%[2]d) a\nend\nend\n")},
+		"elsewhere": {text: "real a(9)\nwhere (a < 0)\n" + numbered(5000, "elsewhere (a < %[1]d)\na = %[2]d\n") + "end where\nend\n"},
 		"array sum": {text: "real x(9), y(9)\nx = y" + strings.Repeat("+y", 19_000) + "\nend\n"},
 
 		"parentheses": {"x = " + strings.Repeat("(", 100_000), "nested more than 1000 deep"},
@@ -37,6 +38,7 @@ func TestLargeInputs(t *testing.T) {
 		"operands":    {"x = [" + strings.Repeat("1,", 15_000_000), "more than 3000000 operands"},
 		"macros":      {numbered(60, "#define M%[1]d M%[2]d M%[2]d\n") + "M0\n", "macro"},
 		"includes":    {strings.Repeat("#include \"large.F90\"\n", 2), "200"},
+		"specifics":   {"interface g\n" + numbered(5000, "subroutine s%[1]d\nend\n") + "end interface\ncall g\nend\n", "more than 4000 specific procedures"},
 		"constant":    {"integer, parameter :: a(*) = [(i, i=1, 10**9)]\nend\n", "at most 2097152 elements"},
 	} {
 		t.Run(name, func(t *testing.T) {

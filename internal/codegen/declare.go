@@ -13,6 +13,8 @@ const (
 	StackLimit = 32 << 10
 	// SmallBuffer is the stack space that spares a short automatic array or temporary a call of malloc.
 	SmallBuffer = 1 << 10
+	// manyCleanups is the count in a scope past which none gets that space, since LLVM relates each choice to all before it.
+	manyCleanups = 128
 	// largeAllocation is the size from which the support library aligns storage for vectors and huge pages.
 	largeAllocation = 2 << 10
 	vectorAlign     = 64
@@ -181,7 +183,7 @@ func (g *gen) reserve(v *ir.Var, bytes llvm.Value, room ir.Expr) llvm.Value {
 		return g.stackSpace(size, align)
 	case constant && room != nil:
 		return g.scalar(room)
-	case constant || !g.Optimize:
+	case constant || !g.Optimize || !g.gpu && len(g.scopes[len(g.scopes)-1].cleanups) > manyCleanups:
 		address := g.allocateOrFail(v.At, bytes)
 		g.onExit(func() { g.CallC("free", llvm.Void, address) })
 		return address

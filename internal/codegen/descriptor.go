@@ -90,13 +90,13 @@ func (g *gen) describe(p place, attrs ir.Attr, polymorphic bool) llvm.Value {
 	if p.anyRank.IsSet() {
 		return g.describeAnyRank(p, polymorphic)
 	}
-	descriptor := g.Alloca(layout.DescriptorSize(len(p.dims), polymorphic), layout.Word)
+	descriptor := g.lasting(layout.DescriptorSize(len(p.dims), polymorphic), layout.Word)
 	g.writeDescriptor(descriptor, p, attrs, polymorphic)
 	return descriptor
 }
 
 func (g *gen) describeAnyRank(p place, polymorphic bool) llvm.Value {
-	descriptor := g.Alloca(layout.DescriptorSize(layout.MaxRank, true), layout.Word)
+	descriptor := g.lasting(layout.DescriptorSize(layout.MaxRank, true), layout.Word)
 	bytes := g.Add(g.dimsBytes(g.rankIn(p.anyRank)), llvm.Word(layout.DimsOffset))
 	g.Move(descriptor, p.anyRank, bytes)
 	g.Store(g.get(p.base), descriptor, layout.BaseOffset)

@@ -29,7 +29,10 @@ type gen struct {
 	// frame is the address of what internal procedures share with their host, if there is any.
 	frame llvm.Value
 	// params is the address of a kernel's block of parameters.
-	params llvm.Value
+	params        llvm.Value
+	room          room
+	realConstants int    // so far
+	effort        string // the procedure's attributes, which its pieces share
 }
 
 // incoming is how a dummy or a result arrives.
@@ -74,7 +77,7 @@ func (u *unit) proc(p *ir.Proc) {
 		return
 	}
 	g := u.newGen(p, p.Name, p.At)
-	g.incoming = map[*ir.Var]incoming{}
+	g.incoming, g.effort = map[*ir.Var]incoming{}, u.procAttrs(p)
 	returned := u.resultPassing(p)
 	g.receiveResult(p, returned)
 	g.receiveDummies(p, returned)
@@ -93,7 +96,7 @@ func (u *unit) proc(p *ir.Proc) {
 	} else {
 		g.End("ret #", g.loadRegisters(returned, g.incoming[p.Result].address))
 	}
-	g.define(u.linkage(p), returned.llvmResult(), symbol, u.procAttrs(p))
+	g.define(u.linkage(p), returned.llvmResult(), symbol, g.effort)
 	if p.Is(ir.Main) {
 		u.entryPoint(symbol)
 	}

@@ -56,6 +56,7 @@ func (g *gen) outline(s *ir.Outline) {
 func (o *outlined) function(usual bool) llvm.Value {
 	owner := o.parent.owner
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
+	g.effort = o.parent.effort
 	g.inScope(o.Body, func() {
 		if o.Fork != nil {
 			for _, v := range []*ir.Var{o.Fork.Thread, o.Fork.Threads} {
@@ -66,6 +67,9 @@ func (o *outlined) function(usual bool) llvm.Value {
 		for _, receive := range o.receivers {
 			receive(g, usual)
 		}
+		if o.Piece {
+			g.room.base = g.Param(llvm.Ptr, "")
+		}
 		g.stmts(o.Body)
 	})
 	g.End("ret void")
@@ -74,11 +78,35 @@ func (o *outlined) function(usual bool) llvm.Value {
 		attrs = "noinline"
 	} else if o.Inline {
 		attrs = "alwaysinline"
+	} else if o.Piece {
+		attrs = "noinline " + g.effort
+		o.args = append(o.args, o.parent.lasting(g.room.bytes, roomAlign))
 	}
 	symbol := g.Unique(owner.LinkName + ".region")
 	g.define("internal", llvm.Void, symbol, attrs)
 	return symbol
 }
+
+// room is storage that a piece's caller lends it, for the temporaries whose addresses later statements may use.
+type room struct {
+	base  llvm.Value
+	bytes int64
+}
+
+const roomAlign = 16
+
+// lasting reserves stack space that outlives the present piece, if this is one.
+func (g *gen) lasting(bytes, align int64) llvm.Value {
+	if !g.room.base.IsSet() {
+		return g.Alloca(bytes, align)
+	}
+	offset := layout.RoundUp(g.room.bytes, align)
+	g.room.bytes = offset + bytes
+	return g.Offset(g.room.base, llvm.Word(offset))
+}
+
+// manyArguments is the count past which LLVM is kept from trying to merge their stores, at a cost that grows with its cube.
+const manyArguments = 64
 
 // fork has libomp's threads run the function, with its arguments passed through memory.
 func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.Value)) {
@@ -87,10 +115,14 @@ func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.V
 	task := g.newGen(g.owner, g.owner.Name+".thread", o.At)
 	task.Param(llvm.Ptr, "")
 	thread, received := task.Load(llvm.I32, task.Param(llvm.Ptr, ""), 0), task.Param(llvm.Ptr, "")
-	sent := g.Alloca(slot*int64(len(o.args)), slot)
+	sent := g.lasting(slot*int64(len(o.args)), slot)
 	args := make([]llvm.Value, len(o.args))
+	store := "store #, #"
+	if len(o.args) > manyArguments {
+		store = "store volatile #, #"
+	}
 	for i, arg := range o.args {
-		g.Store(arg, sent, slot*int64(i))
+		g.Do(store, arg, g.Offset(sent, llvm.Word(slot*int64(i))))
 		args[i] = task.Load(arg.Type, received, slot*int64(i))
 	}
 	threads := llvm.Int(llvm.I32, 1)
@@ -198,7 +230,8 @@ func (o *outlined) sendBase(c ir.Capture, b *binding) func(*gen, *binding, bool)
 	o.args = append(o.args, b.base.value)
 	b.base = known(llvm.Null)
 	attrs := dataAttrs(c)
-	if size := layout.SizeOf(c.Var); size > 0 && c.Var.Rank() == 0 && c.Var.Type.Category != ir.Procedure && !c.Var.Is(ir.Optional) {
+	// A piece may name a dummy that the caller did not give, in statements that it does not run.
+	if size := layout.SizeOf(c.Var); size > 0 && !o.Piece && c.Var.Rank() == 0 && c.Var.Type.Category != ir.Procedure && !c.Var.Is(ir.Optional) {
 		attrs += o.parent.Format(" dereferenceable(#)", size)
 	}
 	return func(inner *gen, own *binding, _ bool) { own.base = known(inner.Param(llvm.Ptr, attrs)) }

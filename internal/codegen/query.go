@@ -29,6 +29,11 @@ func (g *gen) query(q *ir.Query) llvm.Value {
 	case ir.IsContiguous:
 		return g.isPacked(g.locate(q.Object))
 	case ir.AddressOf:
+		if t := q.Object.Type(); g.room.base.IsSet() && isComputed(q.Object) {
+			address := g.lasting(layout.Size(t), layout.Align(t))
+			g.store(t, g.scalar(q.Object), address, access{})
+			return address
+		}
 		return g.address(q.Object)
 	case ir.DescriptorOf:
 		return g.describe(g.locate(q.Object), 0, q.Object.Type().Class)
@@ -41,6 +46,12 @@ func (g *gen) query(q *ir.Query) llvm.Value {
 		return g.deviceCopies(ir.Root(q.Object))
 	}
 	panic("unknown query")
+}
+
+// isComputed reports whether e is a value that has no address until it is given one.
+func isComputed(e ir.Expr) bool {
+	_, null := e.(*ir.Null)
+	return !null && e.Rank() == 0 && e.Type().IsValue() && e.Type().Category != ir.Procedure && !ir.IsDesignator(e)
 }
 
 func (g *gen) isPresent(e ir.Expr) llvm.Value {

@@ -43,7 +43,7 @@ func (g *gen) scalar(e ir.Expr) llvm.Value {
 		}
 		return llvm.Int(g.memoryType(e.Of), e.Value)
 	case *ir.RealConst:
-		return g.realConstant(e)
+		return g.realLiteral(e)
 	case *ir.ComplexConst:
 		return g.Pair(g.realConstant(e.Re), g.realConstant(e.Im))
 	case *ir.LogicalConst:
@@ -86,6 +86,19 @@ func (g *gen) read(e ir.Expr) llvm.Value {
 		return address
 	}
 	return g.load(e.Type(), address, g.accessTo(e))
+}
+
+// realLiteral makes a constant from its bits once an unoptimized function has very many, since LLVM searches them all for each new one.
+func (g *gen) realLiteral(c *ir.RealConst) llvm.Value {
+	const many = 2000
+	v := g.realConstant(c)
+	if g.realConstants++; g.Optimize || g.realConstants <= many || c.Of.Kind > 8 || math.IsNaN(c.Value) {
+		return v
+	}
+	if c.Of.Kind == 4 {
+		return g.Cast("bitcast", llvm.Int(llvm.I32, int64(int32(math.Float32bits(float32(c.Value))))), v.Type)
+	}
+	return g.Cast("bitcast", llvm.Word(int64(math.Float64bits(c.Value))), v.Type)
 }
 
 func (m machine) realConstant(c *ir.RealConst) llvm.Value {

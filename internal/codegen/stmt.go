@@ -11,6 +11,7 @@ import (
 func (g *gen) stmt(s ir.Stmt) {
 	if _, isDeclare := s.(*ir.Declare); !isDeclare {
 		g.moveTo(s.Span())
+		g.LimitBlock()
 	}
 	switch s := s.(type) {
 	case *ir.Block:

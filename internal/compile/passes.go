@@ -92,6 +92,11 @@ var passes = []pass{
 			c.usual = outline.UsualExtents(c.unit)
 		}
 	}},
+	{name: "cut", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
+		if c.opts.Optimize {
+			outline.Cut(p, c.log)
+		}
+	}},
 	{name: "outline", leaves: ir.CodegenLevel, proc: func(c *compilation, p *ir.Proc) { outline.Run(p, c.opts.Optimize, c.usual) }},
 }
 

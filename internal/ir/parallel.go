@@ -144,6 +144,8 @@ type Outline struct {
 	Captures []Capture
 	// Inline asks that the function be merged back into its caller before it is optimized.
 	Inline bool
+	// Piece marks a part of a very large procedure, which is never merged back. An address that Body takes lasts as if it were.
+	Piece bool
 }
 
 // Fork is how an Outline is given to threads.

@@ -17,6 +17,7 @@ type Func struct {
 	params      []Value
 	entry, body []byte
 	current     Block // empty after a terminator
+	blockStart  int   // where in body it began
 	names       int
 	pairs       map[string][2]Value // by name
 }
@@ -138,7 +139,15 @@ func (f *Func) Here() Block {
 func (f *Func) Start(b Block) {
 	f.Jump(b)
 	f.body = append(append(f.body, b...), ':', '\n')
-	f.current = b
+	f.current, f.blockStart = b, len(f.body)
+}
+
+// LimitBlock starts another block if this one is very long. Without optimization, LLVM's cost grows with the square of a block's length.
+func (f *Func) LimitBlock() {
+	const mostBytes = 32 << 10
+	if f.Module.Unoptimized && f.Reachable() && len(f.body)-f.blockStart > mostBytes {
+		f.Start(f.NewBlock())
+	}
 }
 
 // End adds a terminator.

@@ -41,6 +41,9 @@ func (l *lowerer) switchStmt(s *ir.Switch) {
 	l.construct(s)
 }
 
+// casesAtOnce is how many cases one statement tests, so that a long list can be cut into pieces.
+const casesAtOnce = 128
+
 // numberCases finds which case a string or a logical selects, and makes the cases those numbers.
 func (l *lowerer) numberCases(s *ir.Switch) ir.Expr {
 	chosen := l.variable("case", zero)
@@ -50,14 +53,22 @@ func (l *lowerer) numberCases(s *ir.Switch) ir.Expr {
 		if t := value.Type(); t.Category == ir.Character && t.Kind == 1 && t.Len != 1 {
 			length = l.freeze(l.stringRoutine("len_trim", ir.Int64, value))
 		}
+		var undecided ir.Expr
+		choose := func() {
+			l.when(undecided, func() { l.set(chosen, choice) }, nil)
+			choice, undecided = zero, compare(ir.Equal, chosen, zero)
+		}
 		for i := range s.Cases {
+			if i > 0 && i%casesAtOnce == 0 {
+				choose()
+			}
 			c, number := &s.Cases[i], ir.I64(int64(i+1))
 			for _, r := range c.Ranges {
 				choice = ir.Pick(l.inRange(value, length, r), number, choice)
 			}
 			c.Ranges = []ir.CaseRange{{Low: number, High: number}}
 		}
-		l.set(chosen, choice)
+		choose()
 	})
 	return chosen
 }

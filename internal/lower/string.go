@@ -43,18 +43,64 @@ func (l *lowerer) stringRoutine(name string, result ir.Type, operands ...ir.Expr
 	return call
 }
 
+// mostPieces bounds the operands of a concatenation that are alive at once, since LLVM's cost grows with their square.
+const mostPieces = 128
+
 // pieces evaluates the operands of a chain of concatenations.
-func (l *lowerer) pieces(e ir.Expr) []ir.Expr {
-	if op, ok := e.(*ir.Operation); ok && (op.Op == ir.Concat || op.Op == ir.Paren) {
-		var pieces []ir.Expr
-		for _, arg := range op.Args {
-			pieces = append(pieces, l.pieces(arg)...)
-		}
-		return pieces
+func (l *lowerer) pieces(e ir.Expr) []ir.Expr { return l.evaluated(appendOperands(nil, e)) }
+
+func appendOperands(operands []ir.Expr, e ir.Expr) []ir.Expr {
+	op, ok := e.(*ir.Operation)
+	if !ok || op.Op != ir.Concat && op.Op != ir.Paren {
+		return append(operands, e)
 	}
-	piece := l.stable(e)
-	l.checkData(piece)
-	return []ir.Expr{piece}
+	for _, arg := range op.Args {
+		operands = appendOperands(operands, arg)
+	}
+	return operands
+}
+
+// evaluated joins very many operands in groups, each of which becomes one piece.
+func (l *lowerer) evaluated(operands []ir.Expr) (pieces []ir.Expr) {
+	size := 1
+	for size*mostPieces < len(operands) {
+		size *= mostPieces
+	}
+	for group := range slices.Chunk(operands, size) {
+		if len(group) > 1 {
+			pieces = append(pieces, l.joinedApart(group))
+			continue
+		}
+		piece := l.stable(group[0])
+		l.checkData(piece)
+		pieces = append(pieces, piece)
+	}
+	return pieces
+}
+
+// joinedApart concatenates operands in a scope of their own, which only the result outlives.
+func (l *lowerer) joinedApart(operands []ir.Expr) ir.Expr {
+	t := operands[0].Type()
+	for _, operand := range operands[1:] {
+		if n := operand.Type().Len; n == ir.Unknown || t.Len == ir.Unknown {
+			t.Len = ir.Unknown
+		} else {
+			t.Len += n
+		}
+	}
+	if t.Len != ir.Unknown {
+		buffer := l.temp(t, ir.I64(t.Len))
+		l.scoped(func() { l.fillString(buffer, l.evaluated(operands), true) })
+		return buffer
+	}
+	buffer := l.cell(t, 0, ir.Allocatable)
+	l.later(func() { l.free(buffer) })
+	l.scoped(func() {
+		pieces := l.evaluated(operands)
+		l.allocate(&ir.Allocate{Object: buffer, Len: l.totalLength(pieces)})
+		l.fillString(buffer, pieces, true)
+	})
+	return buffer
 }
 
 func (l *lowerer) totalLength(pieces []ir.Expr) ir.Expr {

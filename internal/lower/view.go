@@ -29,6 +29,8 @@ type view struct {
 	calls, ordered bool
 	// costly is set if an element is worth computing only once.
 	costly bool
+	// masks counts those that the mask of a WHERE combines.
+	masks int
 }
 
 type read struct {

@@ -6,6 +6,9 @@ import (
 	"ferry/internal/ir"
 )
 
+// mostMasks is how many masks a branch may test before they are saved as one. Else a chain of ELSEWHEREs would grow with its square.
+const mostMasks = 8
+
 // where lowers a WHERE whose enclosing construct allows the elements of outer, which may be nil.
 func (l *lowerer) where(s *ir.Masked, outer *view) {
 	if outer == nil && l.Optimize && !l.CheckBounds && l.isPointwise(s) {
@@ -19,7 +22,11 @@ func (l *lowerer) where(s *ir.Masked, outer *view) {
 	}
 	l.maskedStmts(s.Then, mask)
 	if len(s.Else) > 0 {
-		l.maskedStmts(s.Else, within(outer, mask, true))
+		rest := within(outer, mask, true)
+		if rest.masks > mostMasks {
+			rest = l.saved(rest)
+		}
+		l.maskedStmts(s.Else, rest)
 	}
 }
 
@@ -99,11 +106,11 @@ func soleStmt(body []ir.Stmt) ir.Stmt {
 
 // within returns mask, or its opposite, limited to the elements of outer, and not evaluated for the others.
 func within(outer, mask *view, opposite bool) *view {
-	linear := mask.linearity
+	linear, masks := mask.linearity, 1
 	if outer != nil {
-		linear = linear.and(outer.linearity)
+		linear, masks = linear.and(outer.linearity), outer.masks+1
 	}
-	v := &view{typ: flag, extents: mask.extents, linearity: linear, at: func(at []ir.Expr) ir.Expr {
+	v := &view{typ: flag, extents: mask.extents, linearity: linear, masks: masks, at: func(at []ir.Expr) ir.Expr {
 		element := ir.As(ir.Bool, mask.at(at))
 		if opposite {
 			element = ir.Negate(element)

@@ -136,7 +136,7 @@ func (a *analysis) changes(s ir.Stmt) {
 	case *ir.Fence:
 		a.body.synchronizes = true
 	case *ir.Rebind:
-		a.body.nests = true
+		a.body.nests, a.body.diverts = true, true
 	}
 }
 
@@ -266,14 +266,14 @@ func (a *analysis) subscripted(e *ir.Index) {
 // outline fills in s, and returns what takes its place.
 func (a *analysis) outline(s *ir.Outline) ir.Stmt {
 	u := a.read(s)
-	if a.optimize {
+	if a.optimize && !s.Piece {
 		if named := a.nameComponents(s, u); named != ir.Stmt(s) {
 			a.stmt(named) // which meets s again, with nothing left to name
 			return named
 		}
 	}
 	s.Captures = a.captures(s, u)
-	s.Inline = a.optimize && s.Fork == nil && !u.callsDirectly
+	s.Inline = a.optimize && s.Fork == nil && !s.Piece && !u.callsDirectly
 	if a.body != nil {
 		a.absorb(s, u)
 	}
@@ -299,7 +299,7 @@ func (a *analysis) absorb(s *ir.Outline, u *usage) {
 		a.expr(s.Fork.If, reads)
 	}
 	a.body.add(u.hazards)
-	a.body.hasInner = true
+	a.body.hasInner, a.body.diverts = true, a.body.diverts || !a.wrapped[s] && !s.Piece
 	for _, x := range u.accesses {
 		if u.declared[x.root] {
 			a.body.declared[x.root] = true

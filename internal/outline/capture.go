@@ -13,7 +13,11 @@ type review struct {
 	*usage
 	// suspects are the accesses that may be to a variable of another name.
 	suspects []access
+	cells    int // how many of the outer variables are pointers or allocatables
 }
+
+// mostCells bounds the cells that are copied. Each takes a dozen parameters, and LLVM's cost grows with the square of those.
+const mostCells = 256
 
 func (a *analysis) captures(s *ir.Outline, u *usage) (captures []ir.Capture) {
 	r := review{analysis: a, usage: u}
@@ -25,12 +29,19 @@ func (a *analysis) captures(s *ir.Outline, u *usage) (captures []ir.Capture) {
 		}
 	}
 	for _, v := range u.outer {
+		if v.IsIndirect() {
+			r.cells++
+		}
+	}
+	for _, v := range u.outer {
 		needed := !v.IsStatic() || a.rebound[v] > 0
 		if !needed && (state.Owns(v) || isPerThread(v) && !a.wrapped[s]) {
 			continue
 		}
 		c := ir.Capture{Var: v}
-		if a.optimize {
+		if s.Piece {
+			c.NoAlias = r.ownsInPiece(v)
+		} else if a.optimize {
 			c = r.promise(v)
 		}
 		if needed || !u.nests && helpsStatic(c) {
@@ -64,7 +75,7 @@ func (r review) promise(v *ir.Var) ir.Capture {
 	switch {
 	case v.Is(ir.Optional) || r.synchronizes && !r.isPrivate(v):
 	case v.IsIndirect():
-		c.Copy = r.keepsCell(v)
+		c.Copy = r.cells <= mostCells && r.keepsCell(v)
 	case isValue:
 		c.Copy = exclusive && r.effects[v] == reads
 	}
@@ -76,6 +87,14 @@ func (r review) promise(v *ir.Var) ir.Capture {
 		c.TryExtent = n
 	}
 	return c
+}
+
+// ownsInPiece reports whether v is reached in no other way. That is all that a piece is promised, since it may hold any code.
+func (r review) ownsInPiece(v *ir.Var) bool {
+	if v.IsStatic() || v.IsIndirect() || v.Is(ir.Volatile|ir.Asynchronous|ir.Shared) || v.Type.Category == ir.Procedure {
+		return false
+	}
+	return !r.synchronizes && !r.atomics && !r.diverts && r.isExclusive(v)
 }
 
 // isPrivate reports whether only this thread, and those that it starts here, can reach v by name.

@@ -3,7 +3,8 @@
 // It takes IR that is ready for code generation but for the Captures of its
 // Outlines, and fills those in. When optimizing it first makes Outlines of loop
 // nests, since only a function's parameters can tell LLVM that arrays do not
-// overlap and that their descriptors do not change.
+// overlap and that their descriptors do not change. Cut, before that, makes
+// Outlines of the parts of a procedure that is too large for LLVM.
 package outline
 
 import "ferry/internal/ir"

@@ -32,6 +32,7 @@ type hazards struct {
 	synchronizes   bool
 	atomics        bool
 	nests          bool // holds an Outline, or a Rebind
+	diverts        bool // holds a Rebind, or an Outline that this package did not make
 	readsBlindly   bool // through a bare address
 	writesBlindly  bool
 	changesAnyCell bool // that it does not declare
@@ -40,7 +41,7 @@ type hazards struct {
 func (h *hazards) add(inner hazards) {
 	*h = hazards{
 		h.calls || inner.calls, h.callsWriter || inner.callsWriter, h.synchronizes || inner.synchronizes,
-		h.atomics || inner.atomics, true, h.readsBlindly || inner.readsBlindly,
+		h.atomics || inner.atomics, true, h.diverts || inner.diverts, h.readsBlindly || inner.readsBlindly,
 		h.writesBlindly || inner.writesBlindly, h.changesAnyCell,
 	}
 }

@@ -106,7 +106,7 @@ func (w *wrapper) stmt(slot *ir.Stmt) profile {
 			p.blocked = innermost && len(sureRecords(s)) > 0
 		}
 	case *ir.Outline:
-		if !p.blocked && !p.perThread {
+		if !p.blocked && !p.perThread && !s.Piece {
 			// It can make the promises itself.
 			w.chosen = w.chosen[:earlier]
 		}

@@ -1,0 +1,97 @@
+package outline
+
+import "ferry/internal/ir"
+
+// A weight counts statements and the nodes of their expressions, with more for what LLVM spends more on.
+const (
+	loopWeight      = 100
+	reductionWeight = 100
+	heapWeight      = 40
+	deferWeight     = 60
+	caseWeight      = 10
+	rangeWeight     = 40
+)
+
+// The sizes from which a procedure is cut. Cutting keeps its variables in memory, so the long physics routines of weather models stay under them.
+const (
+	mostWeight   = 120_000
+	mostExtra    = 45_000
+	mostStraight = 20_000
+)
+
+// A size has the weights that decide whether a procedure is cut.
+type size struct {
+	total, extra int
+	// straight is that of the statements since the last branch, and longest the most that it has been.
+	straight, longest int
+}
+
+func isTooLarge(body []ir.Stmt) bool {
+	var z size
+	z.add(&body)
+	return z.total > mostWeight || z.extra > mostExtra || z.longest > mostStraight
+}
+
+func (z *size) add(list *[]ir.Stmt) {
+	for _, s := range *list {
+		weight := ownWeight(s)
+		z.total, z.extra, z.straight = z.total+weight, z.extra+extraWeight(s), z.straight+weight
+		z.longest = max(z.longest, z.straight)
+		switch s.(type) {
+		case *ir.Block, *ir.Associate:
+			ir.Parts(s, ir.Visitor{List: z.add})
+		default:
+			ir.Parts(s, ir.Visitor{List: z.addBranch})
+		}
+	}
+}
+
+func (z *size) addBranch(list *[]ir.Stmt) {
+	z.straight = 0
+	z.add(list)
+	z.straight = 0
+}
+
+// ownWeight leaves out the statements inside s.
+func ownWeight(s ir.Stmt) int {
+	if _, declares := s.(*ir.Declare); declares {
+		return 0
+	}
+	weight := 1 + extraWeight(s)
+	ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) { weight += weightOf(*e) }})
+	return weight
+}
+
+func extraWeight(s ir.Stmt) (weight int) {
+	switch s := s.(type) {
+	case *ir.Do, *ir.While, *ir.Loop:
+		return loopWeight
+	case *ir.Assign:
+		if to, ok := s.To.(*ir.VarRef); ok && to.Var.Is(ir.Accumulator) {
+			return reductionWeight
+		}
+	case *ir.Allocate, *ir.Deallocate:
+		return heapWeight
+	case *ir.Defer:
+		return deferWeight
+	case *ir.Switch:
+		for _, c := range s.Cases {
+			weight += choiceWeight(c)
+		}
+	}
+	return weight
+}
+
+func weightOf(e ir.Expr) (weight int) {
+	ir.InspectExpr(e, func(ir.Expr) bool { weight++; return true })
+	return weight
+}
+
+func choiceWeight(c ir.Case) (weight int) {
+	for _, r := range c.Ranges {
+		if weight += caseWeight; r.Low == nil || !ir.SameExpr(r.Low, r.High) {
+			weight += rangeWeight
+		}
+	}
+	return weight
+}

@@ -1,0 +1,96 @@
+package tests
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// bulk is enough statements to have a list cut into pieces. It adds 2,000 to k.
+var bulk = strings.Repeat("k = k + merge(1, 2, n > 0 .and. n /= 7)\n", 2000)
+
+// largeProcedures are the bodies of a subroutine that has k = 0 and n = 1. Each stops if a result is wrong.
+var largeProcedures = map[string]string{
+	"jumps": "do i = 1, 5\nblock\ntype(counted) c\nc%live = 1\n" + bulk + "if (i == 2) cycle\nif (i == 4) exit\n" + bulk + "end block\nend do\n" +
+		"if (k /= 12000 .or. i /= 4 .or. finals /= 4) stop 1\n" +
+		"10 k = k - 1\nif (k > 11990) goto 10\nif (n == 1) goto 20\n" + bulk + "20 if (k /= 11990) stop 2\nif (n == 1) return\n" + bulk + "stop 3\n",
+	"arrays": "real, allocatable :: a(:)\nreal, target :: t(3)\nreal, pointer :: p(:)\np => t\nt = 0\na = [1.]\n" +
+		numbered(400, "a = [a, %[2]d.]\np(2) = t(2) + 1\ncall inner\n") + bulk +
+		"if (size(a) /= 401 .or. sum(a) /= 80201 .or. t(2) /= 400 .or. k /= 2400) stop 1\ncontains\nsubroutine inner\nk = k + 1\nend\n",
+	"chains": "integer a(9)\nreal x\na = n\nx = n\nk = 0" + strings.Repeat(" + a(n) - 2*a(9)", 3000) + "\nif (k /= -3000) stop 1\n" +
+		"k = max(0" + numbered(6000, ", mod(%[1]d*n, 5000)") + ")\nif (k /= 4999) stop 2\n" +
+		"if (n == 1" + numbered(4000, " .or. a(n + %[2]d00000) > 0") + ") k = 0\nif (k /= 0) stop 3\n" +
+		"x = x" + numbered(2500, " + %[1]d.5") + "\nif (x /= 3125001 .or. sign(1d0, -0d0*n) /= -1 .or. n*0.1d0 /= 1d0/10) stop 4\n",
+	"cases": "do i = 0, 9000\nselect case (i)\n" + numbered(1000, "case (%[2]d0:%[2]d3, %[2]d5)\nk = %[2]d\n") + "case default\ncycle\nend select\n" +
+		"if (k /= i/10 .or. mod(i, 10) == 4 .or. mod(i, 10) > 5) stop 1\nfinals = finals + 1\nend do\nif (finals /= 4496) stop 2\n",
+	"names": "character(8) s\ndo i = 0, 300\nwrite (s, '(i0)') i\nselect case (s)\n" + numbered(300, "case ('%[1]d')\nk = %[1]d\n") +
+		"case default\nk = -1\nend select\nif (k /= merge(i, -1, i < 300)) stop 1\nend do\n",
+	"branches": "do i = 0, 2000\nif (i < 0) then\n" + numbered(2000, "else if (i*n == %[1]d*n) then\nk = %[1]d\n") +
+		"else\nexit\nend if\nif (k /= i) stop 1\nend do\n" + bulk + "if (i /= 2000 .or. k /= 3999) stop 2\n",
+	"strings": "character(:), allocatable :: s\ncharacter(4) t\ncharacter(1000) u\ncharacter(kind=4, len=2) w\ns = 'ab'\nt = 'c'\nu = 'xyz'\nw = 4_'de'\n" +
+		"s = s" + strings.Repeat("//trim(t)//s//digit(n)", 200) + "\nif (s /= 'ab'//repeat('cab1', 200) .or. len(s) /= 802) stop 1\n" +
+		"u = t" + strings.Repeat("//u(1:3)", 400) + "\nif (u /= t//repeat('xyz', 332)) stop 2\n" +
+		"if (w" + strings.Repeat("//w(:n)", 300) + " /= w//repeat(4_'d', 300)) stop 3\n" +
+		"contains\nfunction digit(d)\ninteger d\ncharacter(:), allocatable :: digit\ndigit = achar(48 + d)\nend\n",
+	"output": "integer a(4), b(6000)\ncharacter(30000) s\na = [1, 2, 3, 4]\nwrite (s, '(*(i5))') 0" + numbered(1999, ", a(n::2), n + %[1]d") +
+		"\nread (s, '(*(i5))') b\nif (any(b(2:5998:3) /= 1 .or. b(3:5998:3) /= 3 .or. b(4:5998:3) /= [(i, i=1, 1999)])) stop 1\n",
+	"masks": "integer a(0:30), b(0:30)\na = [(i, i=0, 30)]\nwhere (a < 0)\n" + numbered(30, "elsewhere (a <= %[1]d)\nb = %[1]d\na = -n\n") +
+		"elsewhere\nb = 30\nend where\nif (any(b /= [(i, i=0, 30)])) stop 1\n",
+	"automatic arrays": numbered(200, "integer a%[1]d(n + %[1]d)\n") + numbered(200, "a%[1]d(n) = %[1]d\n") + numbered(200, "k = k + a%[1]d(1)\n") + "if (k /= 19900) stop 1\n",
+	"components": "type t\n" + numbered(100, "integer(1) :: b%[1]d = 1\nreal(8) :: r%[1]d = %[1]d\n") + "end type\ntype, extends(t) :: u\ninteger(1) :: last = 7\nend type\n" +
+		"type(u) x(2)\nx(n)%r99 = 5\nif (storage_size(x) /= 8*1608 .or. x(1)%r99 /= 5 .or. x(2)%r98 /= 98 .or. x(2)%last /= 7) stop 1\n",
+	"threads": numbered(100, "integer v%[1]d\n") + numbered(100, "v%[1]d = n\n") + "!$omp parallel do reduction(+: k) num_threads(2)\ndo i = 1, 4\n" +
+		numbered(100, "k = k + v%[1]d\n") + bulk + "!$omp task\n!$omp atomic\nfinals = finals + n\n!$omp end task\nend do\nif (k /= 8400 .or. finals /= 4) stop 1\n",
+	"nest": numbered(40, "integer i%[1]d\n") + numbered(38, "do i%[1]d = 1, n\n") + "do i38 = 1, 20*n\ndo i39 = 1, 30*n\nk = k + mod(i39, 20*n)\n" +
+		strings.Repeat("end do\n", 40) + "if (k /= 4900) stop 1\n",
+}
+
+const largeProgram = `module m
+integer :: finals = 0
+type counted
+integer :: live = 0
+contains
+final :: count
+end type
+contains
+subroutine count(c)
+type(counted) c
+finals = finals + c%%live
+end
+subroutine large(k, n)
+%send subroutine
+end
+use m
+k = 0
+call large(k, command_argument_count() + 1)
+print '(a)', 'ok'
+end
+`
+
+// TestLargeProcedures runs code that is past the sizes from which Ferry divides its work.
+func TestLargeProcedures(t *testing.T) {
+	uncut := map[string]bool{"names": true, "strings": true, "masks": true, "automatic arrays": true, "components": true, "nest": true}
+	for name, body := range largeProcedures {
+		for _, level := range []string{"-O0", "-O2"} {
+			t.Run(name+level, func(t *testing.T) {
+				t.Parallel()
+				dir := t.TempDir()
+				if err := os.WriteFile(filepath.Join(dir, "large.f90"), fmt.Appendf(nil, largeProgram, body), 0o600); err != nil {
+					t.Fatal(err)
+				}
+				built := execute(t, dir, nil, compiler(t), level, "-fopenmp", "-fopt-info", "large.f90", "-o", "large")
+				if built.status != 0 {
+					t.Fatalf("status %d: %.1000s", built.status, built.stderr)
+				}
+				if cut := strings.Contains(built.stderr, "is very large"); cut != (level == "-O2" && !uncut[name]) {
+					t.Errorf("cut into pieces: %v", cut)
+				}
+				if got := execute(t, dir, nil, "./large"); got.status != 0 || got.stdout != "ok\n" {
+					t.Errorf("status %d: %s%.1000s", got.status, got.stdout, got.stderr)
+				}
+			})
+		}
+	}
+}
