@@ -132,14 +132,27 @@ func (l *lowerer) searchTogether(s *sweep, test func(element ir.Expr) ir.Expr, o
 // extremeTogether finds the best value, and then where it is. It keeps computed
 // elements, since two loops that compute one need not round it alike.
 func (l *lowerer) extremeTogether(s sweep, found func(at []ir.Expr)) {
-	for _, v := range []**view{&s.array, &s.mask} {
-		if *v != nil && (*v).storage == nil && len((*v).extents) > 0 {
-			*v = l.saved(*v)
-		}
-	}
 	op, t := extremeOp(s.call.Name), s.array.typ
+	if mask := s.call.Args[reductionOf(s.call.Name).mask]; s.mask != nil && s.mask.storage == nil && mask.Rank() > 0 && presence(mask) == nil {
+		s.mask = l.saved(s.mask)
+	}
+	if s.array.storage == nil {
+		s.array = l.saved(l.onlyWhere(s.mask, s.array, ir.Identity(op, t)))
+	}
 	best := l.accumulate(&s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{element} })[0]
 	l.searchTogether(&s, func(element ir.Expr) ir.Expr { return ir.Binary(ir.Equal, element, best) }, true, found)
+}
+
+// onlyWhere does not compute the elements that a mask, which may be nil, leaves out. It may guard a division or a subscript.
+func (l *lowerer) onlyWhere(mask, array *view, otherwise ir.Expr) *view {
+	if mask == nil {
+		return array
+	}
+	return rearranged(array, array.extents, func(at []ir.Expr) ir.Expr {
+		element := l.variable("element", otherwise)
+		l.when(l.holds(mask, at), func() { l.assignScalar(element, array.at(at)) }, nil)
+		return element
+	})
 }
 
 // location returns a vector of zeros, and a function that stores a position in it.
