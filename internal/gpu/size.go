@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"cmp"
+
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
 )
@@ -31,7 +33,7 @@ func (s *step) threadsForLoop(body []ir.Stmt) ir.Expr {
 	if s.need == nil {
 		return threads
 	}
-	return ir.Pick(s.need.limits, ir.Binary(ir.Min, threads, ir.I64(warpSize)), threads)
+	return s.need.threads(threads)
 }
 
 // threadsToSpread gives a few long iterations small blocks, since a block stays on one multiprocessor.
@@ -83,10 +85,11 @@ func (s *step) countBlocks() {
 		s.blocks = blocks
 	}
 	var most ir.Expr
-	if s.ordered {
-		most = ir.I64(fewBlocks)
-	} else if s.need != nil {
+	if s.need != nil {
 		most = s.need.blocks(s.threads)
+	}
+	if few := ir.I64(fewBlocks); s.ordered {
+		most = ir.Binary(ir.Min, cmp.Or(most, ir.Expr(few)), few)
 	}
 	limit := int64(mostBlocks)
 	if !s.flat {

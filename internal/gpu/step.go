@@ -74,14 +74,14 @@ func (s *step) league(teams *ir.Teams) ir.Stmt {
 	if free {
 		s.collapse(&teams.Body)
 	}
-	s.need = s.needOf(teams.Body, nil)
 	team := s.planTeam(&teams.Body)
+	s.need = s.needOf(teams.Body, nil)
 	body := func(p place) []ir.Stmt { return append(s.introduce(p, teams.Body, i32(1)), p.rewritten(teams.Body)...) }
 	switch {
 	case team != nil && (!free || team.hasInnerLoops):
 		s.yields = s.openMP && s.asksIn(teams.Body)
 		s.setThreads(team.threads)
-		s.need = s.needOf(teams.Body, team.common)
+		s.need = s.needOf(teams.Body, team)
 		maps.Copy(s.inBlock, team.common)
 		s.remark(teams, "the threads of a block share the loops of each team or gang")
 		body = func(p place) []ir.Stmt {
