@@ -118,3 +118,21 @@ func (t *inStep) usesAsScratch(loop *ir.Loop) bool {
 		return slices.ContainsFunc(targets, func(e ir.Expr) bool { return t.common[ir.Root(e)] && effects[ir.Root(e)]&reads != 0 && !anyVaries(e) })
 	})
 }
+
+// updatesOneElement reports whether all the iterations add to one element of mapped data, as c(j) = c(j) + a(i, j)
+// does in a loop over i. Such a loop is not independent, whatever its directive says, but is right on one thread.
+func (r *region) updatesOneElement(loop *ir.Loop) bool {
+	effects, own := effectsIn(loop.Body), declaredIn(stmts(loop))
+	return holds(loop.Body, func(s ir.Stmt) bool {
+		a, ok := s.(*ir.Assign)
+		if !ok || ir.Parent(a.To) == nil || ir.Root(a.To) == nil || !r.isMapped(ir.Root(a.To)) {
+			return false
+		}
+		varies := ir.Contains(a.To, func(e ir.Expr) bool {
+			_, isCall := e.(*ir.Call)
+			x, isVar := e.(*ir.VarRef)
+			return isCall || isVar && x.Var != ir.Root(a.To) && (own[x.Var] || effects[x.Var]&writes != 0)
+		})
+		return !varies && ir.Contains(a.From, func(e ir.Expr) bool { return ir.SameExpr(e, a.To) })
+	})
+}

@@ -196,7 +196,7 @@ func (m *merger) isSteady(e ir.Expr) bool {
 			steady = steady && e.Op != ir.Math && e.Op != ir.Pow
 		case *ir.Query:
 			whole = e.Object
-			steady = steady && e.What < ir.IsPresent && !m.reshapes()
+			steady = steady && e.What < ir.IsPresent && !m.reshapes() && m.isSteady(e.Dim)
 		default:
 			steady = steady && (!ir.IsDesignator(e) || !m.mayChange(e))
 		}
@@ -252,14 +252,34 @@ func (m *merger) mayChange(e ir.Expr) bool {
 			changed = []ir.Expr{s.Last}
 		case *ir.CallStmt:
 			changed = append(slices.Clone(s.Call.Args), s.Result)
+			if aliases.CalleeMayTouch(e) && slices.ContainsFunc(s.Call.Args, mayHoldPointers) {
+				return true
+			}
 		case *ir.Declare, *ir.Block, *ir.If, *ir.Switch, *ir.While, *ir.Label, *ir.Goto, *ir.Exclusive:
 		default:
 			return true
 		}
 		return slices.ContainsFunc(changed, func(x ir.Expr) bool {
-			return x != nil && (ir.Root(x) == nil || aliases.MayOverlap(x, e))
+			return x != nil && (ir.Root(x) == nil || aliases.MayOverlap(unsubscripted(x), unsubscripted(e)))
 		})
 	})
+}
+
+func mayHoldPointers(e ir.Expr) bool { return e != nil && e.Type().Category == ir.Record }
+
+// unsubscripted returns all that a designator could name. Its subscripts prove nothing here: their variables
+// may change between two statements, and the loop over a whole plane runs the first past its bound.
+func unsubscripted(e ir.Expr) ir.Expr {
+	parent := ir.Parent(e)
+	if parent == nil {
+		return e
+	}
+	if part, ok := e.(*ir.Component); ok {
+		whole := *part
+		whole.Base = unsubscripted(parent)
+		return &whole
+	}
+	return unsubscripted(parent)
 }
 
 // hoistBounds puts the inner loop's bounds in terms that hold outside the gang loop, if they are the same for all gangs.
@@ -306,7 +326,7 @@ func nodesIn(e ir.Expr) (count int) {
 }
 
 func plainExtents(e ir.Expr) ir.Expr {
-	if q, ok := e.(*ir.Query); ok && q.What == ir.ExtentOf {
+	if q, ok := e.(*ir.Query); ok && q.What == ir.ExtentOf && ir.Parent(q.Object) != nil {
 		if d, constant := ir.IntValue(q.Dim); constant {
 			return ir.SectionExtent(q.Object, int(d-1))
 		}

@@ -100,12 +100,12 @@ func (t *inStep) isLaneLoop(s ir.Stmt) bool {
 	if isLoopAcrossTeams(l) {
 		return !holds(l.Body, func(s ir.Stmt) bool { return t.isLaneLoop(s) || is[*ir.Parallel](s) || t.isJointCall(s) })
 	}
-	return !isTiny(l)
+	return t.suitsLanes(l)
 }
 
-func isTiny(l *ir.Loop) bool {
+func (r *region) suitsLanes(l *ir.Loop) bool {
 	trips, constant := ir.IntValue(iterations(l.Ranges))
-	return constant && trips <= tinyLoop
+	return (!constant || trips > tinyLoop) && !r.updatesOneElement(l)
 }
 
 // chooseThreads gives the block the size that the clauses ask for, if the host can tell it.

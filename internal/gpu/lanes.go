@@ -12,7 +12,7 @@ func (s *step) planTeam(body *[]ir.Stmt) *inStep {
 	trial, changed := cloned(*body), false
 	for gangs := range ir.All[*ir.Loop](trial) {
 		if isLoopAcrossTeams(gangs) {
-			changed = moveLanesInward(gangs.Body) || changed
+			changed = s.moveLanesInward(gangs.Body) || changed
 			changed = gangs.Independent && shareLargeArrays(gangs) || changed
 		}
 	}
@@ -30,11 +30,11 @@ func runsAlongColumns(l *ir.Loop) bool {
 }
 
 // moveLanesInward takes the lanes from each loop that has a better one inside, such as a worker loop around a vector loop.
-func moveLanesInward(list []ir.Stmt) (changed bool) {
+func (r *region) moveLanesInward(list []ir.Stmt) (changed bool) {
 	for outer := range ir.All[*ir.Loop](list) {
 		if outer.Levels == ir.AcrossLanes && !runsAlongColumns(outer) && holds(outer.Body, func(s ir.Stmt) bool {
 			inner, ok := s.(*ir.Loop)
-			return ok && inner.Levels == ir.AcrossLanes && inner.Independent && !isTiny(inner) && runsAlongColumns(inner)
+			return ok && inner.Levels == ir.AcrossLanes && inner.Independent && r.suitsLanes(inner) && runsAlongColumns(inner)
 		}) {
 			outer.Levels, changed = 0, true
 		}

@@ -174,7 +174,7 @@ func (c *copier) expr(e ir.Expr) ir.Expr {
 		if dummy := c.dummy(e.Object); dummy != nil {
 			return c.query(dummy, e)
 		}
-		if d, constant := ir.IntValue(e.Dim); constant && e.What == ir.ExtentOf {
+		if d, constant := ir.IntValue(e.Dim); constant && e.What == ir.ExtentOf && ir.Parent(e.Object) != nil {
 			return ir.SectionExtent(c.expr(e.Object), int(d-1))
 		}
 	case *ir.Call:

@@ -10,15 +10,17 @@ import (
 // findLaneLoops gives a GPU's lanes the loops of a gang loop's body that run along the arrays' columns, if they are
 // independent. Left to the gangs alone, adjacent threads would touch elements that are a column apart.
 func (p *pass) findLaneLoops(gangs *ir.Directive) {
-	loop, _ := p.governed(gangs.Body)
 	indices := p.indices(gangs)
 	if len(indices) == 0 || gangs.Has(directive.ACCVector) || RunsAlongColumns(gangs.Body, indices[len(indices)-1]) {
 		return
 	}
-	for range len(indices) - 1 {
-		loop, _ = p.governed(bodyOf(loop))
-	}
-	p.findColumnLoops(bodyOf(loop), gangs)
+	p.findInside(gangs, gangs)
+}
+
+// findInside looks below all the loops that d governs, which must stay its own.
+func (p *pass) findInside(d, gangs *ir.Directive) {
+	body, _ := p.innermostBody(d)
+	p.findColumnLoops(body, gangs)
 }
 
 func (p *pass) findColumnLoops(list []ir.Stmt, gangs *ir.Directive) {
@@ -29,13 +31,17 @@ func (p *pass) findColumnLoops(list []ir.Stmt, gangs *ir.Directive) {
 		} else if isDirective && (leafOf(d) != directive.LeafACCLoop || !d.Has(directive.ACCAuto)) {
 			continue
 		}
-		if d != nil && p.suitsLanes(d, gangs) {
+		if d == nil {
+			ir.Parts(s, ir.Visitor{List: func(inner *[]ir.Stmt) { p.findColumnLoops(*inner, gangs) }})
+			continue
+		}
+		if p.suitsLanes(d, gangs) {
 			list[i], p.levels[d] = d, plan{level: ir.AcrossLanes, independent: true}
 			continue
 		}
 		// A loop around nothing but one for lanes may join them, and so let the grid share the whole nest.
-		around := d != nil && p.leadsToColumns(d) && p.isIndependentCounter(d, gangs)
-		ir.Parts(s, ir.Visitor{List: func(inner *[]ir.Stmt) { p.findColumnLoops(*inner, gangs) }})
+		around := p.leadsToColumns(d) && p.isIndependentCounter(d, gangs)
+		p.findInside(d, gangs)
 		if around {
 			list[i], p.levels[d] = d, plan{level: ir.AcrossLanes, independent: true}
 		}
@@ -60,7 +66,10 @@ func (p *pass) leadsToColumns(d *ir.Directive) bool {
 
 func (p *pass) isIndependentCounter(d, gangs *ir.Directive) bool {
 	indices := p.indices(d)
-	return len(indices) == 1 && p.isOnlyCounter(indices[0]) && p.keepsOrderOfSums(d, gangs) && p.parallelizes(d, false)
+	// Each lane would have its own copy of the inner loops' variables too.
+	isRead := func(u *use) bool { return u.counter && !isOnlyCounter(u.v, gangs.Body) }
+	return len(indices) == 1 && isOnlyCounter(indices[0], p.proc.Body) && !slices.ContainsFunc(p.usageInside(d).vars, isRead) &&
+		p.keepsOrderOfSums(d, gangs) && p.parallelizes(d, false)
 }
 
 func (p *pass) suitsLanes(d, gangs *ir.Directive) bool {
@@ -68,10 +77,10 @@ func (p *pass) suitsLanes(d, gangs *ir.Directive) bool {
 	return len(indices) == 1 && RunsAlongColumns(d.Body, indices[0]) && !containsDirective(d.Body, directive.LeafACCLoop) && p.isIndependentCounter(d, gangs)
 }
 
-// isOnlyCounter reports whether nothing in the procedure reads a DO variable but the loops that count with it.
-func (p *pass) isOnlyCounter(index *ir.Var) bool {
+// isOnlyCounter reports whether nothing in list reads a DO variable but the loops that count with it.
+func isOnlyCounter(index *ir.Var, list []ir.Stmt) bool {
 	read := false
-	ir.Inspect(p.proc.Body, func(s ir.Stmt) bool {
+	ir.Inspect(list, func(s ir.Stmt) bool {
 		if do, ok := s.(*ir.Do); ok && wholeVar(do.Var) == index {
 			read = read || ir.Uses(do.From, index) || ir.Uses(do.To, index) || ir.Uses(do.Step, index)
 			return false

@@ -193,7 +193,7 @@ func (t *loopTest) hasOtherName(scope *alias.Scope, scalar ir.Expr) bool {
 func (t *loopTest) arrayObstacle(scope *alias.Scope) string {
 	subscripts := t.newSubscriptTest(t.loop.(*ir.Do))
 	for _, u := range t.arrays {
-		for _, w := range u.accesses {
+		for _, w := range slices.Concat(u.accesses, t.innerReductions(u.v)) {
 			if w.how&writes == 0 {
 				continue
 			}
@@ -206,6 +206,18 @@ func (t *loopTest) arrayObstacle(scope *alias.Scope) string {
 		}
 	}
 	return ""
+}
+
+// innerReductions returns the stores that end them, which reach all that a clause names, whatever its loop updates.
+func (t *loopTest) innerReductions(v *ir.Var) (stores []access) {
+	for d := range ir.All[*ir.Directive](bodyOf(t.loop)) {
+		for _, item := range d.Items(reductionClauses...) {
+			if ir.Root(item) == v {
+				stores = append(stores, access{item, reads | writes, d})
+			}
+		}
+	}
+	return stores
 }
 
 // calleeMayRead reports whether a procedure that the loop calls can reach e other than through its arguments.

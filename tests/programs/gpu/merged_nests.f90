@@ -41,6 +41,32 @@ contains
     if (total /= sum(a)) error stop 2
   end subroutine
 
+  subroutine some_directives(a, n)
+    integer, intent(in) :: n
+    integer, intent(out) :: a(n, n, 3)
+    integer :: i, j, k
+    !$acc kernels
+    do k = 1, 3
+      !$acc loop
+      do j = 1, n
+        do i = 1, n
+          a(i, j, k) = i
+        end do
+      end do
+    end do
+    !$acc end kernels
+    !$acc parallel loop
+    do k = 1, 3
+      !$acc loop auto collapse(2)
+      do j = 1, n
+        do i = 1, n
+          a(i, j, k) = a(i, j, k) - i + 1
+        end do
+      end do
+    end do
+    if (any(a /= 1)) error stop 11
+  end subroutine
+
   ! The inner loop changes what the gang read before it, by its name or by another.
   subroutine pivots(a, n)
     integer, intent(in) :: n
@@ -194,6 +220,7 @@ program merged_nests
   g%ny = 5
   allocate (g%u(n, 5), source=0)
   call three_levels(a, n)
+  call some_directives(a, n)
   call pivots(a, n)
   call work_of_the_gang(a, n)
   call bounds(g, a, n)
