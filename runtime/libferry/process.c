@@ -1,6 +1,8 @@
 // The entry points for starting and stopping, and for the command line.
 #include <fenv.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 #include "_cgo_export.h"
 #include "backtrace.h"
@@ -46,9 +48,14 @@ void ferry_abort(void) {
   abort();
 }
 
+// Entering Go would double the cost of this.
 void ferry_date_and_time(int32_t values[8]) {
-  FERRY_KEEP_FP;
-  goDateAndTime(values);
+  struct timespec now;
+  struct tm t;
+  clock_gettime(CLOCK_REALTIME, &now);
+  localtime_r(&now.tv_sec, &t);
+  int32_t fields[] = {t.tm_year + 1900, t.tm_mon + 1, t.tm_mday, t.tm_gmtoff / 60, t.tm_hour, t.tm_min, t.tm_sec, now.tv_nsec / 1000000};
+  memcpy(values, fields, sizeof fields);
 }
 
 int32_t ferry_execute(char *command, int64_t length, int32_t wait, int32_t *exit_status) {

@@ -6,7 +6,6 @@ import "C"
 
 import (
 	"syscall"
-	"time"
 	"unsafe"
 )
 
@@ -19,19 +18,6 @@ func view(text *C.char, length C.int64_t) []byte {
 
 // cText returns a NUL-terminated copy that C may use for the length of a call.
 func cText(text string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(text + "\x00"))) }
-
-//export goDateAndTime
-func goDateAndTime(values *C.int32_t) {
-	now := time.Now()
-	_, zone := now.Zone()
-	fields := [...]int{
-		now.Year(), int(now.Month()), now.Day(), zone / 60,
-		now.Hour(), now.Minute(), now.Second(), now.Nanosecond() / int(time.Millisecond),
-	}
-	for i, field := range fields {
-		unsafe.Slice(values, len(fields))[i] = C.int32_t(field)
-	}
-}
 
 // The values of CMDSTAT, which are gfortran's.
 const (
