@@ -76,6 +76,8 @@ func (l *lowering) finish() []ir.Stmt {
 	}
 	if l.plan.Statement() <= abi.StmtWrite && isVerbatim(l.io) {
 		l.plan = l.plan.With(abi.Verbatim)
+	} else if isFormatted(l.io) {
+		l.plan = l.plan.With(abi.Edited)
 	}
 	l.call(l.plan.Op(abi.OpEnd))
 	l.emit(l.after...)
@@ -97,7 +99,7 @@ func (l *lowering) finish() []ir.Stmt {
 // mayLinger reports whether the whole statement is in hand, is asynchronous and unformatted, and holds no value of its own.
 func (l *lowering) mayLinger() bool {
 	return isWord(l.io.Spec("asynchronous"), "yes") && l.plan.Statement() <= abi.StmtWrite &&
-		l.out == &l.body && len(l.after) == 0 && !l.io.ListDirected && l.io.Spec("fmt") == nil && l.io.Namelist == nil
+		l.out == &l.body && len(l.after) == 0 && !isFormatted(l.io)
 }
 
 func (l *lowering) wordAt(index ir.Expr) ir.Expr { return ir.Element(l.ref(l.words), index) }

@@ -7,6 +7,7 @@
 package iolower
 
 import (
+	"fmt"
 	"strings"
 
 	"ferry/internal/alias"
@@ -95,19 +96,27 @@ func isWord(e ir.Expr, word string) bool {
 	return ok && strings.EqualFold(strings.TrimRight(text.Value, " "), word)
 }
 
+func isFormatted(io *ir.IO) bool {
+	return io.ListDirected || io.Spec("fmt") != nil || io.Namelist != nil
+}
+
 // isVerbatim reports whether a transfer needs no editing.
 func isVerbatim(io *ir.IO) bool {
 	isString := func(e ir.Expr) bool {
 		_, isLoop := e.(*ir.ImpliedDo)
 		return !isLoop && e.Rank() == 0 && e.Type().Category == ir.Character && e.Type().Kind == 1
 	}
-	if advance := io.Spec("advance"); advance != nil && (io.Verb != "write" || !isWord(advance, "no")) {
+	if advance := io.Spec("advance"); advance != nil && !isWord(advance, "no") {
 		return false
 	}
-	if isWord(io.Spec("fmt"), "(a)") {
-		return len(io.Items) == 0 || len(io.Items) == 1 && isString(io.Items[0])
+	switch format := io.Spec("fmt"); {
+	case len(io.Items) == 0:
+		return io.ListDirected || isWord(format, "(a)") || isWord(format, "()")
+	case len(io.Items) == 1 && isString(io.Items[0]):
+		length := io.Items[0].Type().Len
+		return isWord(format, "(a)") || length > 0 && isWord(format, fmt.Sprintf("(a%d)", length))
 	}
-	return io.ListDirected && len(io.Items) == 0
+	return false
 }
 
 const handlesAll = abi.HandlesError | abi.HandlesEnd | abi.HandlesEOR

@@ -44,11 +44,13 @@ const (
 	ListDirected
 	// MayLinger marks a transfer with ASYNCHRONOUS='YES' that is one call, and whose data outlast it unless they are in the words.
 	MayLinger
-	// Verbatim marks a transfer that is one call and one line, or a WRITE of part of one, with nothing to edit:
-	// it has no item, or a default string under the format (A).
+	// Verbatim marks a transfer that is one call and one line, or part of one, with nothing to edit:
+	// it has no item, or a default string under a lone A descriptor that has no other width.
 	Verbatim
 	// Nonadvancing stands for ADVANCE='NO' where that is a constant.
 	Nonadvancing
+	// Edited marks a formatted transfer that is not Verbatim. It only spares the runtime a closer look.
+	Edited
 )
 
 // Op is one step of a plan.

@@ -123,10 +123,12 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 func skipBlanks(text []byte) []byte {
-	for len(text) > 0 && isBlank(text[0]) {
-		text = text[1:]
+	for i, c := range text {
+		if !isBlank(c) {
+			return text[i:]
+		}
 	}
-	return text
+	return nil
 }
 
 // cutSign removes a leading sign.

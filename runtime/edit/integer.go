@@ -125,8 +125,10 @@ func (ed *Editor) ParseInteger(value, field []byte) error {
 	if len(digits) == 0 && len(field) > 0 {
 		return ErrSyntax
 	}
-	var high, low uint64
-	for _, c := range digits {
+	const safeDigits = 19 // cannot overflow a word
+	var high uint64
+	low, taken := accumulate(0, digits[:min(len(digits), safeDigits)], 0)
+	for _, c := range digits[taken:] {
 		if !isDigit(c) {
 			if !isBlank(c) {
 				return ErrSyntax

@@ -16,10 +16,12 @@ import (
 // number that identifies the calling thread. If the statement fails and does
 // not handle the condition, the error is an *Error that should end the program.
 func Execute(plan, words unsafe.Pointer, thread uintptr) (int32, error) {
-	in := decoder{plan: plan, words: words, nextWord: 1}
-	stmt, flags := abi.Statement(in.byte()), abi.Flags(in.byte())
+	head := (*[2]byte)(plan)
+	stmt, flags := abi.Statement(head[0]), abi.Flags(head[1])
+	var in decoder
+	in.plan, in.words, in.nextByte, in.nextWord = plan, words, len(head), 1
 	if stmt > abi.StmtResume {
-		return executeAuxiliary(in, stmt, flags, thread)
+		return executeAuxiliary(&in, stmt, flags, thread)
 	}
 	place := (*int64)(words)
 	if stmt == abi.StmtResume {
@@ -27,25 +29,40 @@ func Execute(plan, words unsafe.Pointer, thread uintptr) (int32, error) {
 		u.acquire()
 		return u.proceed(&in, place, nil)
 	}
-	var where datum
 	in.skip(2) // OpSpecifier, SpecUnit
-	in.datum(&where)
-	var u *unit
-	var err error
-	if where.base == abi.Character {
-		u, err = claimInternal(&where)
-	} else if u, err = lookUp(where.integer()); err == nil {
-		if flags&abi.MayLinger != 0 && u.postpone(in, stmt == abi.StmtRead, thread) {
+	u := in.recentUnit()
+	if u == nil || flags&abi.MayLinger != 0 || u.queue.active.Load() {
+		var err error
+		if u, err = claimUnit(&in, u, stmt == abi.StmtRead, flags, thread); err != nil {
+			return refuse(in, flags, err)
+		} else if u == nil {
 			return 0, nil
 		}
-		err = u.claimSettled(thread)
-	}
-	if err != nil {
-		return refuse(in, flags, err)
+	} else if u.lock.Lock(); !u.isIdle() {
+		if err := u.contend(thread); err != nil {
+			return refuse(in, flags, err)
+		}
 	}
 	t := u.current()
 	t.specs.decode(&in)
 	return u.proceed(&in, place, t.begin(u, stmt == abi.StmtRead, flags, thread))
+}
+
+// claimUnit claims a transfer's unit, which is the next datum unless it is given. It returns nil if it has queued the transfer.
+func claimUnit(in *decoder, u *unit, reading bool, flags abi.Flags, thread uintptr) (_ *unit, err error) {
+	if u == nil {
+		var where datum
+		if in.datum(&where); where.base == abi.Character {
+			return claimInternal(&where)
+		}
+		if u, err = lookUp(where.integer()); err != nil {
+			return nil, err
+		}
+	}
+	if flags&abi.MayLinger != 0 && u.postpone(*in, reading, thread) {
+		return nil, nil
+	}
+	return u, u.claimSettled(thread)
 }
 
 // proceed runs the items of one call, unless the statement has failed, and then pauses or ends it.
@@ -63,13 +80,20 @@ func (u *unit) proceed(in *decoder, place *int64, err error) (int32, error) {
 	}
 	if u.child != nil {
 		err = u.child.finish(err)
-	} else if err = t.finish(err); err == nil {
+	} else if err = t.finish(err); t.flags&abi.Edited != 0 {
+		u.verbatim = false
+	} else if err == nil {
 		u.lendAfter(t)
 	}
-	if err == nil {
-		u.release()
-		return 0, nil
+	if err != nil {
+		return u.fail(t, err)
 	}
+	u.release()
+	return 0, nil
+}
+
+// fail reports the error that has ended a transfer, and releases the unit.
+func (u *unit) fail(t *transfer, err error) (int32, error) {
 	defer u.release()
 	status, fatal := t.specs.report(asError(err), t.flags)
 	if fatal != nil {
@@ -88,10 +112,10 @@ func refuse(in decoder, flags abi.Flags, err error) (int32, error) {
 var spareSpecifiers = sync.Pool{New: func() any { return new(specifiers) }}
 
 // executeAuxiliary runs a statement that transfers no data.
-func executeAuxiliary(in decoder, stmt abi.Statement, flags abi.Flags, thread uintptr) (int32, error) {
+func executeAuxiliary(in *decoder, stmt abi.Statement, flags abi.Flags, thread uintptr) (int32, error) {
 	specs := spareSpecifiers.Get().(*specifiers)
 	defer spareSpecifiers.Put(specs)
-	specs.decode(&in)
+	specs.decode(in)
 	var err error
 	switch {
 	case stmt == abi.StmtOpen && specs.has(abi.SpecNewUnit):
@@ -141,5 +165,6 @@ func onUnit(stmt abi.Statement, specs *specifiers, thread uintptr) error {
 	if err := unitStatements[stmt](u, specs); err != nil {
 		return u.describe(err)
 	}
+	u.lendAfterAuxiliary(stmt)
 	return nil
 }

@@ -31,18 +31,23 @@ type formatter struct {
 	joined  bool // $ has been met, so reversion stays in the record
 }
 
-func (f *formatter) start(source *datum) (err error) {
-	if source.missing() {
-		return failure(statusFormat, "The format is not allocated")
-	}
-	if text := source.text(); f.current == nil || f.current.Text != text {
-		if f.current, err = f.find(text); err != nil {
+func (f *formatter) start(source *datum) error {
+	if source.dims != nil || source.address == nil || f.current == nil || f.current.Text != source.adjacentText() {
+		if err := f.change(source); err != nil {
 			return err
 		}
 	}
 	f.Start(f.current)
 	f.joined = false
 	return nil
+}
+
+func (f *formatter) change(source *datum) (err error) {
+	if source.missing() {
+		return failure(statusFormat, "The format is not allocated")
+	}
+	f.current, err = f.find(source.text())
+	return err
 }
 
 func (f *formatter) find(text string) (*format.Format, error) {
@@ -79,11 +84,11 @@ func (t *transfer) formatFailure(text string, args ...any) error {
 	return e
 }
 
-// nextData obeys descriptors up to the next one that takes an item.
-func (t *transfer) nextData() (*format.Edit, error) {
-	for {
+// nextData obeys descriptors, from e on, up to one that takes an item.
+func (t *transfer) nextData(e *format.Edit) (*format.Edit, error) {
+	for ; ; e = t.formatter.Next() {
 		var err error
-		switch e := t.formatter.Next(); {
+		switch {
 		case e.Code.IsData():
 			return e, nil
 		case e.Code != format.End:
@@ -181,9 +186,12 @@ func (t *transfer) moveFormatted(d *datum, value []byte) error {
 }
 
 func (t *transfer) moveField(base abi.BaseType, kind int, value []byte) error {
-	e, err := t.nextData()
-	if err != nil {
-		return err
+	e := t.formatter.Next()
+	if !e.Code.IsData() {
+		var err error
+		if e, err = t.nextData(e); err != nil {
+			return err
+		}
 	}
 	code := e.Code
 	if code == format.G {
@@ -207,8 +215,15 @@ func (t *transfer) moveField(base abi.BaseType, kind int, value []byte) error {
 
 // fieldWidth returns the width of a field that is not a real's.
 func fieldWidth(e *format.Edit, code format.Code, kind, size int) int {
+	if e.Width > 0 {
+		return e.Width
+	}
+	return impliedWidth(e, code, kind, size)
+}
+
+func impliedWidth(e *format.Edit, code format.Code, kind, size int) int {
 	switch {
-	case code == format.A && e.Width <= 0:
+	case code == format.A:
 		return size / kind
 	case e.Width != format.Absent:
 		return e.Width

@@ -3,6 +3,8 @@ package fio
 import (
 	"io"
 	"syscall"
+
+	"ferry/runtime/abi"
 )
 
 // These are the GNU procedures that treat a unit as a C stream. Each gives -1 if it fails.
@@ -37,7 +39,9 @@ func FlushUnit(number int64) {
 	}
 	if err := u.file.refresh(); err != nil {
 		u.reportLoss(err)
+		return
 	}
+	u.lendAfterAuxiliary(abi.StmtFlush)
 }
 
 // Descriptor returns the descriptor of a unit's file, which then holds all that was written.
@@ -106,7 +110,7 @@ func MoveByte(number int64, value []byte, reading bool, thread uintptr) int64 {
 			err = f.flush()
 		}
 		if err == nil && f.unit.owner == 0 && f.access != direct {
-			f.unit.openWindow(windowForBytes, reading)
+			f.unit.openWindow(pick[int64](reading, ForReadingBytes, ForWritingBytes))
 		}
 		return 0, err
 	})

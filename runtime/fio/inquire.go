@@ -39,7 +39,9 @@ func inquireByName(specs *specifiers) error {
 		f.unit.queue.drain()
 		f.unit.acquire()
 		defer f.unit.lock.Unlock()
-		q.file = f.unit.file
+		if q.file = f.unit.file; q.file != nil {
+			q.file.measured.valid = false
+		}
 		break
 	}
 	return q.answer(specs)

@@ -83,7 +83,7 @@ func (t *transfer) moveRecord(o *object, offset int) error {
 		}
 		return t.callDefined(o, offset, "LISTDIRECTED", nil)
 	}
-	e, err := t.nextData()
+	e, err := t.nextData(t.formatter.Next())
 	switch {
 	case err != nil:
 		return err

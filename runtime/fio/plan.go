@@ -14,11 +14,6 @@ type decoder struct {
 	nextByte, nextWord int
 }
 
-func (in *decoder) take(n int) []byte {
-	in.nextByte += n
-	return unsafe.Slice((*byte)(unsafe.Add(in.plan, in.nextByte-n)), n)
-}
-
 func (in *decoder) skip(n int) { in.nextByte += n }
 
 func (in *decoder) peek() abi.Op { return *(*abi.Op)(unsafe.Add(in.plan, in.nextByte)) }
@@ -48,30 +43,55 @@ type datum struct {
 	dims    []abi.Dim // nil if the elements are adjacent
 }
 
+// datum decodes the next datum. Every statement has several, so this stores each field once and reads none back.
 func (in *decoder) datum(d *datum) {
 	head := (*[3]byte)(unsafe.Add(in.plan, in.nextByte))
-	in.skip(len(head))
-	d.base, d.kind, d.count, d.dims = abi.BaseType(head[0]), int(head[1]), 1, nil
-	d.size = abi.StorageSize(d.base, d.kind)
-	switch form := abi.Form(head[2]); form {
+	base, kind, form := abi.BaseType(head[0]), int(head[1]), abi.Form(head[2])
+	size, count, length := abi.StorageSize(base, kind), 1, len(head)
+	var address unsafe.Pointer
+	var dims []abi.Dim
+	switch form {
 	case abi.InWord:
-		d.address = in.word()
+		address = in.word()
 	case abi.InPlan:
-		d.size = int(binary.LittleEndian.Uint32(in.take(4)))
-		d.address = unsafe.Add(in.plan, in.nextByte)
-		in.skip(d.size)
+		size = int(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(head), length))[:]))
+		address = unsafe.Add(unsafe.Pointer(head), length+4)
+		length += 4 + size
 	case abi.AtAddress, abi.Adjacent:
-		if d.address = in.address(); d.base == abi.Character {
-			d.size *= in.integer()
+		if address = in.address(); base == abi.Character {
+			size *= in.integer()
 		}
 		if form == abi.Adjacent {
-			d.count = in.integer()
+			count = in.integer()
 		}
 	case abi.ByDescriptor:
 		desc := (*abi.Descriptor)(in.address())
-		d.address, d.size, d.count = desc.Base, int(desc.ElemLen), int(desc.Count())
-		d.dims = desc.Dims()
+		address, size, count, dims = desc.Base, int(desc.ElemLen), int(desc.Count()), desc.Dims()
 	}
+	in.skip(length)
+	d.base, d.kind, d.size, d.count, d.address, d.dims = base, kind, size, count, address, dims
+}
+
+// recentUnit is a short cut to the unit that the next datum names. If it returns nil, it has decoded nothing.
+func (in *decoder) recentUnit() *unit {
+	const defaultInteger, headSize = uint32(abi.Integer) | 4<<8, 3
+	at := unsafe.Add(in.plan, in.nextByte)
+	var number int32
+	var bytes, words int
+	// The fourth byte is there, since an Op follows every datum.
+	switch binary.LittleEndian.Uint32((*[4]byte)(at)[:]) & 0xffffff {
+	case defaultInteger | uint32(abi.InPlan)<<16:
+		number, bytes = int32(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(at, headSize+4))[:])), headSize+8
+	case defaultInteger | uint32(abi.InWord)<<16:
+		number, bytes, words = *(*int32)(unsafe.Add(in.words, 8*in.nextWord)), headSize, 1
+	default:
+		return nil
+	}
+	u := recentUnit(int64(number))
+	if u != nil {
+		in.nextByte, in.nextWord = in.nextByte+bytes, in.nextWord+words
+	}
+	return u
 }
 
 // missing reports whether the datum is unallocated, disassociated or absent.
@@ -123,10 +143,12 @@ func (d *datum) setInteger(n int64) { edit.SetInt(d.bytes(0, d.size), n) }
 // text returns all the elements as one string, which may share the program's memory.
 func (d *datum) text() string {
 	if d.dims == nil {
-		return unsafe.String((*byte)(d.address), d.count*d.size)
+		return d.adjacentText()
 	}
 	return d.gatheredText()
 }
+
+func (d *datum) adjacentText() string { return unsafe.String((*byte)(d.address), d.count*d.size) }
 
 func (d *datum) gatheredText() string {
 	var text []byte

@@ -107,6 +107,9 @@ func (f *file) writeRecord() error {
 		return f.write(r.out)
 	}
 	r.out = append(r.out, '\n')
+	if f.extend(r.out) {
+		return nil
+	}
 	if err := f.write(r.out); err != nil {
 		return err
 	}
@@ -143,6 +146,10 @@ func (f *file) sendPart() error {
 	r := &f.record
 	n := min(r.column, r.column+f.room())
 	r.out = edit.Repeat(r.out, ' ', n-len(r.out))
+	if n == len(r.out) && f.extend(r.out) {
+		r.out, r.sent, r.column = r.out[:0], r.sent+n, 0
+		return nil
+	}
 	err := f.write(r.out[:n])
 	r.out, r.sent, r.column = append(r.out[:0], r.out[n:]...), r.sent+n, 0
 	if err != nil || f.access != sequential {
@@ -177,32 +184,25 @@ func (f *file) interruptRecord() error {
 	return f.leaveRecord()
 }
 
-// enterForWriting makes a record current for output, going on with one that already is.
-func (f *file) enterForWriting() error {
-	r := &f.record
-	if r.state == writingRecord {
-		return nil
-	}
-	if r.state == readingRecord && f.seekable {
-		if err := f.seek(f.offset()); err != nil {
+// enterCurrentRecord starts a statement where a nonadvancing one has stopped.
+func (t *transfer) enterCurrentRecord() error {
+	switch f, r := t.file, t.record; {
+	case t.reading && r.state == readingRecord:
+		r.tabLimit = r.column
+	case t.reading:
+		if err := f.interruptRecord(); err != nil {
 			return err
 		}
+		return t.readRecord()
+	case r.state == readingRecord:
+		if f.seekable {
+			if err := f.seek(f.offset()); err != nil {
+				return err
+			}
+		}
+		r.startWriting()
 	}
-	r.startWriting()
 	return nil
-}
-
-// enterForReading makes a record current for input, going on with one that already is.
-func (t *transfer) enterForReading() error {
-	r := t.record
-	if r.state == readingRecord {
-		r.tabLimit = r.column
-		return nil
-	}
-	if err := t.file.interruptRecord(); err != nil {
-		return err
-	}
-	return t.readRecord()
 }
 
 // rest returns what is left of the record being read.

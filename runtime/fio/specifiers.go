@@ -2,6 +2,7 @@ package fio
 
 import (
 	"strings"
+	"unsafe"
 
 	"ferry/runtime/abi"
 	"ferry/runtime/edit"
@@ -17,13 +18,14 @@ type specifiers struct {
 func (s *specifiers) decode(in *decoder) {
 	s.present = 0
 	for in.peek() == abi.OpSpecifier {
-		key := in.take(2)[1]
-		s.present |= 1 << key
+		key := (*[2]byte)(unsafe.Add(in.plan, in.nextByte))[1]
+		in.skip(2)
+		s.present |= 1 << (key & 63)
 		in.datum(&s.data[key])
 	}
 }
 
-func (s *specifiers) has(key abi.Specifier) bool { return s.present&(1<<key) != 0 }
+func (s *specifiers) has(key abi.Specifier) bool { return s.present&(1<<(key&63)) != 0 }
 
 func (s *specifiers) integer(key abi.Specifier) int64 { return s.data[key].integer() }
 

@@ -32,7 +32,8 @@ type stream struct {
 	physical int64 // where the descriptor stands
 
 	known    int64 // the size of the file, apart from buf
-	readSize int   // of the latest read, or 0 after a jump
+	measured measurement
+	readSize int // of the latest read, or 0 after a jump
 	jumps    int
 	sharing  sharing
 	seekable bool
@@ -143,6 +144,17 @@ func (s *stream) exchange(p []byte, reading bool) bool {
 	return true
 }
 
+// extend adds p to the pending output if that ends the file and has room, and reports whether it did.
+func (s *stream) extend(p []byte) bool {
+	end := s.pos + len(p)
+	if !s.writing || end > cap(s.buf) || !s.atEnd() {
+		return false
+	}
+	copy(s.buf[s.pos:end], p)
+	s.buf, s.pos = s.buf[:end], end
+	return true
+}
+
 func (s *stream) write(p []byte) error {
 	if s.exchange(p, false) {
 		return nil
@@ -160,7 +172,7 @@ func (s *stream) writeAfresh(p []byte) error {
 		return err
 	}
 	s.empty()
-	s.jumps = 0
+	s.jumps, s.measured.valid = 0, false
 	if err := s.place(s.start); err != nil {
 		return err
 	}

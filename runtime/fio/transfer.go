@@ -57,25 +57,31 @@ func (t *transfer) begin(u *unit, reading bool, flags abi.Flags, thread uintptr)
 	case t.specs.has(abi.SpecNml):
 		t.style = namelist
 	}
-	if u.file == nil {
+	f := u.file
+	if f == nil {
 		if err := u.openImplicitly(t.style != unformatted); err != nil {
 			return err
 		}
+		f = u.file
 	}
-	if u.file.formOpen {
-		u.file.formatted, u.file.formOpen = t.style != unformatted, false
+	if f.formOpen {
+		f.formatted, f.formOpen = t.style != unformatted, false
 	}
-	t.file, t.record, t.binary, t.internal = u.file, &u.file.record, &u.file.binary, u.internal
+	if t.file != f {
+		t.file, t.record, t.binary, t.internal = f, &f.record, &f.binary, u.internal
+	}
 	if u.child != nil {
 		return u.child.begin(reading)
 	}
 	if err := t.check(); err != nil {
 		return err
 	}
-	if err := t.position(); err != nil {
-		return err
+	if t.specs.present&(1<<abi.SpecRec|1<<abi.SpecPos|1<<abi.SpecID) != 0 {
+		if err := t.position(); err != nil {
+			return err
+		}
+		t.specs.setInteger(abi.SpecID, doneID)
 	}
-	t.specs.setInteger(abi.SpecID, doneID)
 	if t.style == unformatted {
 		return t.beginUnformatted()
 	}
@@ -140,7 +146,8 @@ func (t *transfer) position() error {
 
 // prepareEditing applies the statement's specifiers to the modes that it inherits, and starts its format.
 func (t *transfer) prepareEditing(inherited *modes) error {
-	t.modes, t.editor.Modes = *inherited, inherited.Modes
+	t.modes = *inherited
+	t.editor.Modes = inherited.Modes
 	if t.specs.present&(modeSpecifiers|1<<abi.SpecAdvance) != 0 {
 		c := chooser{specifiers: &t.specs}
 		if t.specs.present&modeSpecifiers != 0 {
@@ -166,10 +173,13 @@ func (t *transfer) beginFormatted() (err error) {
 	if !t.advance && (t.style != explicit || t.internal != nil || t.file.access == direct) {
 		return failure(statusConflict, "ADVANCE='NO' needs an explicit format and a sequential or stream file")
 	}
-	if t.reading {
-		err = t.enterForReading()
-	} else {
-		err = t.file.enterForWriting()
+	switch r := t.record; {
+	case r.state != betweenRecords:
+		err = t.enterCurrentRecord()
+	case t.reading:
+		err = t.readRecord()
+	default:
+		r.startWriting()
 	}
 	t.begun = err == nil
 	return err
@@ -245,6 +255,8 @@ func (t *transfer) move(d *datum) error {
 		t.number++
 		var err error
 		switch value := d.element(i); {
+		case t.style == explicit && d.base != abi.Complex:
+			err = t.moveField(d.base, d.kind, value)
 		case t.style == explicit:
 			err = t.moveFormatted(d, value)
 		case t.reading:
@@ -274,7 +286,9 @@ func (t *transfer) finish(err error) error {
 			err = first(err, f.flush())
 		}
 	}
-	t.specs.setInteger(abi.SpecSize, int64(t.size))
+	if t.specs.has(abi.SpecSize) {
+		t.specs.data[abi.SpecSize].setInteger(int64(t.size))
+	}
 	if err != nil && asError(err).Status == abi.StatusEnd && t.internal == nil {
 		// More may yet come from a terminal or a pipe.
 		t.file.afterEnd = t.file.access == sequential && t.file.regular
@@ -298,7 +312,7 @@ func (t *transfer) finishItems() error {
 }
 
 func (t *transfer) finishFormatted(err error) error {
-	if err == nil {
+	if err == nil && t.style != listDirected && (t.style != explicit || !t.formatter.AtEnd()) {
 		err = t.finishItems()
 	}
 	switch {

@@ -23,7 +23,7 @@ var errCorrupt = failure(statusCorruptFile, "Unformatted file structure has been
 // binaryRecord is the state of an unformatted transfer.
 type binaryRecord struct {
 	left    int64 // bytes that the subrecord still holds, or has room for
-	header  int64 // the offset of the first marker of the subrecord being written
+	header  int64 // the offset of the first marker of the record being read, or the subrecord being written
 	chained bool  // reading: another subrecord follows; writing: one came before
 	allowed int64 // bytes that RECL= still allows after this subrecord
 	scratch []byte
@@ -39,6 +39,7 @@ func (t *transfer) beginUnformatted() (err error) {
 		b.left = f.recl
 		f.nextRecord++
 	case t.reading:
+		b.header = f.tell()
 		b.left, b.chained, err = f.readMarker()
 	default:
 		err = t.openSubrecord()

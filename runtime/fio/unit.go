@@ -23,8 +23,9 @@ type unit struct {
 
 	child      *child // the innermost procedure for defined I/O that is running
 	spareChild *child
-	lent       bool // a window may lead to the file's buffer
-	verbatim   bool // the latest transfer had the flag of that name
+	lent       int64  // the use of a window that may lead to the file's buffer, or 0
+	part       stream // the record being read, for ForReadingPart
+	verbatim   bool   // the latest transfer had the flag of that name
 	queue      queue
 }
 
@@ -46,8 +47,16 @@ func newUnit(number int64) *unit {
 	return u
 }
 
-func unitNumbered(number int64) *unit {
+// recentUnit returns a unit if it can be found without the lock.
+func recentUnit(number int64) *unit {
 	if u := units.recent[byte(number)].Load(); u != nil && u.number == number {
+		return u
+	}
+	return nil
+}
+
+func unitNumbered(number int64) *unit {
+	if u := recentUnit(number); u != nil {
 		return u
 	}
 	units.Lock()
@@ -86,7 +95,17 @@ func lookUp(number int64) (*unit, error) {
 
 // claim gives a thread the use of the unit until it calls release.
 func (u *unit) claim(thread uintptr) error {
-	u.lock.Lock()
+	if u.lock.Lock(); u.isIdle() {
+		return nil
+	}
+	return u.contend(thread)
+}
+
+// isIdle reports whether whoever has locked the unit has thereby claimed it.
+func (u *unit) isIdle() bool { return u.owner == 0 && u.internal == nil && u.lent == 0 }
+
+// contend is the rest of claim, for a locked unit that is not idle.
+func (u *unit) contend(thread uintptr) error {
 	for u.owner != 0 && u.owner != thread {
 		u.vacated.Wait()
 	}

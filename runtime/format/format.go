@@ -125,6 +125,9 @@ func (c *Cursor) Next() *Edit {
 	}
 }
 
+// AtEnd reports whether End is all that is left.
+func (c *Cursor) AtEnd() bool { return c.repeats <= 0 && c.next == len(c.format.edits)-1 }
+
 func (c *Cursor) endGroup() {
 	g := &c.groups[len(c.groups)-1]
 	if g.remaining != unlimited {

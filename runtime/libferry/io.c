@@ -24,18 +24,20 @@ __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL
 // The floating-point state of the innermost statement that may call procedures for defined I/O.
 static _Thread_local ferry_fp_state *program_fp;
 
-static int32_t execute(void *site, void *plan, void *words) {
+static uintptr_t this_thread(void) { return (uintptr_t)&program_fp; }
+
+static inline __attribute__((always_inline)) int32_t execute(void *site, void *plan, void *words) {
   if (!used) used = 1;
   // What C has printed came after our last statement and before this one.
   if (__fpending(stdout)) {
     goFlushOutput();
     fflush(stdout);
   }
-  return goIO(site, plan, words, (uintptr_t)pthread_self());
+  return goIO(site, plan, words, this_thread());
 }
 
 int32_t ferry_io(void *site, void *plan, void *words) {
-  if (ferry_through_window(plan, words)) return 0;
+  if (!(((unsigned char *)plan)[1] & flag_edited) && ferry_through_window(plan, words)) return 0;
   FERRY_KEEP_FP;
   return execute(site, plan, words);
 }
@@ -66,30 +68,31 @@ void ferry_await_io(void) {
 // The GNU procedures that act on a unit.
 
 void ferry_flush_unit(int32_t unit) {
+  if (ferry_is_flushed(unit)) return;
   FERRY_KEEP_FP;
   if (used) goFlushUnit(unit);
 }
 
 int32_t ferry_unit_descriptor(int32_t unit) {
   FERRY_KEEP_FP;
-  return goUnitDescriptor(unit, (uintptr_t)pthread_self());
+  return goUnitDescriptor(unit, this_thread());
 }
 
 int64_t ferry_unit_tell(int32_t unit) {
   FERRY_KEEP_FP;
-  return goUnitTell(unit, (uintptr_t)pthread_self());
+  return goUnitTell(unit, this_thread());
 }
 
 int32_t ferry_unit_seek(int32_t unit, int64_t offset, int32_t whence) {
   FERRY_KEEP_FP;
-  return goUnitSeek(unit, offset, whence, (uintptr_t)pthread_self());
+  return goUnitSeek(unit, offset, whence, this_thread());
 }
 
 int32_t ferry_unit_byte(int32_t unit, char *byte, bool reading) {
   if (ferry_byte_through_window(unit, byte, !reading)) return 0;
   FERRY_KEEP_FP;
   used = 1;
-  return goUnitByte(unit, byte, reading, (uintptr_t)pthread_self());
+  return goUnitByte(unit, byte, reading, this_thread());
 }
 
 void ferry_flush_all(void) {

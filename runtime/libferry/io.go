@@ -14,12 +14,19 @@ import (
 
 // This compiles only if stream.h has the same constants.
 var _ = [1]struct{}{}[(C.stmt_read^int(abi.StmtRead))|(C.stmt_write^int(abi.StmtWrite))|(C.flag_list_directed^int(abi.ListDirected))|
-	(C.flag_verbatim^int(abi.Verbatim))|(C.flag_nonadvancing^int(abi.Nonadvancing))|(C.spec_fmt^int(abi.SpecFmt))|
+	(C.flag_verbatim^int(abi.Verbatim))|(C.flag_nonadvancing^int(abi.Nonadvancing))|(C.flag_edited^int(abi.Edited))|(C.spec_fmt^int(abi.SpecFmt))|
 	(C.op_end^int(abi.OpEnd))|(C.op_specifier^int(abi.OpSpecifier))|(C.op_item^int(abi.OpItem))|(C.op_counted^int(abi.OpCounted))|
 	(C.spec_iomsg^int(abi.SpecIOMsg))|(C.spec_pos^int(abi.SpecPos))|(C.spec_rec^int(abi.SpecRec))|
 	(C.in_word^int(abi.InWord))|(C.in_plan^int(abi.InPlan))|(C.at_address^int(abi.AtAddress))|
 	(C.adjacent^int(abi.Adjacent))|(C.by_descriptor^int(abi.ByDescriptor))|(C.base_integer^int(abi.Integer))|
-	(C.base_complex^int(abi.Complex))|(C.base_character^int(abi.Character))|(C.window_count^fio.WindowCount)]
+	(C.base_complex^int(abi.Complex))|(C.base_character^int(abi.Character))|(C.window_count^fio.WindowCount)|
+	(C.stmt_resume^int(abi.StmtResume))|(C.stmt_inquire^int(abi.StmtInquire))|(C.stmt_rewind^int(abi.StmtRewind))|
+	(C.stmt_backspace^int(abi.StmtBackspace))|(C.stmt_flush^int(abi.StmtFlush))|
+	(C.spec_unit^int(abi.SpecUnit))|(C.spec_opened^int(abi.SpecOpened))|(C.spec_size^int(abi.SpecSize))|
+	(C.for_reading_records^fio.ForReadingRecords)|(C.for_writing_records^fio.ForWritingRecords)|
+	(C.for_reading_lines^fio.ForReadingLines)|(C.for_writing_lines^fio.ForWritingLines)|
+	(C.for_reading_bytes^fio.ForReadingBytes)|(C.for_writing_bytes^fio.ForWritingBytes)|(C.for_reading_part^fio.ForReadingPart)|
+	(C.for_flush^fio.ForFlush)|(C.for_rewind^fio.ForRewind)|(C.window_key_unit^1<<fio.WindowKeyShift)]
 
 func connectIO() {
 	halt.Flush = fio.Flush

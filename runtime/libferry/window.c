@@ -1,83 +1,22 @@
-// Statements that edit nothing and fit in a buffer which Go has lent (see fio's window.go).
+// Statements that edit nothing and need only a buffer which Go has lent (see fio's window.go).
 // Anything unusual, and every error, is left to Go: the stream changes only once all has gone well.
 #include <stdatomic.h>
 #include <stdio_ext.h>
 #include <string.h>
 
-#include "stream.h"
-
-#define INLINE static inline __attribute__((always_inline))
-
-enum { window_busy = 1, window_writing = 2, for_records = 4, for_lines = 8, for_bytes = 16, window_key_unit = 32 };
+#include "plan.h"
 
 struct window {
   _Atomic int64_t state;
   struct stream *stream;
-  int64_t marker, recl;
+  int64_t marker, recl, previous, size;
   bool swap;
-  int64_t padding[3];
+  int64_t padding;
 };
 
 static struct window *_Atomic windows;
 
 void ferry_watch_windows(uintptr_t first) { windows = (struct window *)first; }
-
-// A descriptor of rank 1.
-struct vector {
-  char *base;
-  int64_t size;
-  int32_t version;
-  int8_t rank, attribute;
-  int16_t type;
-  int64_t lower, extent, stride;
-};
-
-struct decoder {
-  const unsigned char *plan;
-  const int64_t *word;
-};
-
-struct datum {
-  char *address;
-  int64_t size, count, stride, kind;
-};
-
-INLINE bool decode(struct decoder *in, struct datum *d) {
-  int base = in->plan[0], kind = in->plan[1], form = in->plan[2];
-  in->plan += 3;
-  d->size = (kind == 10 ? 16 : kind) << (base == base_complex);
-  d->count = 1, d->kind = kind;
-  if (form == in_word) {
-    d->address = (char *)in->word++;
-  } else if (form == in_plan) {
-    uint32_t size;
-    memcpy(&size, in->plan, sizeof size);
-    d->address = (char *)in->plan + sizeof size;
-    d->size = size;
-    in->plan += sizeof size + size;
-  } else if (form == by_descriptor) {
-    const struct vector *v = (const struct vector *)*in->word++;
-    if (v->rank != 1) return false;
-    *d = (struct datum){v->base, v->size, v->extent, v->stride, kind};
-    return d->address && d->count >= 0;
-  } else {
-    d->address = (char *)*in->word++;
-    if (base == base_character) d->size *= *in->word++;
-    if (form == adjacent) d->count = *in->word++;
-  }
-  d->stride = d->size;
-  return d->address && d->count >= 0;
-}
-
-INLINE bool decode_integer(struct decoder *in, int64_t *value) {
-  struct datum d;
-  int32_t narrow;
-  if (in->plan[0] != base_integer || !decode(in, &d)) return false;
-  if (d.size == sizeof narrow) *value = *(int32_t *)memcpy(&narrow, d.address, sizeof narrow);
-  else if (d.size == sizeof *value) memcpy(value, d.address, sizeof *value);
-  else return false;
-  return true;
-}
 
 INLINE bool decode_item(struct decoder *in, int op, struct datum *d) {
   if (op == op_item) return decode(in, d);
@@ -142,7 +81,7 @@ INLINE bool write_record(struct decoder *in, const struct window *w, int64_t pos
   return true;
 }
 
-INLINE bool read_record(struct decoder *in, const struct window *w, int64_t pos) {
+INLINE bool read_record(struct decoder *in, struct window *w, int64_t pos) {
   struct stream *s = w->stream;
   int64_t marker = w->marker, room = s->length - pos - 2 * marker;
   if (room <= 0 || room < w->recl) return false;
@@ -157,6 +96,7 @@ INLINE bool read_record(struct decoder *in, const struct window *w, int64_t pos)
   if (w->recl) room = w->recl;
   char *last = move_items(in, first, first + room, w->swap, false);
   if (!last) return false;
+  if (marker) w->previous = pos;
   s->pos = (marker || w->recl ? first + room + marker : last) - s->data;
   return true;
 }
@@ -181,7 +121,8 @@ INLINE bool write_line(struct decoder *in, struct stream *s, bool advancing) {
   return true;
 }
 
-INLINE bool read_line(struct decoder *in, struct stream *s) {
+INLINE bool read_line(struct decoder *in, struct window *w) {
+  struct stream *s = w->stream;
   char *first = s->data + s->pos, *last = memchr(first, '\n', s->length - s->pos);
   struct datum d;
   if (!last || (last > first && last[-1] == '\r')) return false;
@@ -191,15 +132,40 @@ INLINE bool read_line(struct decoder *in, struct stream *s) {
     memcpy(d.address, first, size);
     memset(d.address + size, ' ', d.size - size);
   }
-  s->pos = last + 1 - s->data;
+  w->previous = s->pos, s->pos = last + 1 - s->data;
   return true;
 }
 
-// Returns a unit's window, which is then the caller's until it gives it back, if that is open for a use.
-INLINE struct window *take(int64_t unit, int use, bool writing) {
+// Undoes the latest READ. POS= or FSEEK may have made that begin inside a line.
+INLINE bool backspace(struct window *w) {
+  struct stream *s = w->stream;
+  if (w->previous < 0 || (!w->marker && (w->previous ? s->data[w->previous - 1] != '\n' : s->start))) return false;
+  s->pos = w->previous, w->previous = -1;
+  return true;
+}
+
+INLINE bool inquire(struct decoder *in, const struct window *w) {
+  while (in->plan[0] == op_specifier) {
+    int key = in->plan[1];
+    struct datum d;
+    in->plan += 2;
+    if (!decode(in, &d)) return false;
+    if (key == spec_iomsg) continue;
+    int64_t answer = key == spec_opened ? true : key == spec_pos ? w->stream->start + w->stream->pos + 1 : key == spec_size ? w->size : -1;
+    if (answer < 0) return false;
+    if (d.size == sizeof(int32_t)) memcpy(d.address, &(int32_t){answer}, sizeof(int32_t));
+    else if (d.size == sizeof answer) memcpy(d.address, &answer, sizeof answer);
+    else return false;
+  }
+  return true;
+}
+
+// Returns a unit's window, which is then the caller's until it gives it back, if that is open for one of some uses.
+INLINE struct window *take(int64_t unit, int uses) {
   struct window *all = windows, *w = &all[unit & (window_count - 1)];
-  int64_t open = unit * window_key_unit | use | (writing ? window_writing : 0);
-  if (!all || atomic_load_explicit(&w->state, memory_order_relaxed) != open) return NULL;
+  if (!all) return NULL;
+  int64_t open = atomic_load_explicit(&w->state, memory_order_relaxed);
+  if (!(open & uses) || (open & ~(int64_t)uses) != unit * window_key_unit) return NULL;
   return atomic_compare_exchange_strong(&w->state, &open, open | window_busy) ? w : NULL;
 }
 
@@ -208,12 +174,30 @@ INLINE bool give_back(struct window *w, bool done) {
   return done;
 }
 
+bool ferry_is_flushed(int32_t unit) {
+  struct window *w = take(unit, for_flush);
+  return w && give_back(w, true);
+}
+
+INLINE bool auxiliary(int stmt, int64_t unit, struct decoder *in) {
+  struct window *w;
+  if (__fpending(stdout)) return false; // Any statement flushes what C has printed.
+  switch (stmt) {
+  case stmt_flush: return ferry_is_flushed(unit);
+  case stmt_rewind: return (w = take(unit, for_rewind)) && give_back(w, true);
+  case stmt_backspace: return (w = take(unit, for_reading_records | for_reading_lines)) && give_back(w, backspace(w));
+  case stmt_inquire: return (w = take(unit, for_any)) && give_back(w, inquire(in, w));
+  default: return false;
+  }
+}
+
 bool ferry_through_window(const unsigned char *plan, const int64_t *words) {
-  bool writing = plan[0] == stmt_write, lines = plan[1] & flag_verbatim;
-  if (plan[0] > stmt_write || (!lines && plan[1] & flag_list_directed)) return false;
-  struct decoder in = {plan + 4, words + 1}; // The unit is the first specifier, and word 0 is the runtime's.
+  bool writing = plan[0] == stmt_write, lines = plan[1] & flag_verbatim, advancing = !(plan[1] & flag_nonadvancing);
+  if (plan[0] == stmt_resume || plan[2] != op_specifier || plan[3] != spec_unit || (!lines && plan[1] & flag_list_directed)) return false;
+  struct decoder in = {plan + 4, words + 1}; // Word 0 is the runtime's.
   int64_t unit, number = 0;
   if (!decode_integer(&in, &unit) || unit != (int32_t)unit) return false;
+  if (plan[0] > stmt_write) return auxiliary(plan[0], unit, &in);
   int placing = 0;
   while (in.plan[0] == op_specifier) {
     int key = in.plan[1];
@@ -223,15 +207,16 @@ bool ferry_through_window(const unsigned char *plan, const int64_t *words) {
     else if (!lines && !placing && (key == spec_rec || key == spec_pos) && decode_integer(&in, &number)) placing = key;
     else return false;
   }
-  struct window *w = take(unit, lines ? for_lines : for_records, writing);
-  if (!w) return false;
-  if (lines) return give_back(w, writing ? write_line(&in, w->stream, !(plan[1] & flag_nonadvancing)) : read_line(&in, w->stream));
+  struct window *w;
+  if (lines && writing) return (w = take(unit, for_writing_lines)) && give_back(w, write_line(&in, w->stream, advancing));
+  if (lines && advancing) return (w = take(unit, for_reading_lines)) && give_back(w, read_line(&in, w));
+  if (!(w = take(unit, lines ? for_reading_part : writing ? for_writing_records : for_reading_records))) return false;
   int64_t pos = locate(w, placing, number);
   return give_back(w, pos >= 0 && (writing ? write_record(&in, w, pos) : read_record(&in, w, pos)));
 }
 
 bool ferry_byte_through_window(int32_t unit, char *byte, bool writing) {
-  struct window *w = take(unit, for_bytes, writing);
+  struct window *w = take(unit, writing ? for_writing_bytes : for_reading_bytes);
   if (!w) return false;
   struct stream *s = w->stream;
   if (s->pos == (writing ? s->capacity : s->length)) return give_back(w, false);
