@@ -39,7 +39,8 @@ func Kept(linkName string) (positions []int) {
 // keeps buffers or may find a request complete, and otherwise nil. Like mpif.h, the interface checks no types.
 func Wrapper(linkName string) *ir.Proc {
 	r := find(linkName)
-	if Kept(linkName) == nil && r.mode != completing && r.name != "Request_get_status" {
+	// MPICH's own MPI_F_SYNC_REG stores an error code through an argument that it is not given.
+	if Kept(linkName) == nil && r.mode != completing && r.name != "Request_get_status" && r.name != "F_sync_reg" {
 		return nil
 	}
 	p := &ir.Proc{Name: r.entryPoint(), LinkName: r.wrapper() + "_"}
