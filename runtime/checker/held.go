@@ -22,6 +22,8 @@ type held struct {
 	sync.Mutex
 	byLine map[line]heldReport
 	count  int
+	// reporting keeps a thread from ending the program while another is making the reports.
+	reporting sync.Mutex
 }
 
 // precedes reports whether a line has a report that one at a position would not replace.
@@ -45,6 +47,15 @@ func (h *held) add(f *Fault) string {
 	defer h.Unlock()
 	h.count++
 	h.byLine[lineOf(f.site)] = heldReport{f.caller.Position, h.count, text}
+	return h.inOrder()[0].text
+}
+
+func (h *held) first() string {
+	h.Lock()
+	defer h.Unlock()
+	if len(h.byLine) == 0 {
+		return ""
+	}
 	return h.inOrder()[0].text
 }
 
@@ -75,15 +86,21 @@ func (c *Checker) conclude() {
 	}
 }
 
-// Abandon makes the reports that are held when the program cannot go on.
-func (c *Checker) Abandon(beforehand func()) {
-	c.held.Lock()
-	some := len(c.held.byLine) > 0
-	c.held.Unlock()
-	if !some {
-		return
+// FirstHeld returns the first report of those that are held, after a pause, or "". It
+// leaves the report there, so that every thread that stops the program gives the same one.
+func (c *Checker) FirstHeld(pause func()) string {
+	if c.held.first() == "" {
+		return ""
 	}
-	beforehand()
+	pause()
+	return c.held.first()
+}
+
+// Abandon makes the reports that are held when the program cannot go on.
+func (c *Checker) Abandon(pause func()) {
+	c.FirstHeld(pause)
+	c.held.reporting.Lock()
+	defer c.held.reporting.Unlock()
 	_, reports := c.held.take()
 	for _, r := range reports {
 		c.Options.Report(r.text)

@@ -23,8 +23,8 @@ var (
 	Flush = func() {}
 	// Terminate ends the process. The library uses C's exit, which runs exit handlers.
 	Terminate = os.Exit
-	// Preempt may end the program first, for an earlier cause.
-	Preempt = func() {}
+	// Preempt may give an earlier error, with which the program then ends instead.
+	Preempt = func() (text string) { return "" }
 )
 
 // ending is taken for good by the first thread that ends the program, since
@@ -38,7 +38,9 @@ func Errorf(site *abi.Site, format string, args ...any) {
 
 // Exit flushes the units, writes text to standard error and ends the program.
 func Exit(status int, text string) {
-	Preempt()
+	if earlier := Preempt(); earlier != "" {
+		status, text = ErrorStatus, earlier
+	}
 	ending.Lock()
 	Print(text)
 	Terminate(status)

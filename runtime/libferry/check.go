@@ -52,7 +52,14 @@ func startChecker(getenv func(string) string) (func(string) string, error) {
 		return nil, fmt.Errorf("FERRY_CHECK=%s: expected stop or continue", mode)
 	}
 	theChecker = checker.New(checkGlobals(), options)
-	halt.Preempt = func() { theChecker.Abandon(func() { time.Sleep(grace) }) }
+	halt.Preempt = func() string {
+		pause := func() { time.Sleep(grace) }
+		if goesOn {
+			theChecker.Abandon(pause)
+			return ""
+		}
+		return theChecker.FirstHeld(pause)
+	}
 	return func(name string) string {
 		if name == "FERRY_DEVICE" {
 			return "sim"
