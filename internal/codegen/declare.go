@@ -226,7 +226,11 @@ func (g *gen) allocate(bytes llvm.Value) llvm.Value {
 func (g *gen) allocateOrFail(at source.Span, bytes llvm.Value) llvm.Value {
 	address := g.allocate(bytes)
 	g.If(g.Compare("eq", address, llvm.Null), func() {
-		format := g.constant(ir.String("out of memory: cannot allocate %d bytes"))
+		text := "out of memory: cannot allocate %d bytes"
+		if g.gpu {
+			text += "; FERRY_CUDA_HEAP_MB sets the size of the GPU's heap"
+		}
+		format := g.constant(ir.String(text))
 		g.CallC("ferry_fail", llvm.Void, g.site(at), format, bytes, llvm.Word(0), llvm.Word(0))
 		g.Unreachable()
 	}, nil)

@@ -33,7 +33,7 @@ func (a *agreement) changedByLanes(s ir.Stmt) stale {
 			continue
 		}
 		for v, how := range effectsIn(loop.Body) {
-			if how&writes != 0 && a.own[v] && !a.common[v] && !a.partials[v] {
+			if how&writes != 0 && a.own[v] && !a.common[v] && !a.partials[v] && !slices.Contains(a.lent[loop], v) {
 				changed[v] = true
 			}
 		}

@@ -130,7 +130,7 @@ func isScalarName(e ir.Expr) bool {
 
 func (m *merger) isSafe() bool {
 	t := m.planInStep(m.body)
-	if t == nil || len(t.wide) != 1 || !t.wide[m.inner] || len(t.common) > 0 || len(t.partials) != len(m.sums) {
+	if t == nil || len(t.wide) != 1 || !t.wide[m.inner] || len(t.common) > 0 || len(t.lent[m.inner]) > 0 || len(t.partials) != len(m.sums) {
 		return false
 	}
 	inGangs := mentionsIn(m.gangs.Body)

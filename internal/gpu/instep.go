@@ -22,9 +22,10 @@ type inStep struct {
 	hasInnerLoops bool
 
 	wide     map[ir.Stmt]bool
-	own      map[*ir.Var]bool // declared outside the wide statements
-	common   map[*ir.Var]bool // those of own that are in the block's memory
-	partials map[*ir.Var]bool // of the reductions across lanes
+	own      map[*ir.Var]bool       // declared outside the wide statements
+	common   map[*ir.Var]bool       // those of own that are in the block's memory
+	partials map[*ir.Var]bool       // of the reductions across lanes
+	lent     map[*ir.Loop][]*ir.Var // see findLent
 	mentions map[*ir.Var]int
 	unsafe   bool
 }
@@ -33,7 +34,7 @@ type inStep struct {
 func (s *step) planInStep(body []ir.Stmt) *inStep {
 	t := &inStep{
 		step: s, wide: map[ir.Stmt]bool{}, own: map[*ir.Var]bool{}, common: map[*ir.Var]bool{},
-		partials: map[*ir.Var]bool{},
+		partials: map[*ir.Var]bool{}, lent: map[*ir.Loop][]*ir.Var{},
 	}
 	t.findWide(body)
 	if len(t.wide) == 0 {
@@ -45,6 +46,7 @@ func (s *step) planInStep(body []ir.Stmt) *inStep {
 		known = len(t.common)
 		t.shareGuarded(body)
 	}
+	t.findLent()
 	t.checkLanes(body)
 	if t.unsafe || blockBytes(t.common) > gpuname.BlockMemory || !t.agrees(body) || !t.chooseThreads(body) {
 		return nil
@@ -294,6 +296,12 @@ func (t *inStep) checkLanes(body []ir.Stmt) {
 				whole[v] |= how
 			}
 		}).all(loop.Body)
+		// Gangs would race on one that is not the team's, so such a program does not count on order.
+		for _, v := range lentIn(loop) {
+			if !t.common[v] && !isLoopAcrossTeams(s) {
+				delete(whole, v)
+			}
+		}
 		for _, how := range whole {
 			t.unsafe = t.unsafe || how&(reads|writes) == reads|writes
 		}

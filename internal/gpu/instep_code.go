@@ -68,7 +68,7 @@ func (t *inStep) runWide(p place, s ir.Stmt) ir.Stmt {
 	case *ir.Loop:
 		p.rewrite(&s.Body)
 		s.Levels |= ir.AcrossThreads
-		return all.share(s)
+		return t.reconciled(all.share(s), t.lent[s])
 	case *ir.CallStmt:
 		return jointCall(s)
 	case *ir.Teams:

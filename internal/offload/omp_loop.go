@@ -23,6 +23,8 @@ func (p *pass) ompLoop(d *ir.Directive, ctx context) []ir.Stmt {
 		sectionsAsLoop(d)
 	}
 	how := sharing{levels: ompLevels(d, ctx), inLanes: hasLeaf(d, directive.LeafOMPSimd)}
+	// On a GPU, the threads that a loop binds to are the team's lanes.
+	how.inLanes = how.inLanes || p.opts.GPU && how.levels == ir.AcrossLanes && d.Keyword(directive.OMPBind) != "thread"
 	if finishesIndices(d) {
 		p.keepFinalIndices(d, how.levels, ctx)
 	}
