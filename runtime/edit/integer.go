@@ -2,6 +2,7 @@ package edit
 
 import (
 	"encoding/binary"
+	"math"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -128,6 +129,13 @@ func (ed *Editor) ParseInteger(value, field []byte) error {
 	const safeDigits = 19 // cannot overflow a word
 	var high uint64
 	low, taken := accumulate(0, digits[:min(len(digits), safeDigits)], 0)
+	if taken == len(digits) && low <= math.MaxInt32 && len(value) == 4 {
+		if negative {
+			low = -low
+		}
+		binary.LittleEndian.PutUint32(value, uint32(low))
+		return nil
+	}
 	for _, c := range digits[taken:] {
 		if !isDigit(c) {
 			if !isBlank(c) {

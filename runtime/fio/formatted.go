@@ -215,15 +215,8 @@ func (t *transfer) moveField(base abi.BaseType, kind int, value []byte) error {
 
 // fieldWidth returns the width of a field that is not a real's.
 func fieldWidth(e *format.Edit, code format.Code, kind, size int) int {
-	if e.Width > 0 {
-		return e.Width
-	}
-	return impliedWidth(e, code, kind, size)
-}
-
-func impliedWidth(e *format.Edit, code format.Code, kind, size int) int {
 	switch {
-	case code == format.A:
+	case code == format.A && e.Width <= 0:
 		return size / kind
 	case e.Width != format.Absent:
 		return e.Width

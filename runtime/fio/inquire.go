@@ -2,6 +2,7 @@ package fio
 
 import (
 	"math/bits"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -26,9 +27,14 @@ const question = 1<<abi.SpecUnit | 1<<abi.SpecFile | 1<<abi.SpecID | 1<<abi.Spec
 
 func inquireByName(specs *specifiers) error {
 	q := inquiry{path: specs.path()}
+	if specs.present&^question == 1<<abi.SpecExist {
+		_, errno := callOnPath(syscall.SYS_FACCESSAT, q.path, unix.F_OK, 0)
+		specs.setLogical(abi.SpecExist, errno == 0)
+		return nil
+	}
+	q.path = strings.Clone(q.path) // An answer may overwrite the variable.
 	var info syscall.Stat_t
-	q.exists = syscall.Stat(q.path, &info) == nil
-	if !q.exists || specs.present&^question == 1<<abi.SpecExist {
+	if q.exists = syscall.Stat(q.path, &info) == nil; !q.exists {
 		return q.answer(specs)
 	}
 	q.size = info.Size

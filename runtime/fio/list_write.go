@@ -43,14 +43,21 @@ func (t *transfer) appendString(dst, value []byte, kind int, delimiter delimiter
 }
 
 func (t *transfer) writeListItem(d *datum, value []byte) error {
-	l := &t.list
+	l, r := &t.list, t.record
 	bare := d.base == abi.Character && !t.modes.delimiter.delimits()
-	l.text = l.text[:0]
+	// A value that can neither wrap nor overwrite anything is built in place.
+	inPlace := t.file.recl == noLimit && r.column == len(r.out)
+	text := pick(inPlace, r.out, l.text[:0])
 	if !bare || !l.afterBareString {
-		l.text = append(l.text, ' ')
+		text = append(text, ' ')
 	}
-	l.text, l.afterBareString = t.appendListValue(l.text, d, value, t.modes.delimiter), bare
-	return t.putWrapped(l.text, d.base == abi.Character, bare)
+	text, l.afterBareString = t.appendListValue(text, d, value, t.modes.delimiter), bare
+	if inPlace {
+		r.out, r.column = text, len(text)
+		return nil
+	}
+	l.text = text
+	return t.putWrapped(text, d.base == abi.Character, bare)
 }
 
 // putWrapped writes a value, on a new record if this one is too short. Only a string may be

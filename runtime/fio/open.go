@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"syscall"
 
@@ -158,7 +159,7 @@ func (u *unit) openFresh(specs *specifiers) error {
 	}
 	switch r.scratch = r.status == scratch; {
 	case specs.has(abi.SpecFile):
-		r.path = specs.path()
+		r.path = strings.Clone(specs.path())
 	case r.scratch:
 	case u.number < 0:
 		return failure(statusMissingOption, "NEWUNIT requires FILE or STATUS='SCRATCH'")
@@ -231,12 +232,12 @@ func (r request) tryOpen() (int, error) {
 	return openPath(r.path, flags, 0o666)
 }
 
-func openPath(path string, flags int, permissions uint32) (int, error) {
-	for {
-		if fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, permissions); err == nil || !errors.Is(err, syscall.EINTR) {
-			return fd, err
-		}
+func openPath(path string, flags int, permissions uintptr) (int, error) {
+	fd, errno := callOnPath(syscall.SYS_OPENAT, path, uintptr(flags|syscall.O_CLOEXEC), permissions)
+	if errno != 0 {
+		return -1, errno
 	}
+	return int(fd), nil
 }
 
 // scratchDescriptor opens a file that has no name, and so vanishes however the program ends.

@@ -38,10 +38,13 @@ func (s *specifiers) text(key abi.Specifier) string {
 	return text
 }
 
-// path returns FILE=, which as in C ends at a NUL.
+// path returns FILE=, which as in C ends at a NUL. It may share the program's memory.
 func (s *specifiers) path() string {
-	path, _, _ := strings.Cut(s.text(abi.SpecFile), "\x00")
-	return strings.Clone(path)
+	path := s.text(abi.SpecFile)
+	if end := strings.IndexByte(path, 0); end >= 0 {
+		return path[:end]
+	}
+	return path
 }
 
 func (s *specifiers) setText(key abi.Specifier, text string) {

@@ -3,6 +3,7 @@ package fio
 import (
 	"io"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,6 +34,16 @@ func (f *file) attach(fd int) error {
 		f.unbuffered = true
 	}
 	return nil
+}
+
+// callOnPath makes a system call of the openat family. Unlike package syscall, it allocates nothing for a short path.
+func callOnPath(trap uintptr, path string, a, b uintptr) (result uintptr, errno syscall.Errno) {
+	var short [128]byte
+	text, folder := append(append(short[:0], path...), 0), unix.AT_FDCWD
+	for errno = syscall.EINTR; errno == syscall.EINTR; {
+		result, _, errno = syscall.Syscall6(trap, uintptr(folder), uintptr(unsafe.Pointer(&text[0])), a, b, 0, 0)
+	}
+	return result, errno
 }
 
 // preferHugePages spares a large buffer most of its page faults.
