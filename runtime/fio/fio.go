@@ -24,28 +24,40 @@ func Execute(plan, words unsafe.Pointer, thread uintptr) (int32, error) {
 		return executeAuxiliary(&in, stmt, flags, thread)
 	}
 	place := (*int64)(words)
+	var u *unit
+	var err error
 	if stmt == abi.StmtResume {
-		u := unitNumbered(*place)
+		u = unitNumbered(*place)
 		u.acquire()
-		return u.proceed(&in, place, nil)
-	}
-	in.skip(2) // OpSpecifier, SpecUnit
-	u := in.recentUnit()
-	if u == nil || flags&abi.MayLinger != 0 || u.queue.active.Load() {
-		var err error
-		if u, err = claimUnit(&in, u, stmt == abi.StmtRead, flags, thread); err != nil {
+	} else {
+		in.skip(2) // OpSpecifier, SpecUnit
+		if u = in.recentUnit(); u == nil || flags&abi.MayLinger != 0 || u.queue.active.Load() {
+			u, err = claimUnit(&in, u, stmt == abi.StmtRead, flags, thread)
+		} else if u.lock.Lock(); !u.isIdle() {
+			err = u.contend(thread)
+		}
+		if err != nil {
 			return refuse(in, flags, err)
 		} else if u == nil {
 			return 0, nil
 		}
-	} else if u.lock.Lock(); !u.isIdle() {
-		if err := u.contend(thread); err != nil {
-			return refuse(in, flags, err)
-		}
+		t := u.current()
+		t.specs.decode(&in)
+		err = t.begin(u, stmt == abi.StmtRead, flags, thread)
 	}
-	t := u.current()
-	t.specs.decode(&in)
-	return u.proceed(&in, place, t.begin(u, stmt == abi.StmtRead, flags, thread))
+	// The items are run from here because a processor predicts only so many nested returns, and entering Go takes ten.
+	t, last := u.current(), abi.OpEnd
+	if err == nil {
+		last, err = t.items(&in)
+	}
+	if last == abi.OpPause {
+		if *place = u.number; u.child != nil {
+			u.child.paused = true
+		}
+		u.pause(t.thread)
+		return 0, nil
+	}
+	return u.conclude(t, err)
 }
 
 // claimUnit claims a transfer's unit, which is the next datum unless it is given. It returns nil if it has queued the transfer.
@@ -65,19 +77,8 @@ func claimUnit(in *decoder, u *unit, reading bool, flags abi.Flags, thread uintp
 	return u, u.claimSettled(thread)
 }
 
-// proceed runs the items of one call, unless the statement has failed, and then pauses or ends it.
-func (u *unit) proceed(in *decoder, place *int64, err error) (int32, error) {
-	t := u.current()
-	if err == nil {
-		var last abi.Op
-		if last, err = t.items(in); err == nil && last == abi.OpPause {
-			if *place = u.number; u.child != nil {
-				u.child.paused = true
-			}
-			u.pause(t.thread)
-			return 0, nil
-		}
-	}
+// conclude ends a transfer, which has failed if err is not nil, and releases the unit.
+func (u *unit) conclude(t *transfer, err error) (int32, error) {
 	if u.child != nil {
 		err = u.child.finish(err)
 	} else if err = t.finish(err); t.flags&abi.Edited != 0 {
