@@ -54,8 +54,8 @@ func (n *node) makeJointForm() {
 	if team == nil || team.requested != nil {
 		return
 	}
+	p.Body = team.poolAutomatics(team.list(place{step: s, threads: alone()}, p.Body))
 	maps.Copy(s.inBlock, team.common)
-	p.Body = team.list(place{step: s, threads: alone()}, p.Body)
 	promiseNoAliases(&p)
 	n.remarks.Remark(p.At, "on a GPU, the threads of the caller's block share the loops of '%s'", p.Name)
 	n.jointForms, n.code.Shared[&p] = append(n.jointForms, &p), s.inBlock

@@ -1,6 +1,8 @@
 package gpu
 
 import (
+	"slices"
+
 	"ferry/internal/codegen"
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
@@ -32,7 +34,6 @@ type largeArray struct {
 
 // needOf returns nil if a team's arrays are known to be small. team is nil unless it is a block.
 func (s *step) needOf(body []ir.Stmt, team *inStep) *need {
-	const alignment = 16
 	n := &need{ofBlock: ir.I64(0), ofThread: ir.I64(0), limits: ir.Truth(false), onHeap: ir.Truth(false)}
 	var common, ofFirst map[*ir.Var]bool
 	if team != nil {
@@ -59,7 +60,7 @@ func (s *step) needOf(body []ir.Stmt, team *inStep) *need {
 				n.onHeap = ir.Binary(ir.Or, n.onHeap, a.isLarge)
 				continue
 			}
-			a.bytes, a.perBlock = ir.Times(ceilingDiv(a.bytes, ir.I64(alignment)), ir.I64(alignment)), common[v] || ofFirst[v]
+			a.bytes, a.perBlock = aligned(a.bytes), common[v] || ofFirst[v]
 			n.large = append(n.large, a)
 		}
 		if common[v] || a.perBlock {
@@ -141,4 +142,42 @@ func (s *step) provideRoom() {
 			a.Room = ir.Apply(nowhere, ir.Offset, ir.Pointer, start, ir.Times(own, a.bytes))
 		}
 	}
+}
+
+func aligned(bytes ir.Expr) ir.Expr {
+	const alignment = 16
+	return ir.Times(ceilingDiv(bytes, ir.I64(alignment)), ir.I64(alignment))
+}
+
+// poolAutomatics has the automatic arrays of a procedure that a block runs share one allocation.
+func (t *inStep) poolAutomatics(body []ir.Stmt) []ir.Stmt {
+	isAutomatic := func(s ir.Stmt) bool {
+		d, ok := s.(*ir.Declare)
+		return ok && t.common[d.Var] && !d.Var.IsIndirect() && d.Var.Type.IsValue() && d.Var.Shape().Size() == ir.Unknown
+	}
+	first := slices.IndexFunc(body, isAutomatic)
+	if first < 0 {
+		return body
+	}
+	var sizing scope
+	var total ir.Expr = ir.I64(0)
+	offsets, later := map[*ir.Declare]ir.Expr{}, declaredIn(body[first:])
+	for _, s := range body[first:] {
+		d, ok := s.(*ir.Declare)
+		if !ok {
+			break
+		}
+		if isAutomatic(d) && !ir.Contains(declaredBytes(d.Var), func(e ir.Expr) bool { _, call := e.(*ir.Call); return call || later[ir.Root(e)] }) {
+			offsets[d], total = total, sizing.let("pooled", ir.Plus(total, aligned(declaredBytes(d.Var))))
+		}
+	}
+	if len(offsets) < 2 {
+		return body
+	}
+	pool := ir.Temp("pool", ir.Type{Category: ir.Integer, Kind: 1}, total)
+	t.common[pool] = true
+	for d, offset := range offsets {
+		d.Room = ir.Apply(nowhere, ir.Offset, ir.Pointer, addressOf(ref(pool)), offset)
+	}
+	return slices.Concat(body[:first], sizing, stmts(declare(pool)), body[first:])
 }

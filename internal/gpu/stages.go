@@ -192,6 +192,10 @@ func (r *region) bytesOf(v *ir.Var) ir.Expr {
 	if v.IsIndirect() {
 		return ir.I64(layout.CellSize(v))
 	}
+	return r.values.onHost(declaredBytes(v))
+}
+
+func declaredBytes(v *ir.Var) ir.Expr {
 	var bytes ir.Expr = ir.I64(layout.Size(v.Type))
 	for _, d := range v.Dims {
 		var lower ir.Expr = ir.I64(1)
@@ -200,7 +204,7 @@ func (r *region) bytesOf(v *ir.Var) ir.Expr {
 		}
 		bytes = ir.Times(bytes, ir.TripCount(lower, d.Upper, nil))
 	}
-	return r.values.onHost(bytes)
+	return bytes
 }
 
 func (s *splitter) declare(d *ir.Declare, list []ir.Stmt) {
