@@ -108,7 +108,7 @@ func (s *stream) synchronize() error {
 	if !s.writing && s.seekable {
 		s.empty()
 	}
-	s.jumps, s.measured.valid = 0, false
+	s.jumps = 0
 	return s.flush()
 }
 
@@ -123,7 +123,7 @@ func (s *stream) truncate() error {
 			return err
 		}
 	}
-	s.buf, s.known, s.overhang, s.measured.valid = s.buf[:s.pos], s.tell(), true, false
+	s.buf, s.known, s.overhang = s.buf[:s.pos], s.tell(), true
 	if s.writing {
 		return nil
 	}
@@ -157,21 +157,9 @@ func (s *stream) diskSize() (int64, error) {
 	return info.Size, err
 }
 
-// measurement is a result of currentSize. It holds until the stream writes, finds more of the file, or is synchronized.
-type measurement struct {
-	valid     bool
-	own, size int64 // without and with what others have written
-}
-
 // rememberedSize is currentSize if that needs no system call, and otherwise -1.
 func (s *stream) rememberedSize() int64 {
-	switch m := &s.measured; {
-	case s.sharing == private || s.overhang:
-		return s.size()
-	case s.sharing == sharedName && m.valid && m.own == s.size():
-		return m.size
-	}
-	return -1
+	return pick(s.sharing == private || s.overhang, s.size(), -1)
 }
 
 // currentSize is size with what others have written.
@@ -180,6 +168,5 @@ func (s *stream) currentSize() (int64, error) {
 		return size, nil
 	}
 	size, err := s.diskSize()
-	s.measured = measurement{valid: err == nil, own: s.size(), size: max(size, pick(s.writing, s.size(), 0))}
-	return s.measured.size, err
+	return max(size, pick(s.writing, s.size(), 0)), err
 }

@@ -45,9 +45,7 @@ func inquireByName(specs *specifiers) error {
 		f.unit.queue.drain()
 		f.unit.acquire()
 		defer f.unit.lock.Unlock()
-		if q.file = f.unit.file; q.file != nil {
-			q.file.measured.valid = false
-		}
+		q.file = f.unit.file
 		break
 	}
 	return q.answer(specs)

@@ -32,8 +32,7 @@ type stream struct {
 	physical int64 // where the descriptor stands
 
 	known    int64 // the size of the file, apart from buf
-	measured measurement
-	readSize int // of the latest read, or 0 after a jump
+	readSize int   // of the latest read, or 0 after a jump
 	jumps    int
 	sharing  sharing
 	seekable bool
@@ -172,7 +171,7 @@ func (s *stream) writeAfresh(p []byte) error {
 		return err
 	}
 	s.empty()
-	s.jumps, s.measured.valid = 0, false
+	s.jumps = 0
 	if err := s.place(s.start); err != nil {
 		return err
 	}

@@ -39,8 +39,10 @@ program changed_by_others
   inquire (11, size=bytes)
   if (text /= 'other' .or. bytes /= 6) error stop 3
 
-  ! An inquiry by name always looks at the file.
+  ! A loop that polls the size needs no FLUSH.
   call execute_command_line('echo more >>shared.txt')
+  inquire (11, size=bytes)
+  if (bytes /= 11) error stop 9
   inquire (file='shared.txt', size=bytes)
   if (bytes /= 11) error stop 4
 
