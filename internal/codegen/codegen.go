@@ -59,6 +59,8 @@ type unit struct {
 	internals map[*ir.Proc][]*ir.Proc
 	variants  map[string]string
 	kept      []llvm.Value // what LLVM must keep as it is
+	// callsVectorMath has the procedures in which a loop may call libmvec.
+	callsVectorMath map[*ir.Proc]bool
 
 	hostForms  map[string]bool // by LinkName
 	inHostForm bool
@@ -87,7 +89,7 @@ func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *dia
 		Options: opts, Module: m, source: set, log: log,
 		statics: map[*ir.Var]llvm.Value{}, areas: map[any]*area{}, constants: map[string]llvm.Value{},
 		tables: map[string]*ir.Table{}, frames: map[*ir.Proc]*frame{}, internals: map[*ir.Proc][]*ir.Proc{},
-		variants: map[string]string{}, hostForms: map[string]bool{},
+		variants: map[string]string{}, callsVectorMath: map[*ir.Proc]bool{}, hostForms: map[string]bool{},
 	}
 	m.Unoptimized = !opts.Optimize
 	if opts.Debug {

@@ -64,6 +64,10 @@ func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs 
 	if g.Optimize && g.VectorBits > 256 {
 		attrs += ` "prefer-vector-width"="` + strconv.Itoa(g.VectorBits) + `"`
 	}
+	if g.callsVectorMath[g.owner] && g.VectorBits >= 256 {
+		// Vectors wait on the stack during each call, and LLVM aligns them only if it has set this register aside.
+		attrs += ` "frame-pointer"="all"`
+	}
 	if g.debug != nil {
 		attrs += " !dbg " + g.debugScope.subprogram
 	}

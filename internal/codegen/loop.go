@@ -119,6 +119,16 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 	g.inScope(s.Body, func() { level(0) })
 }
 
+const forceVectors = `!"llvm.loop.vectorize.enable", i1 true`
+
+var adviceHints = map[ir.Advice][]string{
+	ir.StayScalar:    {`!"llvm.loop.vectorize.width", i32 1`},
+	ir.Vectorize:     {forceVectors},
+	ir.VectorizeCall: {forceVectors, `!"llvm.loop.interleave.count", i32 2`},
+	ir.SingleVectors: {`!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.runtime.disable"`},
+	ir.FewTrips:      {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
+}
+
 // startHints returns the metadata for a loop's branch. An independent loop has an access group until end is called.
 func (g *gen) startHints(independent bool, advice ir.Advice) (suffix string, end func()) {
 	depth, hints := len(g.groups), ""
@@ -127,11 +137,10 @@ func (g *gen) startHints(independent bool, advice ir.Advice) (suffix string, end
 		g.groups = append(g.groups, group)
 		hints = ", " + g.Node(`!{!"llvm.loop.parallel_accesses", #}`, group)
 	}
-	switch {
-	case advice == ir.StayScalar:
-		hints += ", " + g.Node(`!{!"llvm.loop.vectorize.width", i32 1}`)
-	case advice == ir.Vectorize && independent:
-		hints += ", " + g.Node(`!{!"llvm.loop.vectorize.enable", i1 true}`)
+	for _, hint := range adviceHints[advice] {
+		if hint != forceVectors || independent {
+			hints += ", " + g.Node("!{#}", hint)
+		}
 	}
 	if hints != "" {
 		suffix = ", !llvm.loop " + g.Distinct(func(self string) string { return "distinct !{" + self + hints + "}" })

@@ -62,7 +62,11 @@ func (g *gen) mathFunction(name string, t, result ir.Type, args ...llvm.Value) l
 	if result.Category == ir.Real {
 		flags = g.realFlags(false)
 	}
-	return g.Emit(returned, "call# # $(#) #", flags, returned, callee, llvm.Join(args), g.vectorVariants(name, symbol, t, len(args)))
+	variants := g.vectorVariants(name, symbol, t, len(args))
+	if variants != "" && len(g.groups) > 0 {
+		g.callsVectorMath[g.owner] = true
+	}
+	return g.Emit(returned, "call# # $(#) #", flags, returned, callee, llvm.Join(args), variants)
 }
 
 func (g *gen) complexFunction(symbol string, t, result ir.Type, operands []llvm.Value) llvm.Value {

@@ -31,6 +31,12 @@ type Advice uint8
 const (
 	StayScalar Advice = iota + 1
 	Vectorize
+	// VectorizeCall takes two vectors a trip. No vector register outlives a call, so more would only wait on the stack.
+	VectorizeCall
+	// SingleVectors takes one vector a trip, since taking several would only leave more for the end.
+	SingleVectors
+	// FewTrips leaves a loop as it is written, since it is short or seldom runs.
+	FewTrips
 )
 
 type (

@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"slices"
 
 	"ferry/internal/ir"
@@ -16,19 +17,67 @@ const (
 
 // adviseVectorizer corrects LLVM's estimates. It underrates gathering, and so would vectorize a loop like that over i of u(1:5, i) with
 // little arithmetic for each element; it can still join the statements for neighbouring elements. It also underrates math functions.
-func adviseVectorizer(body []ir.Stmt, vectorMath bool) {
+func adviseVectorizer(body []ir.Stmt, opts Options) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		loop, long := asCounted(s)
 		switch {
 		case loop.Var == nil || *loop.advice == ir.StayScalar || len(loopsIn(*loop.body)) > 0:
 			return true
-		case !long && isSmallBlock(s, loop), long && loop.stridedCost(*loop.body) > arithmeticIn(*loop.body, variationOf(loop.Var, *loop.body)):
+		case long:
+			*loop.advice = cmp.Or(loop.bestAdvice(opts), *loop.advice)
+		case isSmallBlock(s, loop):
 			*loop.advice = ir.StayScalar
-		case long && vectorMath && *loop.independent && alwaysCallsMath(*loop.body, loop.Var):
-			*loop.advice = ir.Vectorize
 		}
 		return !long
 	})
+}
+
+// bestAdvice is for a long innermost loop. It is 0 if LLVM needs none.
+func (c counted) bestAdvice(opts Options) ir.Advice {
+	body, widest := *c.body, opts.VectorBits >= 512
+	arithmetic := arithmeticIn(body, variationOf(c.Var, body))
+	switch strided := c.stridedCost(body); {
+	case strided > arithmetic, arithmetic == 0 && c.copiesUnevenly():
+		return ir.StayScalar
+	case opts.Aggressive && *c.independent && alwaysCallsMath(body, c.Var):
+		if widest && arithmetic < 2*slowMathCost {
+			return ir.VectorizeCall
+		}
+		return ir.Vectorize
+	case widest && strided == 0 && onlyFoldsIntegers(body):
+		return ir.SingleVectors
+	}
+	return 0
+}
+
+// copiesUnevenly reports whether a loop makes one assignment, which takes a subscript from an array or leaves gaps.
+func (c counted) copiesUnevenly() bool {
+	sets := slices.Collect(ir.All[*ir.Assign](*c.body))
+	if len(sets) != 1 {
+		return false
+	}
+	inSubscripts := func(e ir.Expr, test func(ir.Expr) bool) bool {
+		element, ok := e.(*ir.Index)
+		return ok && slices.ContainsFunc(element.Subs, func(sub ir.Subscript) bool {
+			return sub.Index != nil && ir.Contains(sub.Index, func(x ir.Expr) bool { return test(x) && ir.Uses(x, c.Var) })
+		})
+	}
+	isElement := func(e ir.Expr) bool { _, ok := e.(*ir.Index); return ok }
+	skips := func(e ir.Expr) bool {
+		op, ok := e.(*ir.Operation)
+		return ok && op.Op == ir.Mul && !ir.IsInt(op.Args[1], -1)
+	}
+	return inSubscripts(sets[0].From, isElement) || inSubscripts(sets[0].To, isElement) || inSubscripts(sets[0].To, skips)
+}
+
+// onlyFoldsIntegers reports whether a loop is a reduction whose step is over before the next wide vector is loaded.
+func onlyFoldsIntegers(body []ir.Stmt) bool {
+	sets := slices.Collect(ir.All[*ir.Assign](body))
+	if len(sets) != 1 {
+		return false
+	}
+	step, ok := sets[0].From.(*ir.Operation)
+	return ok && step.Regroup && step.Op != ir.Mul && (step.Of.Category == ir.Integer || step.Of.Category == ir.Logical)
 }
 
 // alwaysCallsMath reports whether each trip of a loop has math of its own to do, of which libmvec has wider forms.

@@ -47,7 +47,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.VectorBits >= 256 {
 		splitChosenElements(p.Body)
 		shortenChains(p.Body)
-		adviseVectorizer(p.Body, opts.Aggressive)
+		adviseVectorizer(p.Body, opts)
 	}
 }
 
@@ -66,11 +66,11 @@ type counted struct {
 	advice      *ir.Advice
 }
 
-// asCounted accepts a long loop over a plain integer variable.
+// asCounted accepts a long loop over a plain integer variable, unless it is to be left alone.
 func asCounted(s ir.Stmt) (c counted, ok bool) {
 	switch s := s.(type) {
 	case *ir.Do:
-		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer {
+		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer && s.Advice != ir.FewTrips {
 			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body, &s.Independent, &s.Advice}
 		}
 	case *ir.Loop:
