@@ -104,9 +104,23 @@ func (g *gen) assign(s *ir.Assign) {
 		}
 		return
 	}
-	address, used := g.get(to.base), g.Min(room, g.get(from.elemBytes))
-	g.Move(address, g.get(from.base), used)
-	g.pad(t, g.Offset(address, used), g.Sub(room, used))
+	address, source, have := g.get(to.base), g.get(from.base), g.get(from.elemBytes)
+	_, fixedRoom := room.Known()
+	if text, ok := s.From.(*ir.CharConst); ok && !fixedRoom && t.Kind == 1 {
+		have = llvm.Word(int64(len(strings.TrimRight(text.Value, " "))))
+	}
+	used := have
+	if !have.Is(0) {
+		used = g.Min(room, have)
+	}
+	g.Move(address, source, used)
+	pad := func() { g.pad(t, g.Offset(address, used), g.Sub(room, used)) }
+	if _, fixedValue := have.Known(); fixedRoom || fixedValue || !g.Optimize {
+		pad()
+	} else {
+		// Such lengths often agree.
+		g.If(g.Compare("slt", have, room), pad, nil)
+	}
 }
 
 func (g *gen) pad(t ir.Type, address, bytes llvm.Value) {

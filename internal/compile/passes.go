@@ -175,8 +175,8 @@ func (c *compilation) lowerOptions() lower.Options {
 	unwatched := !o.CheckOffload
 	return lower.Options{
 		Optimize: o.Optimize, Aggressive: o.Aggressive && unwatched, ReusesStorage: o.Optimize && unwatched,
-		ResultsInPlace: o.ResultsInPlace,
-		CheckBounds:    o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
+		ResultsInPlace: o.ResultsInPlace, FastMath: o.FastMath,
+		CheckBounds: o.CheckBounds, CheckPointers: o.CheckPointers, VectorBits: o.VectorBits,
 	}
 }
 

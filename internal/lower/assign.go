@@ -19,7 +19,9 @@ func (l *lowerer) assign(to, from ir.Expr) {
 	case allocatable && (from.Rank() > 0 || v.Is(ir.DeferredLen)):
 		l.assignAllocatableArray(to, from)
 	case to.Rank() > 0:
-		l.assignArray(to, l.array(from), nil)
+		if value := l.valueFor(to, from, false); value != nil {
+			l.assignArray(to, value, nil)
+		}
 	default:
 		l.assignScalar(to, from)
 	}
@@ -86,6 +88,9 @@ func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
 	}
 }
 
+// fill gives each element of a pinned designator one value.
+func (l *lowerer) fill(to, value ir.Expr) { l.store(to, l.extentsOf(to), l.broadcast(value), nil) }
+
 // holds returns an element of a mask, or nil if there is no mask.
 func (l *lowerer) holds(mask *view, at []ir.Expr) ir.Expr {
 	if mask == nil {
@@ -102,7 +107,11 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 	if l.appendElements(to, from) {
 		return
 	}
-	value, cell := l.array(from), l.pin(to)
+	value := l.valueFor(to, from, true)
+	if value == nil {
+		return
+	}
+	cell := l.pin(to)
 	if from.Rank() == 0 {
 		l.checkData(cell)
 		scalar := l.saved(value)

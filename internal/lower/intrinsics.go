@@ -229,14 +229,19 @@ func (l *lowerer) sameDimensions(pointer, target ir.Expr) ir.Expr {
 	return same
 }
 
-// transferred copies the bytes of a value into a temporary of the mold's type.
-func (l *lowerer) transferred(e *ir.Intrinsic) ir.Expr {
-	source := l.array(e.Args[0])
-	bytes := source.storage
+// bytesOf returns contiguous storage that holds a value, and its size.
+func (l *lowerer) bytesOf(e ir.Expr) (bytes, count ir.Expr) {
+	source := l.array(e)
+	bytes = source.storage
 	if bytes == nil || !ir.IsSimplyContiguous(bytes) {
 		bytes = l.materialize(source)
 	}
-	have := l.freeze(ir.Times(ir.Ask(ir.ElemBytesOf, bytes), product(source.extents)))
+	return bytes, l.freeze(ir.Times(ir.Ask(ir.ElemBytesOf, bytes), product(source.extents)))
+}
+
+// transferred copies the bytes of a value into storage of the mold's type.
+func (l *lowerer) transferred(e *ir.Intrinsic) ir.Expr {
+	bytes, have := l.bytesOf(e.Args[0])
 	var length, elemBytes ir.Expr = nil, ir.I64(layout.Size(e.Of))
 	if e.Of.Category == ir.Character {
 		length = l.index(ir.Ask(ir.LenOf, e.Args[1]))
@@ -253,8 +258,10 @@ func (l *lowerer) transferred(e *ir.Intrinsic) ir.Expr {
 		divisor := ir.Binary(ir.Max, elemBytes, one)
 		extents = []ir.Expr{l.freeze(ir.Binary(ir.Div, ir.Plus(have, ir.Minus(divisor, one)), divisor))}
 	}
-	result := l.temp(e.Of, length, extents...)
-	count := l.freeze(ir.Binary(ir.Min, have, ir.Times(elemBytes, product(extents))))
+	result := l.resultOf(e, length, extents...)
+	// Programs do assign the result to an array of another size.
+	room := ir.Binary(ir.Min, product(extents), product(l.extentsOf(result)))
+	count := l.freeze(ir.Binary(ir.Min, have, ir.Times(elemBytes, room)))
 	raw := ir.Text(1, ir.Unknown)
 	l.set(stringAt(raw, ir.Ask(ir.AddressOf, result), count), stringAt(raw, ir.Ask(ir.AddressOf, bytes), count))
 	return result

@@ -19,6 +19,7 @@ import (
 type Options struct {
 	Optimize      bool
 	Aggressive    bool // searches read ahead, and math may be a few units off in the last place
+	FastMath      bool // LLVM takes it that there are no infinities
 	ReusesStorage bool // storage may be resized with realloc, or lent for a function's result
 	// ResultsInPlace has a function work in the variable that is to get its result at every level, even in a dummy of any intent.
 	ResultsInPlace bool
@@ -49,6 +50,10 @@ type lowerer struct {
 	segments map[*ir.Var]segment
 	// spread asks for array operations to be shared among teams.
 	spread bool
+	// redundant is set where several threads may run one statement, and so must store only its final values.
+	redundant bool
+	// offer is the left side of the assignment being lowered, or nil.
+	offer *offer
 	// inElement is set while an element of an array expression is computed.
 	inElement bool
 }
@@ -162,6 +167,9 @@ func (l *lowerer) stmt(s ir.Stmt) {
 	case *ir.Atomic:
 		l.atomic(s)
 	case *ir.Loop, *ir.Teams, *ir.Parallel:
+		loop, isLoop := s.(*ir.Loop)
+		defer func(outer bool) { l.redundant = outer }(l.redundant)
+		l.redundant = !isLoop || l.redundant && loop.Levels == 0
 		l.withSpread(false, func() { l.construct(s) })
 	case *ir.Block, *ir.If, *ir.Do, *ir.Exclusive, *ir.Outline, *ir.Barrier, *ir.Fence:
 		l.construct(s)

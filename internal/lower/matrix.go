@@ -38,15 +38,19 @@ func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 	a, b := l.reusable(l.array(e.Args[0])), l.reusable(l.array(e.Args[1]))
 	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]
 	l.checkShapes(a.extents[len(rows):], inner)
-	result := l.temp(e.Of, nil, joined(rows, columns)...)
+	result, steps := l.resultOf(e, nil, joined(rows, columns)...), product(joined(a.extents, columns))
 	large := ir.Expr(ir.Truth(false))
 	if l.Optimize && e.Rank() == 2 && e.Of.Category == ir.Real && e.Of.Kind <= 8 {
-		large = compare(ir.GreaterEqual, product(joined(a.extents, columns)), ir.I64(leastBlockedProduct))
+		large = compare(ir.GreaterEqual, steps, ir.I64(leastBlockedProduct))
 	}
 	l.when(large, func() {
-		l.assign(result, ir.Identity(ir.Add, e.Of))
+		l.fill(result, ir.Identity(ir.Add, e.Of))
 		l.callStmt(ir.CallOf(l.at, ir.RefProc(l.at, l.blockedProduct(e.Of)), l.inMemory(a), l.inMemory(b), result))
-	}, func() { l.plainProduct(e, result, a, b) })
+	}, func() {
+		first, ok := e.Args[0].(*ir.Intrinsic)
+		byRows := len(rows) == 0 || ok && first.Name == "transpose"
+		l.bySize(a.extents[0], steps, !byRows, func() { l.plainProduct(e, result, a, b, true) }, func() { l.plainProduct(e, result, a, b, byRows) })
+	})
 	return l.over(result)
 }
 
@@ -57,11 +61,11 @@ func (l *lowerer) inMemory(v *view) ir.Expr {
 	return l.materialize(v)
 }
 
-// plainProduct runs down the columns of its first operand, or down its rows if those are what lie adjacent.
-func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view) {
+// plainProduct runs down the columns of its first operand, or along its rows.
+func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view, byRows bool) {
 	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]
 	term := func(i, k, j []ir.Expr) (ir.Expr, ir.Op) { return productTerm(a.at(joined(i, k)), b.at(joined(k, j))) }
-	if first, ok := e.Args[0].(*ir.Intrinsic); len(rows) == 0 || ok && first.Name == "transpose" {
+	if byRows {
 		l.eachIndependently(joined(rows, columns), func(at []ir.Expr) {
 			l.set(ir.ElementAt(result, at), l.sumOfTerms(e, &view{typ: e.Of, extents: inner, at: func(k []ir.Expr) ir.Expr {
 				product, _ := term(at[:len(rows)], k, at[len(rows):])

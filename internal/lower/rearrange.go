@@ -13,10 +13,16 @@ func (l *lowerer) flat(v *view) *view {
 	if v.storage == nil || !ir.IsSimplyContiguous(v.storage) {
 		v = l.saved(v)
 	}
-	vector := l.cell(v.typ, 1, ir.IsPointer|ir.Contiguous)
 	size := l.freeze(product(v.extents))
-	l.point(vector, v.storage, ir.Dim{Lower: one, Upper: size})
+	vector := l.asVector(v.storage, size)
 	return rearranged(v, []ir.Expr{size}, func(at []ir.Expr) ir.Expr { return ir.ElementAt(vector, at) })
+}
+
+// asVector returns a pointer of rank one to contiguous storage.
+func (l *lowerer) asVector(storage, size ir.Expr) ir.Expr {
+	vector := l.cell(storage.Type(), 1, ir.IsPointer|ir.Contiguous)
+	l.point(vector, storage, ir.Dim{Lower: one, Upper: size})
+	return vector
 }
 
 // integers evaluates the first n elements of a vector.
@@ -43,7 +49,16 @@ func (l *lowerer) reshape(e *ir.Intrinsic) *view {
 	source, extents := l.flat(l.array(e.Args[0])), l.integers(e.Args[1], e.Rank())
 	strides := l.reshapeStrides(extents, e.Args[3])
 	if e.Args[2] != nil {
-		source = l.padded(source, l.flat(l.array(e.Args[2])), l.freeze(product(extents)))
+		pad, size := l.flat(l.array(e.Args[2])), l.freeze(product(extents))
+		if e.Args[3] == nil && l.isOffered(e) {
+			result := l.resultOf(e, nil, extents...)
+			l.padInto(l.asVector(result, size), size, source, pad)
+			return l.over(result)
+		}
+		buffer := l.storageFor(rearranged(source, []ir.Expr{size}, nil))
+		l.padInto(buffer, size, source, pad)
+		l.later(func() { l.destroy(buffer, noFinals) })
+		source = l.over(buffer)
 	} else if l.CheckBounds {
 		size := product(extents)
 		l.failIf(compare(ir.Less, source.extents[0], size), "RESHAPE needs %d elements, but its source has %d", size, source.extents[0])
@@ -57,9 +72,9 @@ func (l *lowerer) reshape(e *ir.Intrinsic) *view {
 	})
 }
 
-// padded returns a vector of a given size that has the elements of source, and then those of pad over and over.
-func (l *lowerer) padded(source, pad *view, size ir.Expr) *view {
-	buffer, filled := l.storageFor(rearranged(source, []ir.Expr{size}, nil)), l.variable("filled", zero)
+// padInto initializes a vector with the elements of source, and then those of pad over and over.
+func (l *lowerer) padInto(buffer, size ir.Expr, source, pad *view) {
+	filled := l.variable("filled", zero)
 	put := func(part *view) {
 		count := l.freeze(ir.Binary(ir.Min, part.extents[0], ir.Minus(size, filled)))
 		l.each([]ir.Expr{count}, func(at []ir.Expr) { l.initialize(ir.ElementAt(buffer, []ir.Expr{ir.Plus(filled, at[0])}), part.at(at)) })
@@ -68,8 +83,6 @@ func (l *lowerer) padded(source, pad *view, size ir.Expr) *view {
 	put(source)
 	l.failIf(both(compare(ir.Less, filled, size), compare(ir.Equal, pad.extents[0], zero)), "RESHAPE needs %d elements, but its source has %d", size, filled)
 	l.emit(&ir.While{Where: l.here(), Cond: compare(ir.Less, filled, size), Body: l.list(func() { put(pad) })})
-	l.later(func() { l.destroy(buffer, noFinals) })
-	return l.over(buffer)
 }
 
 // reshapeStrides returns how far apart in the source the neighbours along each dimension of the result lie.
@@ -155,33 +168,36 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 	}
 	d := l.dimension(dim, ir.I64(int64(e.Rank())))
 	extent := l.freeze(nth(array.extents, d))
-	amountAt := func(line []ir.Expr) ir.Expr {
-		amount := l.index(amounts.at(line))
-		if e.Name == "eoshift" {
-			return amount
-		}
-		turn := l.freeze(ir.Binary(ir.Rem, amount, ir.Binary(ir.Max, extent, one)))
-		return l.freeze(ir.Pick(compare(ir.Less, turn, zero), ir.Plus(turn, extent), turn))
+	amountAt := func(line []ir.Expr) ir.Expr { return l.index(amounts.at(line)) }
+	if e.Name == "cshift" {
+		given := amounts
+		amountAt = func(line []ir.Expr) ir.Expr { return l.withinOneTurn(l.index(given.at(line)), extent) }
 	}
-	var breaks []ir.Expr
-	if len(amounts.extents) == 0 {
+	switch {
+	case len(amounts.extents) == 0:
 		amount := amountAt(nil)
 		amountAt = func([]ir.Expr) ir.Expr { return amount }
-		if ir.IsInt(d, 0) {
-			// An end is passed only once, where a shift to the left runs out or one to the right begins.
-			breaks = []ir.Expr{l.freeze(ir.Minus(ir.Pick(compare(ir.Less, amount, zero), zero, extent), amount))}
-		}
+	case e.Name == "cshift" && !ir.IsInt(d, 0) && l.runsOnOneCore():
+		// Neighbouring elements are on different lines, and would each divide.
+		l.withFewTrips(func() { amounts = l.saved(&view{typ: ir.Int64, extents: amounts.extents, at: amountAt}) })
+		amountAt = func(line []ir.Expr) ir.Expr { return l.index(amounts.at(line)) }
 	}
+	// An end is passed only once, where a shift to the left runs out or one to the right begins.
+	var columnAmount ir.Expr
+	end := &seam{func(column []ir.Expr) ir.Expr {
+		columnAmount = amountAt(column)
+		return l.freeze(ir.Minus(ir.Pick(compare(ir.Less, columnAmount, zero), zero, extent), columnAmount))
+	}}
 	var boundary *view
 	if e.Name == "eoshift" {
 		boundary = l.boundary(e)
 	}
 	v := rearranged(array, array.extents, func(at []ir.Expr) ir.Expr {
 		line := without(at, d)
-		position, amount := nth(at, d), amountAt(line)
-		probe := position
-		if breaks != nil {
-			probe = l.sideOf(position, breaks[0])
+		position := nth(at, d)
+		probe, amount := l.segmentStart(position, end), columnAmount
+		if probe == nil {
+			probe, amount = position, amountAt(line)
 		}
 		inside := ir.Binary(ir.UnsignedLess, ir.Plus(probe, amount), extent)
 		if boundary == nil {
@@ -193,10 +209,22 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 		}
 		return l.oneOf(inside, array, func() ir.Expr { return array.at(with(line, d, from)) }, func() ir.Expr { return boundary.at(line) })
 	})
-	v.breaks = breaks
+	if ir.IsInt(d, 0) {
+		v.breaks = []*seam{end}
+	}
 	v.absorb(amounts, false)
 	v.absorb(boundary, false)
 	return v
+}
+
+// withinOneTurn returns the least shift to the left that has the same effect on a circle. Most need no division.
+func (l *lowerer) withinOneTurn(amount, extent ir.Expr) ir.Expr {
+	rest := ir.Binary(ir.Rem, amount, ir.Binary(ir.Max, extent, one))
+	if l.Optimize {
+		rest = ir.Pick(ir.Binary(ir.And, compare(ir.Less, amount, extent), compare(ir.Greater, amount, ir.Minus(zero, extent))), amount, rest)
+	}
+	turn := l.freeze(rest)
+	return l.freeze(ir.Pick(compare(ir.Less, turn, zero), ir.Plus(turn, extent), turn))
 }
 
 // boundary is what EOSHIFT shifts in.

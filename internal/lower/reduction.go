@@ -90,9 +90,6 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 		return l.over(r.reduce(l, &whole))
 	}
 	d := l.dimension(e.Args[r.dim], ir.I64(int64(len(whole.extents))))
-	if n, _ := ir.IntValue(d); n > 0 && r.op != 0 && !l.spread {
-		return l.foldAcross(r.op, &whole, d)
-	}
 	v := rearranged(whole.array, l.freezeAll(without(whole.extents, d)), func(outer []ir.Expr) ir.Expr {
 		line := whole
 		line.extents, line.strided = []ir.Expr{nth(whole.extents, d)}, !ir.IsInt(d, 0)
@@ -101,7 +98,21 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 	})
 	v.typ, v.costly = e.Of, true
 	v.absorb(whole.mask, false)
-	return v
+	n, _ := ir.IntValue(d)
+	across := n > 0 && r.op != 0 && !l.spread
+	// The loops of these are rearranged to take several lines at once, which is lost on a tiny array.
+	together := (n > 0 || strings.HasSuffix(e.Name, "loc")) && e.Name != "reduce" && v.typ.IsValue() && !v.calls
+	if !across && (!together || !l.isOffered(e)) {
+		return v
+	}
+	result := l.resultOf(e, nil, v.extents...)
+	byLines := func() { l.store(result, v.extents, v, nil) }
+	otherwise := byLines
+	if across {
+		otherwise = func() { l.foldAcross(r.op, &whole, d, result) }
+	}
+	l.bySize(whole.extents[0], product(whole.extents), isSimple(whole.array) && isSimple(whole.mask), byLines, otherwise)
+	return l.over(result)
 }
 
 // flagArgument evaluates an optional logical whose default is false.
@@ -231,15 +242,13 @@ func (l *lowerer) foldWith(op ir.Op, s *sweep) ir.Expr {
 }
 
 // foldAcross reduces along a later dimension for all lines at once, so that memory is read in order.
-func (l *lowerer) foldAcross(op ir.Op, s *sweep, d ir.Expr) *view {
+func (l *lowerer) foldAcross(op ir.Op, s *sweep, d, totals ir.Expr) {
 	t := s.call.Of
-	totals := l.temp(t, nil, without(s.extents, d)...)
-	l.assign(totals, ir.Identity(op, t))
+	l.fill(totals, ir.Identity(op, t))
 	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
 		total := ir.ElementAt(totals, without(at, d))
 		l.set(total, ir.Binary(op, total, l.scalar(ir.As(t, element))))
 	}))
-	return l.over(totals)
 }
 
 func extremeOp(name string) ir.Op {
@@ -261,16 +270,35 @@ func (l *lowerer) extremeValue(s *sweep) ir.Expr {
 	}
 	// An element counts as 2 if it is a number and as 1 if it is not.
 	grade := ir.Type{Category: ir.Integer, Kind: min(t.Kind, 8)}
-	results := l.accumulate(s, []total{{op, t}, {ir.Or, grade}}, func(element ir.Expr) []ir.Expr {
-		x := l.stable(element)
-		return []ir.Expr{x, ir.Pick(ir.Binary(ir.Equal, x, x), ir.Int(grade, 2), ir.Int(grade, 1))}
-	})
-	none := ir.Expr(huge(t))
-	if op == ir.Max {
-		none = ir.Apply(l.at, ir.Neg, t, none)
+	gradeOf := func(x ir.Expr) ir.Expr { return ir.Pick(ir.Binary(ir.Equal, x, x), ir.Int(grade, 2), ir.Int(grade, 1)) }
+	graded := func(best, grades ir.Expr) ir.Expr {
+		none := ir.Expr(huge(t))
+		if op == ir.Max {
+			none = ir.Apply(l.at, ir.Neg, t, none)
+		}
+		otherwise := ir.Pick(compare(ir.Equal, grades, ir.Int(grade, 1)), ir.Float(t, math.NaN()), none)
+		return ir.Pick(compare(ir.Greater, grades, ir.Int(grade, 1)), best, otherwise)
 	}
-	otherwise := ir.Pick(compare(ir.Equal, results[1], ir.Int(grade, 1)), ir.Float(t, math.NaN()), none)
-	return l.freeze(ir.Pick(compare(ir.Greater, results[1], ir.Int(grade, 1)), results[0], otherwise))
+	if s.mask != nil || !l.maySweepTwice(s) {
+		results := l.accumulate(s, []total{{op, t}, {ir.Or, grade}}, func(element ir.Expr) []ir.Expr {
+			x := l.stable(element)
+			return []ir.Expr{x, gradeOf(x)}
+		})
+		return l.freeze(graded(results[0], results[1]))
+	}
+	best := l.foldWith(op, s)
+	l.when(ir.Binary(ir.Equal, best, ir.Identity(op, t)), func() {
+		l.withFewTrips(func() {
+			grades := l.accumulate(s, []total{{ir.Or, grade}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{gradeOf(l.stable(element))} })
+			l.set(best, graded(best, grades[0]))
+		})
+	}, nil)
+	return best
+}
+
+// maySweepTwice reports whether it pays to leave rare cases to a second loop. The first tells them by an infinity.
+func (l *lowerer) maySweepTwice(s *sweep) bool {
+	return l.Aggressive && !l.FastMath && l.runsOnOneCore() && isSimple(s.array) && isSimple(s.mask) && isLong(product(s.extents))
 }
 
 func (l *lowerer) extremeString(op ir.Op, s *sweep) ir.Expr {
@@ -299,10 +327,12 @@ func (l *lowerer) norm2(s *sweep) ir.Expr {
 	l.when(either(ir.Binary(ir.Greater, norm, huge(t)), ir.Binary(ir.Less, norm, small)), func() {
 		scale := sweepOf(ir.Max, func(x ir.Expr) ir.Expr { return ir.MathCall(l.at, "fabs", t, x) })
 		l.when(both(ir.Binary(ir.Greater, scale, ir.Float(t, 0)), ir.Binary(ir.LessEqual, scale, huge(t))), func() {
-			l.set(norm, ir.Times(scale, root(sweepOf(ir.Add, func(x ir.Expr) ir.Expr {
-				scaled := l.freeze(ir.Binary(ir.Div, x, scale))
-				return ir.Times(scaled, scaled)
-			}))))
+			l.withFewTrips(func() {
+				l.set(norm, ir.Times(scale, root(sweepOf(ir.Add, func(x ir.Expr) ir.Expr {
+					scaled := l.freeze(ir.Binary(ir.Div, x, scale))
+					return ir.Times(scaled, scaled)
+				}))))
+			})
 		}, nil)
 	}, nil)
 	return norm

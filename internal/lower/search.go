@@ -139,7 +139,7 @@ func (l *lowerer) extremeTogether(s sweep, found func(at []ir.Expr)) {
 	if s.array.storage == nil {
 		s.array = l.saved(l.onlyWhere(s.mask, s.array, ir.Identity(op, t)))
 	}
-	best := l.accumulate(&s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{element} })[0]
+	best := l.bestValue(&s)
 	l.searchTogether(&s, func(element ir.Expr) ir.Expr { return ir.Binary(ir.Equal, element, best) }, true, found)
 }
 
@@ -167,13 +167,60 @@ func (l *lowerer) location(s *sweep) (vector ir.Expr, record func(at []ir.Expr))
 	return vector, record
 }
 
-// extremeLocation takes the first element, and then any that beats the best so far or is a number where that is not.
+// extremeLocation is MAXLOC or MINLOC.
 func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
 	vector, record := l.location(s)
 	if l.sharesSearch(s) {
 		l.extremeTogether(*s, record)
 		return vector
 	}
+	if !s.array.typ.IsValue() || !l.maySweepTwice(s) {
+		l.anyExtreme(s, record)
+		return vector
+	}
+	locate := l.ordinaryExtreme
+	if s.mask == nil && s.array.storage != nil && len(s.extents) == len(s.array.extents) {
+		locate = l.extremeByValue
+	}
+	l.when(locate(s, record), func() { l.withFewTrips(func() { l.anyExtreme(s, record) }) }, nil)
+	return vector
+}
+
+// extremeByValue finds the best of many stored elements and then its place, both in vectors. It says whether it failed.
+func (l *lowerer) extremeByValue(s *sweep, record func(at []ir.Expr)) (missed ir.Expr) {
+	missed = l.variable("missed", ir.Truth(true))
+	l.when(compare(ir.GreaterEqual, product(s.extents), ir.I64(2*searchBlock)), func() {
+		best := l.bestValue(s)
+		l.search(s, func(element ir.Expr) ir.Expr { return ir.Binary(ir.Equal, element, best) }, func(at []ir.Expr) {
+			record(at)
+			l.set(missed, ir.Truth(false))
+		})
+	}, func() { l.withFewTrips(func() { l.set(missed, l.ordinaryExtreme(s, record)) }) })
+	return missed
+}
+
+func (l *lowerer) bestValue(s *sweep) ir.Expr {
+	return l.accumulate(s, []total{{extremeOp(s.call.Name), s.array.typ}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{element} })[0]
+}
+
+// ordinaryExtreme needs only one comparison an element. It says whether there were elements, but none that beat the worst value.
+func (l *lowerer) ordinaryExtreme(s *sweep, record func(at []ir.Expr)) (missed ir.Expr) {
+	op := extremeOp(s.call.Name)
+	best, seen := l.variable("best", ir.Identity(op, s.array.typ)), l.variable("seen", ir.Truth(s.mask == nil))
+	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
+		x := l.stable(element)
+		better := l.freeze(ir.Binary(beats(op), x, best))
+		l.when(l.scalar(either(better, both(s.back, ir.Binary(ir.Equal, x, best)))), func() { record(at) }, nil)
+		l.set(best, ir.Pick(better, x, best))
+		if s.mask != nil {
+			l.set(seen, ir.Truth(true))
+		}
+	}))
+	return both(seen, ir.Binary(ir.Equal, best, ir.Identity(op, s.array.typ)))
+}
+
+// anyExtreme takes the first element, and then any that beats the best so far or is a number where that is not.
+func (l *lowerer) anyExtreme(s *sweep, record func(at []ir.Expr)) {
 	t, better := s.array.typ, beats(extremeOp(s.call.Name))
 	var length ir.Expr
 	if t.Category == ir.Character {
@@ -192,5 +239,4 @@ func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
 			record(at)
 		}, nil)
 	}))
-	return vector
 }

@@ -135,13 +135,25 @@ func (l *lowerer) joined(t ir.Type, pieces []ir.Expr) ir.Expr {
 
 func (l *lowerer) assignString(to, from ir.Expr) {
 	if op, ok := from.(*ir.Operation); !ok || op.Op != ir.Concat {
-		value := l.scalar(from)
+		value := l.toBeCopied(untrimmed(from))
 		l.set(l.target(to), value)
 		return
 	}
-	pieces, target := l.pieces(from), l.pin(to)
+	operands := appendOperands(nil, from)
+	operands[len(operands)-1] = untrimmed(operands[len(operands)-1])
+	pieces, target := l.evaluated(operands), l.pin(to)
 	l.checkData(target)
 	l.storePieces(target, pieces)
+}
+
+// toBeCopied lowers a string that is used at once, and so may be left in the source of a TRANSFER.
+func (l *lowerer) toBeCopied(e ir.Expr) ir.Expr {
+	call, ok := e.(*ir.Intrinsic)
+	if !ok || call.Name != "transfer" || !l.ReusesStorage || call.Of.Kind != 1 {
+		return l.scalar(e)
+	}
+	bytes, have := l.bytesOf(call.Args[0])
+	return stringAt(call.Of, ir.Ask(ir.AddressOf, bytes), l.freeze(ir.Binary(ir.Min, have, l.index(ir.Ask(ir.LenOf, call.Args[1])))))
 }
 
 func (l *lowerer) storePieces(to ir.Expr, pieces []ir.Expr) {
@@ -190,7 +202,7 @@ func beats(op ir.Op) ir.Op {
 	return ir.Greater
 }
 
-// untrimmed drops a TRIM that a comparison, which pads with blanks, would undo.
+// untrimmed drops a TRIM that a comparison or an assignment, which pad with blanks, would undo.
 func untrimmed(e ir.Expr) ir.Expr {
 	if call, ok := e.(*ir.Intrinsic); ok && call.Name == "trim" {
 		return call.Args[0]
@@ -272,7 +284,19 @@ func (l *lowerer) repeat(e *ir.Intrinsic) ir.Expr {
 	s, copies := l.stable(e.Args[0]), l.index(e.Args[1])
 	l.failIf(compare(ir.Less, copies, zero), "REPEAT is asked for %d copies", copies)
 	length := l.freeze(lengthOf(s))
-	repeated := l.temp(e.Of, l.freeze(ir.Times(length, copies)))
+	total := l.freeze(ir.Times(length, copies))
+	repeated := l.temp(e.Of, total)
+	if !ir.IsConstant(length) {
+		// Each copy is a call, so each doubles what there is.
+		filled := l.variable("filled", ir.Binary(ir.Min, length, total))
+		l.set(substring(repeated, one, filled), s)
+		l.emit(&ir.While{Where: l.here(), Cond: compare(ir.Less, filled, total), Body: l.list(func() {
+			end := l.freeze(ir.Binary(ir.Min, ir.Plus(filled, filled), total))
+			l.set(substring(repeated, ir.Plus(filled, one), end), substring(repeated, one, ir.Minus(end, filled)))
+			l.set(filled, end)
+		})})
+		return repeated
+	}
 	l.each([]ir.Expr{ir.Pick(compare(ir.Equal, length, zero), zero, copies)}, func(at []ir.Expr) {
 		part := ir.Slice(nowhere, repeated, ir.Plus(ir.Times(at[0], length), one), ir.Times(ir.Plus(at[0], one), length))
 		part.Of.Len = s.Type().Len

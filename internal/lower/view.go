@@ -20,8 +20,7 @@ type view struct {
 	storage ir.Expr
 
 	linearity
-	// breaks are the first positions at which the elements start to come from somewhere else.
-	breaks []ir.Expr
+	breaks []*seam
 
 	// reads are the designators that at reads, as the program wrote them.
 	reads []read

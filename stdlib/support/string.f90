@@ -154,7 +154,14 @@ contains
     integer(1), intent(in) :: s(*), set(*)
     integer(8), value :: n, m
     integer, value :: back
-    at = find_member(s, n, set, m, back, 0_1)
+    if (m /= 1 .or. any(set(:min(m, 1_8)) /= blank)) then
+      at = find_member(s, n, set, m, back, 0_1)
+    else if (back /= 0) then
+      at = ferry_len_trim_1(s, n)
+    else
+      at = ferry_leading_blanks_1(s, n) + 1
+      if (at > n) at = 0
+    end if
   end function
 
   ! Finds a character that is in the set if wanted is 1, and one that is not if it is 0.
