@@ -94,7 +94,7 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 	case *ir.If:
 		return &ir.If{Where: s.Where, Cond: c.expr(s.Cond), Then: c.list(s.Then), Else: c.list(s.Else)}
 	case *ir.Do:
-		return &ir.Do{Where: s.Where, Var: c.expr(s.Var), From: c.expr(s.From), To: c.expr(s.To), Step: c.expr(s.Step), Body: c.list(s.Body)}
+		return &ir.Do{Where: s.Where, Var: c.expr(s.Var), From: c.expr(s.From), To: c.expr(s.To), Step: c.expr(s.Step), Body: c.list(s.Body), Advice: s.Advice}
 	case *ir.Loop:
 		loop := &ir.Loop{Where: s.Where, Independent: s.Independent}
 		for _, r := range s.Ranges {
