@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"regexp"
 	"strings"
 
 	"ferry/internal/ir"
@@ -30,7 +31,7 @@ func traitsOf(body []ir.Stmt) (t traits) {
 				t.needsSpace = true
 				t.callsGangs = t.callsGangs || e.Iface().Is(ir.GangRoutine)
 				t.opaque = t.opaque || isOpaque(e)
-				t.spawns = t.spawns || !e.Iface().Is(ir.Pure|ir.Library) && !isModelRoutine(e.Iface())
+				t.spawns = t.spawns || !e.Iface().Is(ir.Pure|ir.Library) && !isInquiryOrLock(e.Iface())
 			case *ir.VarRef:
 				t.usesCopies = t.usesCopies || e.Var.Is(ir.OnDevice)
 			default:
@@ -59,6 +60,13 @@ func isModelRoutine(p *ir.Proc) bool {
 		name = strings.TrimPrefix(name, "ferry_")
 	}
 	return strings.HasPrefix(name, "omp_") || strings.HasPrefix(name, "acc_")
+}
+
+// inquiriesAndLocks is narrower than the models' prefixes, which a program's own procedures may have too.
+var inquiriesAndLocks = regexp.MustCompile(`^(ferry_)?(omp_(get_|in_|is_initial_device|(set|unset|test)_(nest_)?lock)|acc_on_device)`)
+
+func isInquiryOrLock(p *ir.Proc) bool {
+	return p.Body == nil && inquiriesAndLocks.MatchString(p.LinkName)
 }
 
 func isOpaque(call *ir.Call) bool {
