@@ -110,7 +110,7 @@ func (t *inStep) usesAsScratch(loop *ir.Loop) bool {
 			varies[ir.Root(s.Var)] = anyVaries(s.From)
 		case *ir.CallStmt:
 			for i, arg := range s.Call.Args {
-				if argumentEffect(s.Call.Iface(), i)&writes != 0 {
+				if argumentEffect(s.Call.Iface(), i)&writes != 0 && !t.counters[ir.Root(arg)] {
 					targets = append(targets, arg)
 				}
 			}

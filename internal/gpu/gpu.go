@@ -52,7 +52,8 @@ type unit struct {
 	// changedSaved has the saved variables that do not keep their initial values.
 	changedSaved map[*ir.Var]bool
 	// asking says of each procedure here whether it may ask who runs it, or share out work.
-	asking map[string]bool
+	asking    map[string]bool
+	borrowers borrowers
 }
 
 // UnitName returns a name for the file that no other in a program is likely to have.
@@ -105,7 +106,7 @@ func (u *unit) passErrorsTo(log *diag.Log) *gpulink.Object {
 
 // prepare does all that has to be done at the array level.
 func (u *unit) prepare() {
-	u.asking = findAsking(u.Procs)
+	u.asking, u.borrowers = findAsking(u.Procs), findBorrowers(u.Procs)
 	for _, p := range slices.Clone(u.Procs) {
 		u.extractRegions(p)
 	}

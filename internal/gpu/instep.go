@@ -26,6 +26,7 @@ type inStep struct {
 	common   map[*ir.Var]bool       // those of own that are in the block's memory
 	partials map[*ir.Var]bool       // of the reductions across lanes
 	lent     map[*ir.Loop][]*ir.Var // see findLent
+	counters map[*ir.Var]bool       // see shareCounters
 	mentions map[*ir.Var]int
 	unsafe   bool
 }
@@ -34,7 +35,7 @@ type inStep struct {
 func (s *step) planInStep(body []ir.Stmt) *inStep {
 	t := &inStep{
 		step: s, wide: map[ir.Stmt]bool{}, own: map[*ir.Var]bool{}, common: map[*ir.Var]bool{},
-		partials: map[*ir.Var]bool{}, lent: map[*ir.Loop][]*ir.Var{},
+		partials: map[*ir.Var]bool{}, lent: map[*ir.Loop][]*ir.Var{}, counters: map[*ir.Var]bool{},
 	}
 	t.findWide(body)
 	if len(t.wide) == 0 {
@@ -42,11 +43,12 @@ func (s *step) planInStep(body []ir.Stmt) *inStep {
 	}
 	t.mentions = mentionsIn(body)
 	t.classify(body)
+	t.shareCounters(body)
 	for known := -1; known < len(t.common); {
 		known = len(t.common)
 		t.shareGuarded(body)
 	}
-	t.findLent()
+	t.findLent(body)
 	t.checkLanes(body)
 	if t.unsafe || blockBytes(t.common) > gpuname.BlockMemory || !t.agrees(body) || !t.chooseThreads(body) {
 		return nil
@@ -297,8 +299,8 @@ func (t *inStep) checkLanes(body []ir.Stmt) {
 			}
 		}).all(loop.Body)
 		// Gangs would race on one that is not the team's, so such a program does not count on order.
-		for _, v := range lentIn(loop) {
-			if !t.common[v] && !isLoopAcrossTeams(s) {
+		for _, v := range t.borrowers.lentIn(loop) {
+			if (!t.common[v] || t.counters[v]) && !isLoopAcrossTeams(s) {
 				delete(whole, v)
 			}
 		}
