@@ -43,6 +43,8 @@ var largeProcedures = map[string]string{
 		"type(u) x(2)\nx(n)%r99 = 5\nif (storage_size(x) /= 8*1608 .or. x(1)%r99 /= 5 .or. x(2)%r98 /= 98 .or. x(2)%last /= 7) stop 1\n",
 	"threads": numbered(100, "integer v%[1]d\n") + numbered(100, "v%[1]d = n\n") + "!$omp parallel do reduction(+: k) num_threads(2)\ndo i = 1, 4\n" +
 		numbered(100, "k = k + v%[1]d\n") + bulk + "!$omp task\n!$omp atomic\nfinals = finals + n\n!$omp end task\nend do\nif (k /= 8400 .or. finals /= 4) stop 1\n",
+	"formula": "integer a(9)\na = n\ndo i = 1, 9\nj = 0\n" + strings.Repeat("j = j + merge(1, 2, a(i) > 0 .and. n /= 7)\n", 2000) +
+		"a(i) = j\nend do\nif (any(a /= 2000)) stop 1\n",
 	"nest": numbered(40, "integer i%[1]d\n") + numbered(38, "do i%[1]d = 1, n\n") + "do i38 = 1, 20*n\ndo i39 = 1, 30*n\nk = k + mod(i39, 20*n)\n" +
 		strings.Repeat("end do\n", 40) + "if (k /= 4900) stop 1\n",
 }
@@ -71,7 +73,7 @@ end
 
 // TestLargeProcedures runs code that is past the sizes from which Ferry divides its work.
 func TestLargeProcedures(t *testing.T) {
-	uncut := map[string]bool{"names": true, "strings": true, "masks": true, "automatic arrays": true, "components": true, "nest": true}
+	uncut := map[string]bool{"names": true, "strings": true, "masks": true, "automatic arrays": true, "components": true, "formula": true, "nest": true}
 	for name, body := range largeProcedures {
 		for _, level := range []string{"-O0", "-O2"} {
 			t.Run(name+level, func(t *testing.T) {

@@ -40,10 +40,39 @@ func (z *size) add(list *[]ir.Stmt) {
 		switch s.(type) {
 		case *ir.Block, *ir.Associate:
 			ir.Parts(s, ir.Visitor{List: z.add})
+		case *ir.Do, *ir.Loop:
+			longest := z.longest
+			if ir.Parts(s, ir.Visitor{List: z.addBranch}); isFormula(s) {
+				z.longest = longest
+			}
 		default:
 			ir.Parts(s, ir.Visitor{List: z.addBranch})
 		}
 	}
+}
+
+// isFormula reports whether a loop is an innermost one that mostly sets local scalars, as a generated stencil does.
+// LLVM copes with a long one, whereas pieces would keep it from being vectorized.
+func isFormula(loop ir.Stmt) bool {
+	const mostOthers = 128
+	others := 0
+	ir.Inspect([]ir.Stmt{loop}, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Block, *ir.Declare:
+		case *ir.Assign:
+			if to, ok := s.To.(*ir.VarRef); !ok || to.Var.Storage != ir.Local {
+				others++
+			}
+		case *ir.Do, *ir.Loop, *ir.While:
+			if s != loop {
+				others += mostOthers + 1
+			}
+		default:
+			others++
+		}
+		return others <= mostOthers
+	})
+	return others <= mostOthers
 }
 
 func (z *size) addBranch(list *[]ir.Stmt) {
