@@ -123,16 +123,29 @@ func (t *inStep) eachLentScalar(body []ir.Stmt, visit func(*ir.Loop, *ir.Var)) {
 func (t *inStep) shareCounters(body []ir.Stmt) {
 	ofTeam := t.usedBySerialCode(body)
 	t.eachLentScalar(body, func(loop *ir.Loop, v *ir.Var) {
-		how := plainEffectsIn(loop.Body)[v]
+		how, loans := plainEffectsIn(loop.Body)[v], 0
 		eachLoan(loop.Body, func(lent *ir.Var, call *ir.Call, i int) {
 			if lent == v {
-				how |= t.borrowers.effectOf(call, i)
+				how, loans = how|t.borrowers.effectOf(call, i), loans+1
 			}
 		})
-		if how == atomically && ofTeam[v] {
+		switch {
+		case how != atomically:
+		case ofTeam[v]:
 			t.common[v], t.counters[v] = true, !mayBeSum(v, body)
+		case outlivesGangLoop(v, loop, body):
+			// With several calls it may also carry a value from one to the next, and lack a private clause.
+			t.common[v], t.counters[v] = true, loans == 1
 		}
 	})
+}
+
+// outlivesGangLoop reports whether v is a gang's copy, declared outside the gang loop that is around a lane loop.
+func outlivesGangLoop(v *ir.Var, lanes *ir.Loop, body []ir.Stmt) bool {
+	return v.Is(ir.Synthetic) && !holds(lanes.Body, func(s ir.Stmt) bool { do, ok := s.(*ir.Do); return ok && ir.Root(do.Var) == v }) &&
+		holds(body, func(s ir.Stmt) bool {
+			return isLoopAcrossTeams(s) && isWithin(lanes, s.(*ir.Loop)) && !declaredIn(stmts(s))[v]
+		})
 }
 
 // mayBeSum reports whether v is set to a constant, as the sum that a callee adds to would be. Such a loop gets one thread.
