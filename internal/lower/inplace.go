@@ -32,7 +32,7 @@ func (l *lowerer) valueFor(to, from ir.Expr, reallocates bool) *view {
 func (l *lowerer) mayBuildIn(to ir.Expr, call *ir.Intrinsic) bool {
 	// A small temporary of a known size lives in registers.
 	const mostInRegisters = 64
-	if size := call.Shape().Size(); !l.ReusesStorage || l.spread || l.redundant || call.Rank() == 0 || size != ir.Unknown && size <= mostInRegisters {
+	if size := call.Shape().Size(); !l.ReusesStorage || l.spread || l.redundant != 0 || call.Rank() == 0 || size != ir.Unknown && size <= mostInRegisters {
 		return false
 	}
 	t, root := to.Type(), ir.Root(to)

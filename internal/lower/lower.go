@@ -50,8 +50,8 @@ type lowerer struct {
 	segments map[*ir.Var]segment
 	// spread asks for array operations to be shared among teams.
 	spread bool
-	// redundant is set where several threads may run one statement, and so must store only its final values.
-	redundant bool
+	// redundant has the levels at which several may run one statement, and so must store only its final values.
+	redundant ir.Level
 	// offer is the left side of the assignment being lowered, or nil.
 	offer *offer
 	// inElement is set while an element of an array expression is computed.
@@ -70,6 +70,9 @@ func Run(u *ir.Unit, opts Options, log *diag.Log) {
 		l := &lowerer{
 			Options: opts, log: log, helpers: generated, proc: p, at: p.At, aliases: &alias.Scope{},
 			frozen: map[*ir.Var]bool{}, owners: map[*ir.Var]*ir.Defer{}, lent: map[*ir.Var]ir.Expr{}, segments: map[*ir.Var]segment{},
+		}
+		if p.Is(ir.GangRoutine) {
+			l.redundant = ir.AcrossTeams
 		}
 		if build := generated.bodies[p]; build != nil {
 			l.Options = Options{Optimize: opts.Optimize, Aggressive: opts.Aggressive, VectorBits: opts.VectorBits}
@@ -167,9 +170,6 @@ func (l *lowerer) stmt(s ir.Stmt) {
 	case *ir.Atomic:
 		l.atomic(s)
 	case *ir.Loop, *ir.Teams, *ir.Parallel:
-		loop, isLoop := s.(*ir.Loop)
-		defer func(outer bool) { l.redundant = outer }(l.redundant)
-		l.redundant = !isLoop || l.redundant && loop.Levels == 0
 		l.withSpread(false, func() { l.construct(s) })
 	case *ir.Block, *ir.If, *ir.Do, *ir.Exclusive, *ir.Outline, *ir.Barrier, *ir.Fence:
 		l.construct(s)
@@ -185,8 +185,30 @@ func (l *lowerer) construct(s ir.Stmt) {
 			*e = l.settled(*e)
 		}
 	}})
+	outer := l.redundant
+	l.redundant = redundantIn(s, outer)
 	ir.Parts(s, ir.Visitor{List: func(body *[]ir.Stmt) { *body = l.stmts(*body) }})
+	l.redundant = outer
 	l.emit(s)
+}
+
+// redundantIn returns the levels at which several may run the body of s, given those at which several reach s.
+func redundantIn(s ir.Stmt, outer ir.Level) ir.Level {
+	switch s := s.(type) {
+	case *ir.Teams:
+		if s.Count == nil && !s.Spread || ir.IsInt(s.Count, 1) {
+			return outer
+		}
+		return outer | ir.AcrossTeams
+	case *ir.Parallel:
+		return outer | ir.AcrossThreads
+	case *ir.Loop:
+		return outer &^ s.Levels
+	case *ir.Exclusive:
+		return outer &^ ir.AcrossThreads
+	default:
+		return outer
+	}
 }
 
 func (l *lowerer) withSpread(spread bool, build func()) {

@@ -82,7 +82,8 @@ func (l *lowerer) isAllocatedAnew(result ir.Expr) ir.Expr {
 // assignResult lowers to = f(...) so that f works in the storage of to, if it cannot tell.
 func (l *lowerer) assignResult(to, from ir.Expr) bool {
 	call, ok := from.(*ir.Call)
-	if !ok || !l.ResultsInPlace && !l.ReusesStorage || from.Rank() == 0 || call.Iface().Is(ir.Elemental) || !takesRoom(call) || l.spread || !l.isHiddenFrom(to, call) {
+	allowed := l.ResultsInPlace || l.ReusesStorage && l.redundant == 0
+	if !ok || !allowed || from.Rank() == 0 || call.Iface().Is(ir.Elemental) || !takesRoom(call) || l.spread || !l.isHiddenFrom(to, call) {
 		return false
 	}
 	pinned := l.pin(to)
