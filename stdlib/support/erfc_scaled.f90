@@ -38,10 +38,13 @@ contains
     real(8), parameter :: far_bottom(*) = [ &
       1.0_8, 16.296165791734317_8, 77.33568749450485_8, 116.3224925909313_8, &
       39.30122898924089_8]
+    real(8) :: inverse_square
     if (x < threshold) then
       y = polynomial(near_top, size(near_top), x) / polynomial(near_bottom, size(near_bottom), x)
     else
-      y = polynomial(far_top, size(far_top), (1 / x)**2) / polynomial(far_bottom, size(far_bottom), (1 / x)**2) / x
+      ! Past this bound the square no longer counts, and could only signal an underflow.
+      inverse_square = 1 / min(x, 1e20_8)**2
+      y = polynomial(far_top, size(far_top), inverse_square) / polynomial(far_bottom, size(far_bottom), inverse_square) / x
     end if
   end function
 
