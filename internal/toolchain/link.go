@@ -146,15 +146,11 @@ func (p *LinkPlan) Command(output string, dirs, inputs []string) []string {
 // Link runs a command from a LinkPlan.
 func Link(args []string, stdout, stderr io.Writer) error {
 	cmd := command(args[0], args[1:]...)
-	var messages strings.Builder
-	cmd.Stdout, cmd.Stderr = stdout, &messages
+	var output, messages strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, &messages
 	err := cmd.Run()
-	for line := range strings.Lines(messages.String()) {
-		// LLVM tells of advice that it could not follow, which was Ferry's and not the user's.
-		if !strings.Contains(line, ": loop not vectorized") {
-			_, _ = io.WriteString(stderr, line)
-		}
-	}
+	relay(stdout, output.String())
+	relay(stderr, messages.String())
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		if strings.Contains(messages.String(), "undefined symbol: main\n") {
 			return fmt.Errorf("%w\n      help: no file has a main program; pass -c to compile without linking", ErrLink)
@@ -168,4 +164,13 @@ func Link(args []string, stdout, stderr io.Writer) error {
 		return fmt.Errorf("%s failed: %w", args[0], err)
 	}
 	return nil
+}
+
+// relay passes on what the linker printed, except where LLVM tells of advice that it could not follow, which was Ferry's and not the user's.
+func relay(to io.Writer, text string) {
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, ": loop not vectorized") {
+			_, _ = io.WriteString(to, line)
+		}
+	}
 }
