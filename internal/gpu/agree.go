@@ -16,11 +16,19 @@ type agreement struct {
 	atLabels map[*ir.Label]stale
 	passed   map[*ir.Label]bool
 	broken   bool
+	// setSerially has what is changed outside the lane loops, and inLanes says that one of those is being followed.
+	setSerially map[*ir.Var]bool
+	inLanes     bool
 }
 
 // agrees reports whether no thread reads a scalar that another iteration or another lane has set.
 func (t *inStep) agrees(body []ir.Stmt) bool {
 	a := &agreement{inStep: t, atLabels: map[*ir.Label]stale{}, passed: map[*ir.Label]bool{}}
+	a.setSerially = map[*ir.Var]bool{}
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		accessor(func(v *ir.Var, how effect) { a.setSerially[v] = a.setSerially[v] || how&writes != 0 }).own(s)
+		return !t.wide[s] || !is[*ir.Loop](s)
+	})
 	a.list(body, stale{})
 	return !a.broken
 }
@@ -63,7 +71,7 @@ func (a *agreement) stmt(s ir.Stmt, now stale) {
 		otherwise := maps.Clone(now)
 		a.list(s.Then, now)
 		a.list(s.Else, otherwise)
-		maps.Copy(now, otherwise)
+		a.join(now, otherwise)
 	case *ir.Goto:
 		a.broken = a.broken || a.passed[s.To]
 		if a.atLabels[s.To] == nil {
@@ -78,6 +86,18 @@ func (a *agreement) stmt(s ir.Stmt, now stale) {
 	}
 }
 
+// join makes now what holds after two branches. A scalar that only lanes set has no
+// value to start from, so a lane that sets it on one branch is taken to read it only then.
+func (a *agreement) join(now, other stale) {
+	isTemporary := func(v *ir.Var) bool { return a.inLanes && !a.setSerially[v] }
+	maps.DeleteFunc(now, func(v *ir.Var, _ bool) bool { return isTemporary(v) && !other[v] })
+	for v := range other {
+		if !isTemporary(v) {
+			now[v] = true
+		}
+	}
+}
+
 // repeated follows the lists of s, each of which may run any number of times.
 func (a *agreement) repeated(s ir.Stmt, now stale) {
 	changed := a.changedByLanes(s)
@@ -85,6 +105,10 @@ func (a *agreement) repeated(s ir.Stmt, now stale) {
 		accessor(func(v *ir.Var, _ effect) { a.broken = a.broken || changed[v] }).expr(loop.Cond, reads)
 	}
 	maps.Copy(now, changed)
+	if a.wide[s] && is[*ir.Loop](s) {
+		a.inLanes = true
+		defer func() { a.inLanes = false }()
+	}
 	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) { a.list(*list, maps.Clone(now)) }})
 }
 
