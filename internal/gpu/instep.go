@@ -248,6 +248,9 @@ func (t *inStep) setUp(loop *ir.Loop, around []*ir.Stmt) {
 			v := s.Var
 			// The program's own array is the team's, unless only the loop uses it. One that the compiler made may be a lane's.
 			elsewhere := inside[v] < t.mentions[v]
+			if t.common[v] && isDivided(v, loop) {
+				continue
+			}
 			if t.common[v] && effects[v]&(writes|locates) != 0 && effects[v]&atomically == 0 && (!elsewhere || v.Is(ir.Synthetic)) {
 				t.unsafe = t.unsafe || elsewhere
 				delete(t.common, v)

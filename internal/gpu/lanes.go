@@ -3,7 +3,9 @@ package gpu
 import (
 	"slices"
 
+	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 	"ferry/internal/offload"
 )
 
@@ -64,4 +66,35 @@ func shareLargeArrays(gangs *ir.Loop) (changed bool) {
 		return false
 	})
 	return changed
+}
+
+// isDivided reports whether a loop sets only its own iteration's part of a program's large array. A copy for each lane would waste memory.
+func isDivided(v *ir.Var, loop *ir.Loop) bool {
+	small := v.Shape().Size() != ir.Unknown && layout.SizeOf(v) <= gpuname.MaxSharedBytes
+	if small || v.Is(ir.Synthetic) || v.IsIndirect() || isLoopAcrossTeams(loop) || len(loop.Ranges) > 1 {
+		return false
+	}
+	index := map[*ir.Var]bool{loop.Ranges[0].Var: true}
+	isIndex := func(e ir.Expr) bool {
+		if op, ok := e.(*ir.Operation); ok && op.Op == ir.Convert {
+			e = op.Args[0]
+		}
+		return e != nil && isScalarName(e) && index[ir.Root(e)]
+	}
+	divided := true
+	for s := range ir.All[ir.Stmt](loop.Body) {
+		a, ok := s.(*ir.Assign)
+		if ok && isScalarName(a.To) && ir.Root(a.To).Is(ir.Synthetic) {
+			index[ir.Root(a.To)] = isIndex(a.From)
+		}
+		accessor(func(x *ir.Var, how effect) {
+			if x == v && how&(writes|locates) != 0 {
+				divided = divided && ok && how&locates == 0 && ir.Contains(a.To, func(e ir.Expr) bool {
+					element, isElement := e.(*ir.Index)
+					return isElement && ir.Named(element.Base) == v && slices.ContainsFunc(element.Subs, func(s ir.Subscript) bool { return isIndex(s.Index) })
+				})
+			}
+		}).own(s)
+	}
+	return divided
 }
