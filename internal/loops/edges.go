@@ -101,7 +101,7 @@ func (in *interior) parts(s ir.Stmt, loop counted, body []ir.Stmt, from, to ir.E
 		middle, s.From, s.To = &ir.Do{Where: at, Var: s.Var, From: first, To: last, Body: body}, start, end
 	case *ir.Loop:
 		index := ir.Ref(at.At, ir.Temp(loop.Var.Name, t))
-		ir.EachExpr(body, func(e *ir.Expr) { *e = renamed(*e, loop.Var, index) })
+		ir.EachExpr(body, func(e *ir.Expr) { *e = ir.WithValue(*e, loop.Var, index) })
 		middle = &ir.Loop{Where: at, Ranges: []ir.Range{{Var: index.Var, From: first, To: last}}, Independent: s.Independent, Body: body}
 		s.Ranges[len(s.Ranges)-1].From, s.Ranges[len(s.Ranges)-1].To = start, end
 	}
@@ -109,13 +109,4 @@ func (in *interior) parts(s ir.Stmt, loop counted, body []ir.Stmt, from, to ir.E
 		Where: at, Ranges: []ir.Range{{Var: part.Var, From: ir.Pick(in.exists, ir.Int(ir.Int32, 0), ir.Int(ir.Int32, 1)), To: ir.Int(ir.Int32, 1)}},
 		Body: []ir.Stmt{s, &ir.If{Where: at, Cond: isFirst, Then: []ir.Stmt{middle}}},
 	}
-}
-
-func renamed(e ir.Expr, v *ir.Var, with ir.Expr) ir.Expr {
-	return ir.Substitute(e, func(ref *ir.VarRef) ir.Expr {
-		if ref.Var == v {
-			return with
-		}
-		return nil
-	})
 }

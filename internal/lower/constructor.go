@@ -53,7 +53,7 @@ func (l *lowerer) generator(t ir.Type, loop *ir.ImpliedDo, item ir.Expr) *view {
 		if step != nil {
 			offset = ir.Times(offset, step)
 		}
-		return replace(item, loop.Var, l.freeze(ir.As(loop.Var.Type, ir.Plus(offset, from))))
+		return ir.WithValue(item, loop.Var, l.freeze(ir.As(loop.Var.Type, ir.Plus(offset, from))))
 	}
 	v.reads, v.calls = readsIn(item)
 	return v
@@ -120,7 +120,7 @@ func (c *collector) itemLength(e *ir.ArrayValue) ir.Expr {
 	}
 	first := e.Items[0]
 	for loop, ok := first.(*ir.ImpliedDo); ok; loop, ok = first.(*ir.ImpliedDo) {
-		first = replace(loop.Items[0], loop.Var, loop.From)
+		first = ir.WithValue(loop.Items[0], loop.Var, loop.From)
 	}
 	if c.views[first] == nil {
 		c.views[first] = c.array(first)

@@ -128,7 +128,7 @@ func (l *lowerer) expression(e ir.Expr) (value ir.Expr) {
 			continue
 		case *ir.Assign:
 			if to, ok := s.To.(*ir.VarRef); ok && l.frozen[to.Var] {
-				value = replace(value, to.Var, s.From)
+				value = ir.WithValue(value, to.Var, s.From)
 				continue
 			}
 		}
@@ -136,15 +136,6 @@ func (l *lowerer) expression(e ir.Expr) (value ir.Expr) {
 		return e
 	}
 	return value
-}
-
-func replace(e ir.Expr, v *ir.Var, with ir.Expr) ir.Expr {
-	return ir.Substitute(e, func(ref *ir.VarRef) ir.Expr {
-		if ref.Var == v {
-			return with
-		}
-		return nil
-	})
 }
 
 // reduce gives each item a private copy for body to use, and then combines the copies.
