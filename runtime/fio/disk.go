@@ -157,9 +157,11 @@ func (s *stream) diskSize() (int64, error) {
 	return info.Size, err
 }
 
-// rememberedSize is currentSize if that needs no system call, and otherwise -1.
+// rememberedSize is currentSize if that needs no system call, and otherwise -1. While output
+// that extends a file is pending, nobody else can be extending it too.
 func (s *stream) rememberedSize() int64 {
-	return pick(s.sharing == private || s.overhang, s.size(), -1)
+	extends := s.writing && s.sharing == sharedName && s.size() > s.known
+	return pick(s.sharing == private || s.overhang || extends, s.size(), -1)
 }
 
 // currentSize is size with what others have written.

@@ -162,6 +162,7 @@ func TestPausedStatementsKeepTheirUnit(t *testing.T) {
 func TestStreamLayoutMatchesTheSignalHandler(t *testing.T) {
 	var s stream
 	got := []uintptr{unsafe.Offsetof(file{}.stream), unsafe.Offsetof(s.next), unsafe.Offsetof(s.buf), unsafe.Offsetof(s.fd),
-		unsafe.Offsetof(s.writing), unsafe.Offsetof(s.overhang), unsafe.Offsetof(s.pos), unsafe.Offsetof(s.start), unsafe.Offsetof(s.physical)}
-	equal(t, got, []uintptr{0, 0, 8, 32, 36, 37, 40, 48, 56})
+		unsafe.Offsetof(s.writing), unsafe.Offsetof(s.overhang), unsafe.Offsetof(s.pos), unsafe.Offsetof(s.start), unsafe.Offsetof(s.physical),
+		unsafe.Offsetof(s.known)}
+	equal(t, got, []uintptr{0, 0, 8, 32, 36, 37, 40, 48, 56, 64})
 }

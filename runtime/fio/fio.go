@@ -81,7 +81,7 @@ func claimUnit(in *decoder, u *unit, reading bool, flags abi.Flags, thread uintp
 func (u *unit) conclude(t *transfer, err error) (int32, error) {
 	if u.child != nil {
 		err = u.child.finish(err)
-	} else if err = t.finish(err); t.flags&abi.Edited != 0 {
+	} else if err = t.finish(err); u.flushExpected > 0 && err == nil && u.lendForFlush() || t.flags&abi.Edited != 0 {
 		u.verbatim = false
 	} else if err == nil {
 		u.lendAfter(t)

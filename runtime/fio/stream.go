@@ -20,7 +20,7 @@ const (
 
 // stream is a file descriptor with a buffer.
 type stream struct {
-	// The library's C uses the fields down to physical (see stream.h).
+	// The library's C uses the fields down to known (see stream.h).
 	next     *file  // in the chain of open files
 	buf      []byte // the file's bytes from offset start
 	fd       int32
@@ -30,9 +30,9 @@ type stream struct {
 	pos      int  // in buf
 	start    int64
 	physical int64 // where the descriptor stands
-
 	known    int64 // the size of the file, apart from buf
-	readSize int   // of the latest read, or 0 after a jump
+
+	readSize int // of the latest read, or 0 after a jump
 	jumps    int
 	sharing  sharing
 	seekable bool

@@ -27,6 +27,8 @@ type unit struct {
 	part       stream // the record being read, for ForReadingPart
 	verbatim   bool   // the latest transfer had the flag of that name
 	queue      queue
+
+	flushExpected int // after each of this many more transfers
 }
 
 // units holds every unit that the program has mentioned.

@@ -37,8 +37,8 @@ const (
 	ForReadingBytes
 	ForWritingBytes
 	ForReadingPart // of the current record
+	ForFlush       // which may have output to write
 	// These only let a statement be repeated, which changes nothing.
-	ForFlush
 	ForRewind
 	ForInquire
 	// WindowKeyShift is where the unit's number begins.
@@ -75,6 +75,19 @@ func (u *unit) lendAfter(t *transfer) {
 	case t.record.state == readingRecord && t.record.column < len(t.record.in):
 		u.openWindow(ForReadingPart)
 	}
+}
+
+// writesBeforeFlush is how many statements after one FLUSH expect another.
+const writesBeforeFlush = 4
+
+// lendForFlush follows a successful transfer soon after a FLUSH, and reports whether C can make the next. Where a
+// system call leaves the processor unable to predict returns, those out of Go take half as long as the call itself.
+func (u *unit) lendForFlush() bool {
+	u.flushExpected--
+	if f := u.file; f.regular && f.writing && !f.overhang && f.pos == len(f.buf) && f.record.state != readingRecord {
+		u.openWindow(ForFlush)
+	}
+	return u.lent != 0
 }
 
 var repetitions = [len(unitStatements)]int64{
@@ -157,6 +170,8 @@ func (u *unit) reclaim() {
 		}
 	}
 	switch f := u.file; {
+	case use == ForFlush && !f.writing:
+		u.flushExpected = writesBeforeFlush
 	case use == ForReadingPart:
 		f.record.column, u.part.buf = u.part.pos, nil
 	case use&forRecords != 0 && f.access == direct:

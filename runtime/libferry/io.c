@@ -68,7 +68,7 @@ void ferry_await_io(void) {
 // The GNU procedures that act on a unit.
 
 void ferry_flush_unit(int32_t unit) {
-  if (ferry_is_flushed(unit)) return;
+  if (ferry_flush_through_window(unit)) return;
   FERRY_KEEP_FP;
   if (used) goFlushUnit(unit);
 }

@@ -11,7 +11,7 @@ struct stream {
   int64_t length, capacity;
   int32_t fd;
   bool writing, overhang, in_line;
-  int64_t pos, start, physical;
+  int64_t pos, start, physical, known;
 };
 
 // What window.c needs of packages abi and fio. io.go checks that the two sides agree.
@@ -32,6 +32,6 @@ void ferry_watch_windows(uintptr_t windows);
 // Carries out a statement without entering Go if that is simple, and reports whether it did.
 __attribute__((visibility("hidden"))) bool ferry_through_window(const unsigned char *plan, const int64_t *words);
 __attribute__((visibility("hidden"))) bool ferry_byte_through_window(int32_t unit, char *byte, bool writing);
-__attribute__((visibility("hidden"))) bool ferry_is_flushed(int32_t unit);
+__attribute__((visibility("hidden"))) bool ferry_flush_through_window(int32_t unit);
 
 #endif

@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <stdio_ext.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "plan.h"
 
@@ -174,16 +176,35 @@ INLINE bool give_back(struct window *w, bool done) {
   return done;
 }
 
-bool ferry_is_flushed(int32_t unit) {
-  struct window *w = take(unit, for_flush);
-  return w && give_back(w, true);
+// Writes the pending output, which ends at the position, and keeps what the system does not take.
+INLINE bool save(struct stream *s) {
+  s->writing = false; // A fatal signal must not write it again.
+  bool in_place = s->start == s->physical;
+  // Unlike write(), this is no place where a thread can be cancelled while it has the window.
+  int64_t saved = syscall(in_place ? SYS_write : SYS_pwrite64, (long)s->fd, s->data, s->length, s->start);
+  if (saved > 0) {
+    s->start += saved, s->length -= saved, s->pos = s->length;
+    if (in_place) s->physical = s->start;
+    if (s->known < s->start) s->known = s->start;
+    if (s->length) memmove(s->data, s->data + saved, s->length);
+  }
+  atomic_signal_fence(memory_order_release);
+  s->writing = s->length > 0;
+  return !s->writing;
 }
+
+INLINE bool flush(int32_t unit) {
+  struct window *w = take(unit, for_flush);
+  return w && give_back(w, !w->stream->writing || save(w->stream));
+}
+
+bool ferry_flush_through_window(int32_t unit) { return flush(unit); }
 
 INLINE bool auxiliary(int stmt, int64_t unit, struct decoder *in) {
   struct window *w;
   if (__fpending(stdout)) return false; // Any statement flushes what C has printed.
   switch (stmt) {
-  case stmt_flush: return ferry_is_flushed(unit);
+  case stmt_flush: return flush(unit);
   case stmt_rewind: return (w = take(unit, for_rewind)) && give_back(w, true);
   case stmt_backspace: return (w = take(unit, for_reading_records | for_reading_lines)) && give_back(w, backspace(w));
   case stmt_inquire: return (w = take(unit, for_any)) && give_back(w, inquire(in, w));
