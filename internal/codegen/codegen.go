@@ -132,6 +132,9 @@ func (u *unit) finish() {
 	u.defineAreas()
 	u.listGPUSymbols()
 	for _, p := range u.internals[nil] {
+		if p.Transposes != 0 {
+			u.transposeFunction(p.Transposes)
+		}
 		if p.Is(ir.Startup) {
 			u.runAtStart(llvm.Global(p.LinkName))
 		}

@@ -186,6 +186,8 @@ type Proc struct {
 	Host     *Proc // of an internal procedure
 	Variants []Variant
 	Prefix   Op // of a procedure that code generation defines for PrefixStmt
+	// Transposes is the size of the elements in its TransposeStmt, if it has one, whose callee code generation defines too.
+	Transposes int64
 	// Body starts with a Declare for each dummy and local, and for the result, ordered so
 	// that each follows those that its bounds use. RETURN is a Goto to a Label at its end.
 	Body []Stmt

@@ -22,10 +22,7 @@ func (l *lowerer) blockedProduct(t ir.Type) *ir.Proc {
 	if p := l.helpers.products[t.Kind]; p != nil {
 		return p
 	}
-	p := &ir.Proc{Name: name, LinkName: name, At: l.at, Attrs: ir.Generated | ir.Pure}
-	for _, intent := range []ir.Attr{ir.IntentIn, ir.IntentIn, ir.IntentIn | ir.IntentOut | ir.Contiguous} {
-		p.Params = append(p.Params, &ir.Var{Name: "matrix", Type: t, Storage: ir.Dummy, Form: ir.AssumedShape, Dims: make([]ir.Dim, 2), Attrs: intent})
-	}
+	p := l.matrixHelper(name, t, ir.IntentIn, ir.IntentIn, ir.IntentIn|ir.IntentOut|ir.Contiguous)
 	// Two vectors to a column leave registers for the operands; four do where there are 32 registers.
 	vectors := int64(2)
 	if l.VectorBits >= 512 {
@@ -37,6 +34,15 @@ func (l *lowerer) blockedProduct(t ir.Type) *ir.Proc {
 		g := gemm{lowerer: l, a: l.local(p.Params[0]), b: l.local(p.Params[1]), c: l.local(p.Params[2]), rows: rows}
 		g.run()
 	})
+	return p
+}
+
+// matrixHelper returns the interface of a procedure that takes matrices of assumed shape, one for each set of attributes.
+func (l *lowerer) matrixHelper(name string, t ir.Type, attrs ...ir.Attr) *ir.Proc {
+	p := &ir.Proc{Name: name, LinkName: name, At: l.at, Attrs: ir.Generated | ir.Pure}
+	for _, a := range attrs {
+		p.Params = append(p.Params, &ir.Var{Name: "matrix", Type: t, Storage: ir.Dummy, Form: ir.AssumedShape, Dims: make([]ir.Dim, 2), Attrs: a})
+	}
 	return p
 }
 

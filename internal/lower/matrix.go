@@ -29,11 +29,6 @@ func (l *lowerer) sumOfTerms(e *ir.Intrinsic, terms *view) ir.Expr {
 	return l.foldWith(add, &sweep{call: e, array: terms, extents: terms.extents, position: func(at []ir.Expr) []ir.Expr { return at }})
 }
 
-func (l *lowerer) transpose(e *ir.Intrinsic) *view {
-	m := l.array(e.Args[0])
-	return rearranged(m, []ir.Expr{m.extents[1], m.extents[0]}, func(at []ir.Expr) ir.Expr { return m.at([]ir.Expr{at[1], at[0]}) })
-}
-
 func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 	a, b := l.reusable(l.array(e.Args[0])), l.reusable(l.array(e.Args[1]))
 	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]

@@ -63,13 +63,15 @@ func (l *lowerer) reshape(e *ir.Intrinsic) *view {
 		size := product(extents)
 		l.failIf(compare(ir.Less, source.extents[0], size), "RESHAPE needs %d elements, but its source has %d", size, source.extents[0])
 	}
-	return rearranged(source, extents, func(at []ir.Expr) ir.Expr {
+	v := rearranged(source, extents, func(at []ir.Expr) ir.Expr {
 		var position ir.Expr = zero
 		for d, stride := range strides {
 			position = ir.Plus(position, ir.Times(at[d], stride))
 		}
 		return source.at([]ir.Expr{l.freeze(position)})
 	})
+	v.linear = e.Args[3] == nil
+	return v
 }
 
 // padInto initializes a vector with the elements of source, and then those of pad over and over.
@@ -173,7 +175,9 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 		given := amounts
 		amountAt = func(line []ir.Expr) ir.Expr { return l.withinOneTurn(l.index(given.at(line)), extent) }
 	}
-	switch {
+	switch inOnePiece := array.storage != nil && ir.IsSimplyContiguous(array.storage); {
+	case len(amounts.extents) == 0 && e.Name == "cshift" && ir.IsInt(d, int64(e.Rank()-1)) && inOnePiece && e.Of.IsValue() && l.isOffered(e):
+		return l.rotated(e, array, amountAt(nil))
 	case len(amounts.extents) == 0:
 		amount := amountAt(nil)
 		amountAt = func([]ir.Expr) ir.Expr { return amount }
@@ -215,6 +219,21 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 	v.absorb(amounts, false)
 	v.absorb(boundary, false)
 	return v
+}
+
+// rotated is CSHIFT along the last dimension of contiguous storage, which is two copies.
+func (l *lowerer) rotated(e *ir.Intrinsic, array *view, amount ir.Expr) *view {
+	result, from := l.resultOf(e, nil, array.extents...), l.flat(array)
+	size, head := from.extents[0], l.freeze(ir.Times(amount, product(array.extents[:e.Rank()-1])))
+	to, tail := l.asVector(result, size), l.freeze(ir.Minus(size, head))
+	move := func(first, source, count ir.Expr) {
+		l.eachIndependently([]ir.Expr{count}, func(at []ir.Expr) {
+			l.assignScalar(entry(to, ir.Plus(first, at[0])), from.at([]ir.Expr{ir.Plus(source, at[0])}))
+		})
+	}
+	move(zero, head, tail)
+	move(tail, zero, head)
+	return l.over(result)
 }
 
 // withinOneTurn returns the least shift to the left that has the same effect on a circle. Most need no division.
