@@ -105,52 +105,6 @@ func (g *gen) lasting(bytes, align int64) llvm.Value {
 	return g.Offset(g.room.base, llvm.Word(offset))
 }
 
-// manyArguments is the count past which LLVM is kept from trying to merge their stores, at a cost that grows with its cube.
-const manyArguments = 64
-
-// fork has libomp's threads run the function, with its arguments passed through memory.
-func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.Value)) {
-	const slot = 2 * layout.Word
-	g := o.parent
-	task := g.newGen(g.owner, g.owner.Name+".thread", o.At)
-	task.Param(llvm.Ptr, "")
-	thread, received := task.Load(llvm.I32, task.Param(llvm.Ptr, ""), 0), task.Param(llvm.Ptr, "")
-	sent := g.lasting(slot*int64(len(o.args)), slot)
-	args := make([]llvm.Value, len(o.args))
-	store := "store #, #"
-	if len(o.args) > manyArguments {
-		store = "store volatile #, #"
-	}
-	for i, arg := range o.args {
-		g.Do(store, arg, g.Offset(sent, llvm.Word(slot*int64(i))))
-		args[i] = task.Load(arg.Type, received, slot*int64(i))
-	}
-	threads := llvm.Int(llvm.I32, 1)
-	if !o.Fork.Task {
-		threads = task.CallC("omp_get_num_threads", llvm.I32)
-	}
-	run(task.Func, args, thread, threads)
-	task.End("ret void")
-	symbol := g.Unique(g.owner.LinkName + ".thread")
-	task.define("internal", llvm.Void, symbol, "")
-
-	if o.Fork.Task {
-		g.CallC("ferry_task_body", llvm.Void, symbol, sent, llvm.Word(slot*int64(len(o.args))))
-		return
-	}
-	fork := llvm.Global("__kmpc_fork_call")
-	g.Extern(fork, func() string { return "declare void @__kmpc_fork_call(ptr, i32, ptr, ...) nounwind" })
-	g.Do("call void (ptr, i32, ptr, ...) $(#, i32 1, #, #)", fork, g.forkSite(), symbol, sent)
-}
-
-// forkSite is libomp's ident_t, with the flag that marks a call from compiled code.
-func (u *unit) forkSite() llvm.Value {
-	ident := &image{size: 24}
-	ident.put(4, []byte{2})
-	ident.point(16, u.constant(ir.String(";unknown;unknown;0;0;;")))
-	return u.constantData(ident, layout.Word)
-}
-
 func (o *outlined) capture(c ir.Capture) {
 	g, v := o.parent, c.Var
 	b := g.binding(v).clone()
