@@ -86,10 +86,13 @@ func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval)
 		n.Body = append([]ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}}, c.nested(p.order.endIteration)...)
 		run = p.order.numbering(c, part, run)
 	}
-	if n.Schedule == ir.Static {
-		shareStatically(c, p.knownThreads(c), chunk, part, run)
-	} else {
+	switch {
+	case n.Schedule != ir.Static:
 		p.shareOnDemand(c, n.Loop, chunk, part, run)
+	case !p.isChecked() && n.hasShortChunks(chunk):
+		n.shareShortChunks(c, p.knownThreads(c), chunk, part)
+	default:
+		shareStatically(c, p.knownThreads(c), chunk, part, run)
 	}
 }
 

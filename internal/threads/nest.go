@@ -47,10 +47,14 @@ func (n *nest) run(c *code, part interval) {
 func (n *nest) innermost(c *code, part interval) {
 	r := n.Ranges[len(n.Ranges)-1]
 	r.From, r.To = indexAt(r, part.start), indexAt(r, ir.Minus(part.end, ir.I64(1)))
-	c.add(&ir.Loop{
-		Where: n.Where, Ranges: []ir.Range{r}, Body: n.Body, Concurrent: n.Concurrent,
+	c.add(n.plainLoop(r, n.Body))
+}
+
+func (n *nest) plainLoop(r ir.Range, body []ir.Stmt) ir.Stmt {
+	return &ir.Loop{
+		Where: n.Where, Ranges: []ir.Range{r}, Body: body, Concurrent: n.Concurrent,
 		Independent: n.Independent && !n.Ordered, Levels: n.Levels & ir.AcrossLanes,
-	})
+	}
 }
 
 // indexAt returns the value of a range's index after k iterations. A narrow type may hold that and yet not k.

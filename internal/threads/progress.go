@@ -5,9 +5,11 @@ import (
 	"ferry/runtime/abi"
 )
 
+func (p place) isChecked() bool { return p.libomp != nil && p.checked }
+
 // reach tells the checker, if there is one, that the running thread has come to a milestone.
 func (p place) reach(c *code, m abi.Milestone, value ir.Expr) {
-	if p.libomp != nil && p.checked {
+	if p.isChecked() {
 		c.add(ir.RuntimeStmt(c.at, "ferry_check_progress", i32(int64(m)), wide(value)))
 	}
 }
