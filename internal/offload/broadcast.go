@@ -1,6 +1,8 @@
 package offload
 
 import (
+	"slices"
+
 	"ferry/internal/directive"
 	"ferry/internal/ir"
 	"ferry/internal/source"
@@ -65,14 +67,19 @@ func (v view) receive(at source.Span) ir.Stmt {
 func copyIn(d *ir.Directive) (before, start []ir.Stmt) {
 	var receives []ir.Stmt
 	for _, item := range d.Items(directive.OMPCopyin) {
+		if v := wholeVar(item); v != nil && isScalar(v) {
+			// The first thread need not wait until the others have read it.
+			start = append(start, ir.Set(d.At, item, temporary(&before, "first", item)))
+			continue
+		}
 		v := newView(d.At, item, &before)
 		before, receives = append(before, v.aim(d.At)), append(receives, v.receive(d.At))
 	}
 	if receives == nil {
-		return nil, nil
+		return before, start
 	}
 	others := ir.Binary(ir.NotEqual, ir.Runtime(d.At, "omp_get_thread_num", ir.Int32), ir.Int(ir.Int32, 0))
-	return before, append(when(d.At, others, receives...), &ir.Barrier{Where: d.Where})
+	return before, slices.Concat(start, when(d.At, others, receives...), stmts(&ir.Barrier{Where: d.Where}))
 }
 
 // teamWord returns an Int64 that starts as 0. The threads share it if cond holds or is nil, and must then wait for each other

@@ -187,6 +187,9 @@ func (p *pass) ompSingle(d *ir.Directive, ctx context) []ir.Stmt {
 		return body
 	}
 	single := &ir.Exclusive{Where: d.Where, Kind: ir.Single, Body: body}
+	if leafOf(d) == directive.LeafOMPWorkshare {
+		single.Kind = ir.Chosen // always the same thread, so that the arrays stay in its cache
+	}
 	if d.Has(directive.OMPCopyprivate) {
 		return p.copyPrivate(d, single)
 	}

@@ -188,8 +188,12 @@ func (p *pass) chunkTask(d *ir.Directive, isLast ir.Expr) *ir.Directive {
 		kinds = append(kinds, directive.OMPFirstprivate)
 	}
 	task := wrapper("task", d, stmts(d), kinds...)
-	if rereads {
-		addClause(task, directive.OMPIf, ir.Truth(false)) // the last chunk must not overtake one that reads the original
+	var deferred ir.Expr
+	switch {
+	case rereads:
+		deferred = ir.Truth(false) // the last chunk must not overtake one that reads the original
+	case !d.Has(directive.OMPNogroup) && !p.opts.GPU:
+		deferred = ir.Negate(isLast) // the creator would only wait
 	}
 	for _, index := range p.indices(d) {
 		if kind := directive.OMPLastprivate; !listed[index] {
@@ -202,11 +206,14 @@ func (p *pass) chunkTask(d *ir.Directive, isLast ir.Expr) *ir.Directive {
 	for _, c := range d.Clauses {
 		switch {
 		case c.Kind == directive.OMPIf && !c.Modified("simd"):
-			addClause(task, c.Kind, c.Args[0])
+			deferred = both(deferred, ir.As(ir.Bool, c.Args[0]))
 		case slices.Contains(lastClauses, c.Kind):
 			c.Only = isLast
 			addClause(task, directive.OMPShared, slices.Clone(c.Args)...)
 		}
+	}
+	if deferred != nil {
+		addClause(task, directive.OMPIf, deferred)
 	}
 	def := *d.Def
 	def.Leaves = append(leaves{directive.LeafOMPDo}, def.Leaves[1:]...)
