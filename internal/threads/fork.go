@@ -71,6 +71,7 @@ func (p place) team(c *code, s *ir.Teams, t traits, teams *crew) {
 			p.serialize(c, nil)
 		}
 		startTeam(c, teams.number, teams.size)
+		askOnce(c, s.Body)
 	}
 	inside := place{libomp: p.libomp, teams: teams, threads: alone(), spread: s.Spread && s.Count == nil}
 	c.nest(inside.rewritten(s.Body))
@@ -112,6 +113,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 		p.reach(c, abi.AtThread, threads.number)
 		if t.opaque {
 			joinTeam(c, number, size, levels)
+			askOnce(c, s.Body)
 		}
 		inside.threads = threads
 		noteSingleRuns(s.Body, threads.once)
