@@ -49,7 +49,7 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 		}
 		c.nest(s.Body)
 	case ir.Critical:
-		p.critical(c, s.Name, s.Body)
+		critical(c, s.Name, s.Body)
 	case ir.Single:
 		p.single(c, s.Body)
 	case ir.Chosen:
@@ -85,11 +85,9 @@ func (p place) ordered(c *code) {
 	c.bracket(nil, p.call(c.at, "ordered"), p.call(c.at, "end_ordered"))
 }
 
-func (p place) critical(c *code, name string, body []ir.Stmt) {
+func critical(c *code, name string, body []ir.Stmt) {
 	lock := criticalName(c.at, name)
-	// This hint chooses a test-and-set lock. The default is a queue, which is ten times as slow under contention.
-	const uncontended = 1
-	c.bracket(nil, p.call(c.at, "critical_with_hint", lock, i32(uncontended)), p.call(c.at, "end_critical", lock))
+	c.bracket(nil, ir.RuntimeStmt(c.at, "ferry_critical_begin", lock), ir.RuntimeStmt(c.at, "ferry_critical_end", lock))
 	c.nest(body)
 }
 
@@ -133,7 +131,7 @@ func (p place) inTurn(c *code, s *ir.Exclusive) {
 		takeTurns(c, among, among.starter.variable("ticket", i32(0)), s.Body)
 	case s.Across&ir.AcrossTeams != 0:
 		// The teams of a caller have no ticket to pass.
-		p.critical(c, "ferry.teams", s.Body)
+		critical(c, "ferry.teams", s.Body)
 	default:
 		p.takeCallersTurns(c, s.Body)
 	}

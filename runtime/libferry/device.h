@@ -54,6 +54,8 @@ struct ferry_declaration {
 
 extern int32_t ferry_separate_memory, ferry_requirements;
 extern __thread int32_t ferry_space, ferry_team, ferry_teams, ferry_outer_levels;
+extern __thread int64_t *ferry_crew;
+extern __thread void *ferry_explicit_task;  // the innermost that this thread is running, unless that is a plain one
 extern struct ferry_declaration *ferry_declarations;
 
 // The calling thread's choice of device. The OpenMP one is read only for ferry_default_omp_device.
@@ -69,6 +71,12 @@ void ferry_task_await(void);
 void *ferry_resize(void *memory, size_t bytes);
 
 #define ALIAS(name, target) extern __typeof__(target) name __attribute__((alias(#target)))
+
+// WEAK_ALIAS gives way to another definition in a static link.
+#define WEAK_ALIAS(name, target) extern __typeof__(target) name __attribute__((weak, alias(#target)))
+
+// LIBOMP declares a function that is null in a program without libomp.
+#define LIBOMP extern __attribute__((weak))
 
 int64_t ferry_call_mapper(uintptr_t mapper, uintptr_t object, uintptr_t out, int64_t room);
 

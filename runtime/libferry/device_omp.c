@@ -47,12 +47,14 @@ int32_t ferry_has_tasks;
 
 int32_t ferry_count_levels(void) { return omp_get_level ? omp_get_level() | omp_get_active_level() << 16 : 0; }
 int32_t ferry_omp_get_level(void) { return omp_get_level ? (omp_get_level() - ferry_outer_levels) & 0xffff : 0; }
-int32_t ferry_omp_get_active_level(void) { return omp_get_active_level ? omp_get_active_level() - (ferry_outer_levels >> 16) : 0; }
-int32_t ferry_omp_in_parallel(void) { return ferry_omp_get_active_level() > 0; }
+
+static int32_t active_level(void) { return omp_get_active_level ? omp_get_active_level() - (ferry_outer_levels >> 16) : 0; }
+int32_t ferry_omp_get_active_level(void) { return active_level(); }
+int32_t ferry_omp_in_parallel(void) { return active_level() > 0; }
 
 static int32_t ask_level(int (*ask)(int), int32_t level, int32_t at_first) {
-  if (level < 0 || level > ferry_omp_get_level()) return -1;
-  return level == 0 ? at_first : ask(level + (ferry_outer_levels & 0xffff));
+  if (level == 0) return at_first;
+  return level < 0 || level > ferry_omp_get_level() ? -1 : ask(level + (ferry_outer_levels & 0xffff));
 }
 
 int32_t ferry_omp_get_team_size(const int32_t *level) { return ask_level(omp_get_team_size, *level, 1); }
@@ -130,13 +132,12 @@ int32_t ferry_omp_target_memcpy_rect_async(uintptr_t to, uintptr_t from, size_t 
                                       from_dimensions, to_device, from_device);
 }
 
-#define C_NAME(name, target) extern __typeof__(target) name __attribute__((weak, alias(#target)))
-#define SAME_IN_C(name) C_NAME(name, ferry_##name)
+#define SAME_IN_C(name) WEAK_ALIAS(name, ferry_##name)
 
-C_NAME(omp_get_num_devices, ferry_omp_get_num_devices_);
-C_NAME(omp_get_initial_device, ferry_omp_get_num_devices_);
-C_NAME(omp_get_device_num, ferry_omp_get_device_num_);
-C_NAME(omp_is_initial_device, ferry_omp_is_initial_device_);
+WEAK_ALIAS(omp_get_num_devices, ferry_omp_get_num_devices_);
+WEAK_ALIAS(omp_get_initial_device, ferry_omp_get_num_devices_);
+WEAK_ALIAS(omp_get_device_num, ferry_omp_get_device_num_);
+WEAK_ALIAS(omp_is_initial_device, ferry_omp_is_initial_device_);
 SAME_IN_C(omp_get_mapped_ptr);
 SAME_IN_C(omp_target_alloc);
 SAME_IN_C(omp_target_free);

@@ -48,7 +48,6 @@ enum { task_tied = 0x1, task_final = 0x2, task_priority = 0x20, task_detachable 
 enum { plain_task = 1, recursive_task }; // abi.TaskKind
 
 // A program that has tasks links libomp.
-#define LIBOMP extern __attribute__((weak))
 LIBOMP int32_t __kmpc_global_thread_num(void *);
 LIBOMP struct task *__kmpc_omp_task_alloc(void *, int32_t, int32_t, size_t, size_t, int32_t (*)(int32_t, struct task *));
 LIBOMP int32_t __kmpc_omp_task(void *, int32_t, struct task *);
@@ -72,6 +71,7 @@ static __thread struct {
   void *arguments, *data;
   size_t bytes, data_bytes;
   int32_t kind, final, priority;
+  int32_t thread;  // libomp's number for this one, once a task has been allocated
   struct dependence *dependences;
   int32_t room;
   struct ferry_target_task target; // with the same dependences
@@ -86,6 +86,8 @@ struct frame {
   int32_t threads;   // 0 until asked
 };
 static __thread struct frame *running;
+
+__thread void *ferry_explicit_task;
 
 // How many plain tasks this thread has deferred that are ready and have not started.
 static __thread atomic_int backlog;
@@ -105,14 +107,16 @@ static int32_t run(int32_t thread, struct task *task) {
   move_to(task->place);
   running = task->backlog || task->included ? &frame : NULL, next.data = task->data;
   if (task == next.queued) next.queued = NULL;
+  void *suspended = ferry_explicit_task;
+  ferry_explicit_task = task;
   task->code(&thread, &thread, task->arguments);
-  running = outer;
+  running = outer, ferry_explicit_task = suspended;
   move_to(before);
   return 0;
 }
 
 // Makes the running task libomp's current one.
-static void introduce(void) {
+static inline void introduce(void) {
   if (!running || running->task) return;
   running->task = __kmpc_omp_task_alloc(HERE, task_tied | (running->included ? task_final : 0), sizeof(struct task), 0, run);
   __kmpc_omp_task_begin_if0(HERE, running->task);
@@ -123,7 +127,8 @@ static struct task *task_of(void *data) { return (struct task *)((char *)data - 
 static struct task *allocate(int32_t flags) {
   introduce();
   flags |= task_tied | (next.final ? task_final : 0) | (next.priority > 0 ? task_priority : 0);
-  struct task *task = __kmpc_omp_task_alloc(HERE, flags, sizeof *task + next.data_bytes + next.bytes, 0, run);
+  next.thread = __kmpc_global_thread_num(&location);
+  struct task *task = __kmpc_omp_task_alloc(&location, next.thread, flags, sizeof *task + next.data_bytes + next.bytes, 0, run);
   task->priority = next.priority, task->code = next.code, task->place = current_place();
   task->included = next.kind && next.final, task->backlog = NULL;
   task->arguments = memcpy(task->data + next.data_bytes, next.arguments, next.bytes);
@@ -199,9 +204,9 @@ void ferry_task_await(void) {
 
 static void hand_over(struct task *task, int32_t dependences) {
   if (dependences > 0)
-    __kmpc_omp_task_with_deps(HERE, task, dependences, next.dependences, 0, NULL);
+    __kmpc_omp_task_with_deps(&location, next.thread, task, dependences, next.dependences, 0, NULL);
   else
-    __kmpc_omp_task(HERE, task);
+    __kmpc_omp_task(&location, next.thread, task);
 }
 
 void ferry_task_start(void *data, int32_t deferred) {
@@ -209,8 +214,8 @@ void ferry_task_start(void *data, int32_t deferred) {
   if (drafted && is_ready && run_draft(deferred)) return;
   struct task *task = drafted ? publish_draft(is_ready) : task_of(data);
   if (!deferred) {
-    int32_t thread = __kmpc_global_thread_num(&location);
-    ferry_task_await();
+    int32_t thread = next.thread;
+    if (!is_ready) ferry_task_await();
     __kmpc_omp_task_begin_if0(&location, thread, task);
     run(thread, task);
     __kmpc_omp_task_complete_if0(&location, thread, task);
