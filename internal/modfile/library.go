@@ -21,6 +21,10 @@ type Library struct {
 	intrinsicDir string
 	modules      map[ID]*Module
 	homes        map[any]home
+	// searches counts those through modules that pass others on. After many, listed gets the names of the modules in isListed.
+	searches int
+	listed   map[string]bool
+	isListed map[*Module]bool
 	// failure is the first error met while decoding. Objects may be incomplete after it, so no more are given out.
 	failure error
 }
@@ -33,7 +37,10 @@ type home struct {
 
 // NewLibrary returns a Library that seeks the user's modules in dirs, and the intrinsic ones in intrinsicDir.
 func NewLibrary(dirs []string, intrinsicDir string) *Library {
-	return &Library{dirs: dirs, intrinsicDir: intrinsicDir, modules: map[ID]*Module{}, homes: map[any]home{}}
+	return &Library{
+		dirs: dirs, intrinsicDir: intrinsicDir, modules: map[ID]*Module{}, homes: map[any]home{},
+		listed: map[string]bool{}, isListed: map[*Module]bool{},
+	}
 }
 
 func unusable(file string, why error) error {
@@ -151,7 +158,7 @@ func (l *Library) needed(m *Module, n int) (*Module, error) {
 // Find returns each entity that a name may mean in m. The caller must not change the list.
 func (l *Library) Find(m *Module, text string) ([]*Entity, error) {
 	entities, known := m.found[text]
-	if !known && l.failure == nil {
+	if !known && l.failure == nil && l.mayHave(m, text) {
 		if m.found == nil {
 			m.found = map[string][]*Entity{}
 		}
@@ -162,9 +169,43 @@ func (l *Library) Find(m *Module, text string) ([]*Entity, error) {
 	return entities, l.failure
 }
 
+// mayHave spares a search, and the record of its failure, in each of thousands of modules.
+func (l *Library) mayHave(m *Module, text string) bool {
+	const manySearches = 1 << 16
+	if len(m.header.Reexports) == 0 {
+		_, found := m.position(text)
+		return found
+	}
+	l.searches++
+	return l.searches < manySearches || !l.list(m) || l.listed[text]
+}
+
+// list adds to listed the names of m and of the modules that it passes on. It reports whether it could read them all.
+func (l *Library) list(m *Module) bool {
+	if whole, tried := l.isListed[m]; tried {
+		return whole
+	}
+	l.isListed[m] = false
+	for _, n := range m.header.Names {
+		l.listed[n.Text] = true
+	}
+	for _, r := range m.header.Reexports {
+		if other, err := l.dependency(m, r.Module); err != nil || !l.list(other) {
+			return false
+		}
+	}
+	l.isListed[m] = true
+	return true
+}
+
+// position returns where a name is, or would be, among those of m.
+func (m *Module) position(text string) (i int, found bool) {
+	return slices.BinarySearchFunc(m.header.Names, text, func(n name, text string) int { return cmp.Compare(n.Text, text) })
+}
+
 func (l *Library) search(m *Module, text string) (entities []*Entity, err error) {
 	names := m.header.Names
-	i, _ := slices.BinarySearchFunc(names, text, func(n name, text string) int { return cmp.Compare(n.Text, text) })
+	i, _ := m.position(text)
 	for ; i < len(names) && names[i].Text == text; i++ {
 		object, err := l.object(m, names[i].Entity, reflect.TypeFor[*Entity]())
 		if err != nil {

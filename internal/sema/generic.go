@@ -2,6 +2,7 @@ package sema
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // maxCandidateNotes bounds the specific procedures that one message explains.
 const maxCandidateNotes = 6
 
-// maxSpecifics bounds a generic interface, in which each procedure is compared with every other, and with each call.
+// maxSpecifics bounds a generic interface, whose index has a bit for each procedure in each entry.
 const maxSpecifics = 4000
 
 func (c *checker) resolveSpecifics(sym *symbol) {
@@ -22,16 +23,18 @@ func (c *checker) resolveSpecifics(sym *symbol) {
 		sym.broken = true
 		return
 	}
+	var named []*ir.Proc
 	for _, name := range sym.decl.specifics {
 		p, v := c.genericMember(name)
 		if p == nil {
 			sym.broken = true
 			continue
 		}
-		if sym.Specifics = addSpecific(sym.Specifics, p); v != nil {
+		if named = append(named, p); v != nil {
 			sym.Indirect = append(sym.Indirect, v)
 		}
 	}
+	sym.Specifics = joinSpecifics(sym.Specifics, named)
 }
 
 // genericMember is specificNamed, but the name may also be a dummy procedure or a pointer, which it then returns too.
@@ -61,6 +64,11 @@ func (c *checker) checkGeneric(sym *symbol) {
 		p, _ := c.genericMember(name)
 		own[p] = name
 	}
+	for _, p := range sym.Specifics {
+		if own[p] != nil {
+			c.complete(p) // before there can be an index
+		}
+	}
 	for i, p := range sym.Specifics {
 		name := own[p]
 		if name == nil || !c.complete(p) {
@@ -71,7 +79,7 @@ func (c *checker) checkGeneric(sym *symbol) {
 			continue
 		}
 		c.settleDummyProcedures(p)
-		if j := slices.IndexFunc(sym.Specifics[:i], func(q *ir.Proc) bool { return c.complete(q) && areAmbiguous(p, q) }); j >= 0 {
+		if j := c.firstAmbiguous(specificsOf(sym.Specifics), i); j >= 0 {
 			c.log.Error(name.Span(), "a call of %s could not tell '%s' from '%s'", sym.name, p.Name, sym.Specifics[j].Name)
 		}
 	}
@@ -110,14 +118,6 @@ func redefinesIntrinsic(generic string, p *ir.Proc) bool {
 // checkGenericBinding is checkGeneric for one GENERIC statement of a type.
 func (c *checker) checkGenericBinding(r *ir.RecordType, node *ast.Generic) {
 	g := genericBinding(r, node.Spec.Name)
-	// A call of a name does not list the object, while an operator's operands include it.
-	asCalled := func(slot int) *ir.Proc {
-		b := r.Bindings[slot]
-		if b.Pass == 0 || node.Spec.Kind != ast.GenericName {
-			return b.Proc
-		}
-		return &ir.Proc{Params: slices.Delete(slices.Clone(b.Proc.Params), b.Pass-1, b.Pass)}
-	}
 	for _, name := range node.Names {
 		slot := slotOf(r, name.Text)
 		if !c.complete(r.Bindings[slot].Proc) {
@@ -127,26 +127,42 @@ func (c *checker) checkGenericBinding(r *ir.RecordType, node *ast.Generic) {
 			c.log.Error(name.Span(), "'%s' cannot be part of %s: %s", name.Text, g.Name, why)
 			continue
 		}
-		for _, other := range g.Slots[:slices.Index(g.Slots, slot)] {
-			if c.complete(r.Bindings[other].Proc) && areAmbiguous(asCalled(slot), asCalled(other)) {
-				c.log.Error(name.Span(), "a call of %s could not tell '%s' from '%s'", g.Name, name.Text, r.Bindings[other].Name)
-				break
-			}
+		if j := c.firstAmbiguous(boundSpecifics(r, g, node.Spec.Kind == ast.GenericName), slices.Index(g.Slots, slot)); j >= 0 {
+			c.log.Error(name.Span(), "a call of %s could not tell '%s' from '%s'", g.Name, name.Text, r.Bindings[g.Slots[j]].Name)
 		}
 	}
 }
 
+// firstAmbiguous returns the first procedure before number i that no call could tell from it, or -1.
+func (c *checker) firstAmbiguous(s specifics, i int) int {
+	dummies := listedDummies(s.at(i))
+	for j := range c.rivals(s, i) {
+		if q, pass := s.at(j); c.complete(q) && areAmbiguous(dummies, listedDummies(q, pass)) {
+			return j
+		}
+	}
+	return -1
+}
+
+// listedDummies leaves out the one that gets the object.
+func listedDummies(p *ir.Proc, pass int) []*ir.Var {
+	if pass == 0 {
+		return p.Params
+	}
+	return slices.Concat(p.Params[:pass-1], p.Params[pass:])
+}
+
 // areAmbiguous reports whether the same list of arguments suits both p and q, position by position.
-func areAmbiguous(p, q *ir.Proc) bool {
-	if len(p.Params) > len(q.Params) {
+func areAmbiguous(p, q []*ir.Var) bool {
+	if len(p) > len(q) {
 		p, q = q, p
 	}
-	for i, b := range q.Params {
-		if i >= len(p.Params) {
+	for i, b := range q {
+		if i >= len(p) {
 			if !b.Is(ir.Optional) {
 				return false
 			}
-		} else if a := p.Params[i]; areDistinguishable(a, b) {
+		} else if a := p[i]; areDistinguishable(a, b) {
 			return false
 		}
 	}
@@ -218,10 +234,10 @@ func (c *checker) selects(dummy *ir.Var, value ir.Expr, anyRank bool) bool {
 	return accepts(dummy.Type, value.Type())
 }
 
-// choose returns the first of n candidates that suits, preferring one that needs no elemental reference, or -1.
-func choose(n int, suits func(i int, elementally bool) bool) int {
+// choose returns the first of the candidates that suits, preferring one that needs no elemental reference, or -1.
+func choose(candidates iter.Seq[int], suits func(i int, elementally bool) bool) int {
 	for _, elementally := range [...]bool{false, true} {
-		for i := range n {
+		for i := range candidates {
 			if suits(i, elementally) {
 				return i
 			}
@@ -234,7 +250,7 @@ func choose(n int, suits func(i int, elementally bool) bool) int {
 func (c *checker) chooseGeneric(site *callSite, sym *symbol) ir.Expr {
 	for ; sym != nil && (sym.Generic || sym.broken); sym = c.hidden(sym) {
 		site.doubtful = site.doubtful || sym.broken
-		i := choose(len(sym.Specifics), func(i int, elementally bool) bool {
+		i := choose(c.maySuit(specificsOf(sym.Specifics), site), func(i int, elementally bool) bool {
 			p := sym.Specifics[i]
 			return (!elementally || p.Is(ir.Elemental)) && c.whyUnsuited(site, p, nil, 0, elementally) == nil
 		})
@@ -258,7 +274,7 @@ func (c *checker) chooseBinding(site *callSite, r *ir.RecordType, g *ir.GenericB
 	if g == nil {
 		return -1
 	}
-	i := choose(len(g.Slots), func(i int, elementally bool) bool {
+	i := choose(c.maySuit(boundSpecifics(r, g, false), site), func(i int, elementally bool) bool {
 		b := r.Bindings[g.Slots[i]]
 		return b.Pass == pass && c.whyUnsuited(site, b.Proc, nil, 0, elementally) == nil
 	})
@@ -271,15 +287,16 @@ func (c *checker) chooseBinding(site *callSite, r *ir.RecordType, g *ir.GenericB
 // chooseBound finds the slot for a call of a generic binding of object. It returns -1 after an error.
 func (c *checker) chooseBound(site *callSite, object ir.Expr, g *ir.GenericBinding) int {
 	r := object.Type().Record
-	specifics, passes := make([]*ir.Proc, len(g.Slots)), make([]int, len(g.Slots))
-	for i, slot := range g.Slots {
-		specifics[i], passes[i] = r.Bindings[slot].Proc, r.Bindings[slot].Pass
-	}
-	i := choose(len(specifics), func(i int, elementally bool) bool {
-		return c.whyUnsuited(site, specifics[i], object, passes[i], elementally) == nil
+	i := choose(c.maySuit(boundSpecifics(r, g, true), site), func(i int, elementally bool) bool {
+		b := r.Bindings[g.Slots[i]]
+		return c.whyUnsuited(site, b.Proc, object, b.Pass, elementally) == nil
 	})
 	if i >= 0 {
 		return g.Slots[i]
+	}
+	specifics, passes := make([]*ir.Proc, len(g.Slots)), make([]int, len(g.Slots))
+	for i, slot := range g.Slots {
+		specifics[i], passes[i] = r.Bindings[slot].Proc, r.Bindings[slot].Pass
 	}
 	site.doubtful = site.doubtful || c.flawed[r]
 	c.reportNoSpecific(site, specifics, object, passes)

@@ -159,16 +159,7 @@ func mergeEntity(e, other *modfile.Entity) bool {
 	if e.Var != nil || other.Var != nil || e.Record != nil && other.Record != nil && e.Record != other.Record {
 		return false
 	}
-	e.Generic, e.Specifics = true, slices.Clone(e.Specifics)
-	known := make(map[*ir.Proc]bool, len(e.Specifics))
-	for _, p := range e.Specifics {
-		known[p] = true
-	}
-	for _, p := range other.Specifics {
-		if !known[p] {
-			e.Specifics = addSpecific(e.Specifics, p)
-		}
-	}
+	e.Generic, e.Specifics = true, joinSpecifics(e.Specifics, other.Specifics)
 	e.Indirect = slices.Concat(e.Indirect, other.Indirect)
 	e.Record, e.Template = firstSet(e.Record, other.Record), firstSet(e.Template, other.Template)
 	e.Proc, e.Intrinsic = firstSet(e.Proc, other.Proc), firstSet(e.Intrinsic, other.Intrinsic)
@@ -188,11 +179,22 @@ func sameProcedure(p, q *ir.Proc) bool {
 	return p == q || p != nil && q != nil && p.LinkName == q.LinkName && p.Name == q.Name
 }
 
-func addSpecific(specifics []*ir.Proc, p *ir.Proc) []*ir.Proc {
-	if slices.ContainsFunc(specifics, func(q *ir.Proc) bool { return sameProcedure(p, q) }) {
-		return specifics
+// joinSpecifics returns the procedures of a, and then the others of b. It changes neither.
+func joinSpecifics(a, b []*ir.Proc) []*ir.Proc {
+	joined := slices.Clip(a)
+	if len(b) == 1 && !slices.ContainsFunc(a, func(p *ir.Proc) bool { return sameProcedure(p, b[0]) }) {
+		return append(joined, b[0])
 	}
-	return append(specifics, p)
+	known := make(map[[2]string]bool, len(a))
+	for _, p := range a {
+		known[[2]string{p.LinkName, p.Name}] = true
+	}
+	for _, p := range b {
+		if names := [2]string{p.LinkName, p.Name}; !known[names] {
+			known[names], joined = true, append(joined, p)
+		}
+	}
+	return joined
 }
 
 // checkUseConflict reports a local declaration of a name that a USE has brought in.

@@ -69,7 +69,9 @@ type checker struct {
 	// repeated is set in an expression that one statement evaluates many times, as in an implied DO.
 	repeated bool
 
-	unfinished  map[*ir.Proc]*unit             // procedures whose dummies have no types yet
+	unfinished  map[*ir.Proc]*unit // procedures whose dummies have no types yet
+	completing  int                // how many procedures are getting those types
+	indexes     map[specificsID]*specificIndex
 	subprograms map[*ir.Proc]*unit             // procedures whose dummies may yet turn out to be procedures
 	undefined   map[*ir.RecordType]*definition // types whose components are not known yet
 	flawed      map[any]bool                   // procedures and types whose declarations had errors
@@ -90,6 +92,7 @@ func Check(file *ast.File, opts Options, log *diag.Log) *Result {
 		file: file, opts: opts, log: log, kinds: opts.kinds(), result: &Result{Unit: &ir.Unit{}, Asynchronous: map[source.Span][]*ir.Var{}},
 		library:     modfile.NewLibrary(opts.ModuleDirs, opts.IntrinsicDir),
 		unfinished:  map[*ir.Proc]*unit{},
+		indexes:     map[specificsID]*specificIndex{},
 		subprograms: map[*ir.Proc]*unit{},
 		undefined:   map[*ir.RecordType]*definition{},
 		flawed:      map[any]bool{},

@@ -245,7 +245,9 @@ func (c *checker) complete(p *ir.Proc) bool {
 		for _, q := range append(u.procedures(), p) {
 			delete(c.unfinished, q)
 		}
+		c.completing++
 		c.within(u.scope, func() { c.completeUnit(u) })
+		c.completing--
 		c.flawed[p] = c.flawed[u.proc]
 	}
 	return !c.flawed[p]
