@@ -45,6 +45,19 @@ var largeProcedures = map[string]string{
 		numbered(100, "k = k + v%[1]d\n") + bulk + "!$omp task\n!$omp atomic\nfinals = finals + n\n!$omp end task\nend do\nif (k /= 8400 .or. finals /= 4) stop 1\n",
 	"formula": "integer a(9)\na = n\ndo i = 1, 9\nj = 0\n" + strings.Repeat("j = j + merge(1, 2, a(i) > 0 .and. n /= 7)\n", 2000) +
 		"a(i) = j\nend do\nif (any(a /= 2000)) stop 1\n",
+	"deep nest": numbered(70, "integer i%[1]d\n") + numbered(70, "do i%[1]d = 1, merge(2, n, mod(%[1]d, 10) == 0)\n") +
+		"k = k + i0*i69\nif (k == 100) goto 1\n" + strings.Repeat("end do\n", 70) + "1 if (k /= 100 .or. i0 /= 2 .or. i10 /= 1 .or. i20 /= 2 .or. i60 /= 2) stop 1\n",
+	"copies": "type t\ninteger v\ncharacter(3) s\nend type\ntype(t), target :: r(4)\nclass(t), pointer :: q(:)\ninteger, target :: a(4, 6)\n" +
+		"integer, pointer :: p(:, :), none(:, :)\ncharacter(:), allocatable :: s(:)\na = 0\nr = t(0, 'abc')\ns = ['ab', 'cd', 'ef']\nnone => null()\nq => r(::2)\n" +
+		numbered(40, "p => a(::1 + mod(%[1]d, 2), :)\ncall add(p, size(p), s(::2*n), q, none)\ncall add(a(2:2, ::n), 6, s(n:n + 1), r(4:1:-3*n), p)\n") +
+		"if (any(a /= spread([40, 60, 40, 20], 2, 6)) .or. any(r%v /= [80, 0, 40, 40]) .or. any(s /= ['ab', 'ab', 'ab']) .or. k /= 40) stop 1\n" +
+		"contains\nsubroutine add(x, m, w, y, z)\ninteger x(m)\ncharacter(*) w(2)\ntype(t) y(2)\ninteger, optional, intent(in) :: z(*)\n" +
+		"x = x + 1\nw(2) = w(1)\ny%v = y%v + 1\nif (present(z)) k = k + 1\nend\n",
+	"scalars": "integer, allocatable :: a(:)\n" + numbered(1100, "integer t%[1]d\n") + "a = [(i, i=1, 9*n)]\nlast = 0\ndo i = 1, size(a)\n" +
+		"if (i > 1) k = k + before\nbefore = a(i)\nif (i == 3) goto 1\nkept = a(i)\n1 k = k + kept\nlast = a(i)\nt0 = a(i)\n" +
+		numbered(1099, "t%[2]d = t%[1]d + n\n") + "a(i) = t1099\nend do\nif (k /= 80 .or. last /= 9 .or. any(a /= [(i + 1099, i=1, 9)])) stop 1\n",
+	"arguments": "call total(k" + numbered(1000, ", n + %[1]d") + ")\nif (k /= 500500) stop 1\ncontains\nsubroutine total(s" + numbered(1000, ", i%[1]d") +
+		")\ninteger s\n" + numbered(1000, "s = s + i%[1]d\n") + "end\n",
 	"nest": numbered(40, "integer i%[1]d\n") + numbered(38, "do i%[1]d = 1, n\n") + "do i38 = 1, 20*n\ndo i39 = 1, 30*n\nk = k + mod(i39, 20*n)\n" +
 		strings.Repeat("end do\n", 40) + "if (k /= 4900) stop 1\n",
 }
@@ -73,7 +86,10 @@ end
 
 // TestLargeProcedures runs code that is past the sizes from which Ferry divides its work.
 func TestLargeProcedures(t *testing.T) {
-	uncut := map[string]bool{"names": true, "strings": true, "masks": true, "automatic arrays": true, "components": true, "formula": true, "nest": true}
+	uncut := map[string]bool{
+		"names": true, "strings": true, "masks": true, "automatic arrays": true, "components": true, "formula": true, "nest": true,
+		"copies": true, "scalars": true, "arguments": true,
+	}
 	for name, body := range largeProcedures {
 		for _, level := range []string{"-O0", "-O2"} {
 			t.Run(name+level, func(t *testing.T) {
@@ -93,6 +109,46 @@ func TestLargeProcedures(t *testing.T) {
 					t.Errorf("status %d: %s%.1000s", got.status, got.stdout, got.stderr)
 				}
 			})
+		}
+	}
+}
+
+// largeGeneric has a specific procedure for each of many types and their extensions, and for some other arguments.
+func largeGeneric(more string) string {
+	const count = 40
+	specific := func(name, dummies, body string) string {
+		return "integer function " + name + "(j, x)\n" + dummies + "\n" + name + " = " + body + "\nend\n"
+	}
+	return "module m\n" + numbered(count, "type t%[1]d\nend type\ntype, extends(t%[1]d) :: u%[1]d\nend type\n") +
+		"type o\ncontains\n" + numbered(count, "procedure, pass(y) :: b%[1]d\ngeneric :: g => b%[1]d\n") + "end type\n" +
+		"interface g\n" + numbered(count, "module procedure p%[1]d, v%[1]d\n") + "module procedure ranked, each, any, last\nend interface\ncontains\n" +
+		numbered(count, specific("p%[1]d", "class(t%[1]d) x", "%[1]d")+specific("v%[1]d", "type(u%[1]d) x(:)", "100 + %[1]d")) +
+		numbered(count, "integer function b%[1]d(j, y, x)\nclass(o) y\nclass(t%[1]d) x\nb%[1]d = %[1]d\nend\n") +
+		specific("ranked", "real x(..)", "-1") + "elemental " + specific("each", "integer, intent(in) :: j, x", "-2") +
+		specific("any", "logical j\nclass(*) x", "-3") + specific("last", more, "-4") + "end\n" +
+		"use m\ntype(o) y\n" + numbered(count, "type(t%[1]d) a%[1]d\ntype(u%[1]d) c%[1]d(2)\n") +
+		numbered(count, "if (g(1, a%[1]d) /= %[1]d .or. g(x=c%[1]d(1), j=1) /= %[1]d .or. g(1, c%[1]d) /= 100 + %[1]d .or. y%%g(1, c%[1]d(2)) /= %[1]d) stop 1\n") +
+		"if (g(1, 1.) /= -1 .or. g(1, [1.]) /= -1 .or. sum(g(1, [1, 2])) /= -4 .or. g(.true., a3) /= -3 .or. g(1, 1d0) /= -4) stop 2\nend\n"
+}
+
+// TestLargeGeneric calls a generic that has enough specific procedures to be indexed, and gives it one that is ambiguous.
+func TestLargeGeneric(t *testing.T) {
+	for dummy, rival := range map[string]string{
+		"real(8) x": "", "type(u7) x": "p7", "class(t8) x(:)": "v8", "real x(:, :)": "ranked", "class(*) x": "p0", "logical j\ntype(t1) x": "any",
+	} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "large.f90"), []byte(largeGeneric(dummy)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		built := execute(t, dir, nil, compiler(t), "large.f90", "-o", "large")
+		if rival != "" {
+			if !strings.Contains(built.stderr, "could not tell 'last' from '"+rival+"'") {
+				t.Errorf("%q: %.1000s", dummy, built.stderr)
+			}
+		} else if built.status != 0 {
+			t.Errorf("status %d: %.1000s", built.status, built.stderr)
+		} else if got := execute(t, dir, nil, "./large"); got.status != 0 {
+			t.Errorf("status %d: %s", got.status, got.stderr)
 		}
 	}
 }

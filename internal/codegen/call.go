@@ -24,6 +24,7 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	iface := e.Iface()
 	c := g.startCall(iface, result)
 	for i, arg := range e.Args {
+		g.limitBlock()
 		if iface.Is(ir.Implicit) {
 			c.pass(implicitDummy(arg), arg)
 		} else {
@@ -34,6 +35,9 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	direct, ok := e.Callee.(*ir.ProcRef)
 	if !ok {
 		return c.finish(g.indirectCallee(e))
+	}
+	if g.Optimize && len(direct.Proc.Body) > 0 {
+		g.MayInline()
 	}
 	if direct.Proc.Prefix != 0 {
 		g.prefixFunction(direct.Proc)
@@ -92,6 +96,7 @@ func (g *gen) startCall(iface *ir.Proc, result ir.Expr) *outgoing {
 }
 
 func (c *outgoing) finish(callee llvm.Value) llvm.Value {
+	c.CountOperands(len(c.args))
 	v := c.Call(c.returned.llvmResult(), callee, c.args, "")
 	for _, then := range c.after {
 		then()

@@ -26,6 +26,7 @@ type gen struct {
 	labels      map[*ir.Label]llvm.Block
 	// groups has the access group of each independent loop around the current statement.
 	groups []string
+	loops  int // around the current statement
 	// frame is the address of what internal procedures share with their host, if there is any.
 	frame llvm.Value
 	// params is the address of a kernel's block of parameters.
@@ -58,6 +59,10 @@ func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs 
 		return
 	}
 	attrs += " nounwind uwtable"
+	if g.IsEnormous() {
+		attrs += " " + llvm.Enormous
+		g.log.Remark(g.owner.At, "this procedure has very long code or lists of arguments, so LLVM leaves out its slowest steps")
+	}
 	if g.TargetAttributes != "" {
 		attrs += " " + g.TargetAttributes
 	}
@@ -85,6 +90,7 @@ func (u *unit) proc(p *ir.Proc) {
 	returned := u.resultPassing(p)
 	g.receiveResult(p, returned)
 	g.receiveDummies(p, returned)
+	g.CountOperands(len(g.Params()))
 	g.inScope(p.Body, func() {
 		if u.hasHostForm(p) && !u.inHostForm {
 			g.handOverToHostForm(p, returned.llvmResult())

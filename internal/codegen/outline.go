@@ -56,7 +56,7 @@ func (g *gen) outline(s *ir.Outline) {
 func (o *outlined) function(usual bool) llvm.Value {
 	owner := o.parent.owner
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
-	g.effort = o.parent.effort
+	g.effort, g.KeepsBlocksShort = o.parent.effort, o.Piece
 	g.inScope(o.Body, func() {
 		if o.Fork != nil {
 			for _, v := range []*ir.Var{o.Fork.Thread, o.Fork.Threads} {
@@ -73,6 +73,9 @@ func (o *outlined) function(usual bool) llvm.Value {
 		g.stmts(o.Body)
 	})
 	g.End("ret void")
+	if !o.Inline {
+		g.CountOperands(len(o.args))
+	}
 	attrs := ""
 	if o.Fork != nil {
 		attrs = "noinline"

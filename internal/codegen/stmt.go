@@ -11,7 +11,12 @@ import (
 func (g *gen) stmt(s ir.Stmt) {
 	if _, isDeclare := s.(*ir.Declare); !isDeclare {
 		g.moveTo(s.Span())
-		g.LimitBlock()
+		g.limitBlock()
+	}
+	switch s.(type) {
+	case *ir.Do, *ir.While, *ir.Loop:
+		g.loops++
+		defer func() { g.loops-- }()
 	}
 	switch s := s.(type) {
 	case *ir.Block:
@@ -56,6 +61,12 @@ func (g *gen) stmt(s ir.Stmt) {
 		g.outline(s)
 	default:
 		panic(fmt.Sprintf("%T has not been lowered", s))
+	}
+}
+
+func (g *gen) limitBlock() {
+	if !g.gpu {
+		g.LimitBlock(g.loops > 0)
 	}
 }
 

@@ -60,7 +60,9 @@ var passes = []pass{
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
-		lower.Run(c.unit, c.lowerOptions(), c.log)
+		opts := c.lowerOptions()
+		opts.SharesPacking = !c.opts.CheckOffload
+		lower.Run(c.unit, opts, c.log)
 	}},
 	{name: "tile", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.Aggressive && !c.opts.CheckOffload {

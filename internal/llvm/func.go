@@ -13,13 +13,18 @@ type Func struct {
 	Module *Module
 	// Location is the debug location of the instructions that follow, or empty.
 	Location string
+	// KeepsBlocksShort has LimitBlock act even before the function is long.
+	KeepsBlocksShort bool
 
 	params      []Value
 	entry, body []byte
 	current     Block // empty after a terminator
-	blockStart  int   // where in body it began
+	blockStart  int   // the length when it began
+	inlined     int   // see MayInline
 	names       int
 	pairs       map[string][2]Value // by name
+	operands    int                 // see CountOperands
+	limited     bool                // it is long, and has had a long block
 }
 
 // NewFunc starts a function.
@@ -139,15 +144,7 @@ func (f *Func) Here() Block {
 func (f *Func) Start(b Block) {
 	f.Jump(b)
 	f.body = append(append(f.body, b...), ':', '\n')
-	f.current, f.blockStart = b, len(f.body)
-}
-
-// LimitBlock starts another block if this one is very long. Without optimization, LLVM's cost grows with the square of a block's length.
-func (f *Func) LimitBlock() {
-	const mostBytes = 32 << 10
-	if f.Module.Unoptimized && f.Reachable() && len(f.body)-f.blockStart > mostBytes {
-		f.Start(f.NewBlock())
-	}
+	f.current, f.blockStart = b, f.length()
 }
 
 // End adds a terminator.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
-	"ferry/internal/layout"
 )
 
 // prepared is a call whose arguments are ready, with the copies back that must follow it.
@@ -48,7 +47,6 @@ func constants(shape ir.Shape) []ir.Expr {
 }
 
 func (l *lowerer) prepare(e *ir.Call) *prepared {
-	iface := e.Iface()
 	args := slices.Clone(e.Args)
 	callee := e.Callee
 	if dispatch, ok := callee.(*ir.Dispatch); ok {
@@ -65,16 +63,20 @@ func (l *lowerer) prepare(e *ir.Call) *prepared {
 	}
 	call := &prepared{Call: &ir.Call{Info: e.Info, Callee: callee, Args: args}}
 	for i, arg := range args {
-		dummy := &ir.Var{Form: ir.AssumedSize}
-		if !iface.Is(ir.Implicit) {
-			dummy = iface.Params[i]
-		}
 		if arg != nil {
+			dummy := dummyOf(e, i)
 			args[i] = l.argument(call, dummy, arg)
 			l.helpers.noteConversion(dummy.Type, arg.Type())
 		}
 	}
 	return call
+}
+
+func dummyOf(call *ir.Call, i int) *ir.Var {
+	if iface := call.Iface(); !iface.Is(ir.Implicit) {
+		return iface.Params[i]
+	}
+	return &ir.Var{Form: ir.AssumedSize}
 }
 
 // whenGiven says whether an optional dummy gets a lowered argument, or is nil if it surely does (F2018 15.5.2.12).
@@ -177,54 +179,6 @@ func (l *lowerer) privateCopy(variable, given ir.Expr) ir.Expr {
 	l.later(func() { l.release(copied, noFinals) })
 	l.when(given, func() { l.allocateStmt(&ir.Allocate{Object: copied, Source: variable}) }, nil)
 	return copied
-}
-
-func needsPacking(dummy *ir.Var, arg ir.Expr) bool {
-	describedInPlace := (dummy.Form == ir.AssumedShape || dummy.Form == ir.AssumedRank) && !dummy.Is(ir.Contiguous)
-	if dummy.IsIndirect() || describedInPlace || arg.Rank() == 0 && !ir.IsAssumedRank(arg) {
-		return false
-	}
-	return !ir.IsSimplyContiguous(arg) || arg.Type().Class && isRecord(dummy.Type) && !dummy.Type.Class
-}
-
-// packed passes an array that turns out not to be contiguous through a copy.
-func (l *lowerer) packed(call *prepared, dummy *ir.Var, array, given ir.Expr) ir.Expr {
-	if ir.IsAssumedRank(array) {
-		l.failIf(both(given, ir.Negate(ir.Ask(ir.IsContiguous, array))), "copying an assumed-rank array that is not contiguous is not supported yet")
-		return array
-	}
-	if v := ir.Named(array); v != nil && v.Form == ir.AssumedSize {
-		extended := compare(ir.NotEqual, ir.Ask(ir.ElemBytesOf, array), ir.I64(layout.Size(dummy.Type)))
-		l.failIf(both(given, extended), "passing an assumed-size array of an extended type as its declared type is not supported yet")
-		return array
-	}
-	l.log.Remark(l.at, "%s is copied for the call if it is not contiguous", ir.Spelling(array))
-	t := array.Type()
-	t.Class = t.Class && (dummy.Type.Class || !isRecord(t))
-	passed, buffer := l.cell(t, array.Rank(), ir.IsPointer), l.cell(t, array.Rank(), ir.Allocatable|ir.ForArgument)
-	original := l.cell(t, array.Rank(), ir.IsPointer|ir.ForArgument)
-	l.when(given, func() {
-		l.point(original, array)
-		l.point(passed, original)
-		l.when(both(hasData(original), ir.Negate(ir.Ask(ir.IsContiguous, original))), func() {
-			creation := &ir.Allocate{Object: buffer, Bounds: fromOne(l.extentsOf(original)), Mold: original}
-			if buffer.Var.Is(ir.DeferredLen) {
-				creation.Len = lengthOf(original)
-			}
-			l.allocate(creation)
-			l.copyBytes(buffer, original)
-			l.point(passed, buffer)
-		}, nil)
-	}, nil)
-	call.after = append(call.after, l.list(func() {
-		l.when(hasData(buffer), func() {
-			if dummy.Intent() != ir.IntentIn && !l.neverChanges(array) && ir.Root(array) != nil {
-				l.copyBytes(original, buffer)
-			}
-			l.free(buffer)
-		}, nil)
-	})...)
-	return passed
 }
 
 // elementalOperands evaluates the arguments of an elemental procedure.

@@ -9,6 +9,7 @@ type helpers struct {
 	bodies map[*ir.Proc]func(*lowerer)
 	// products holds the blocked matrix product of each real kind.
 	products map[uint8]*ir.Proc
+	packers  map[string]*ir.Proc // by link name
 	noted    map[string]bool
 }
 
@@ -22,7 +23,7 @@ var helperNames = [ir.NumHelpers]string{ir.Initialize: "initialize", ir.Unshare:
 func newHelpers(u *ir.Unit) *helpers {
 	return &helpers{
 		unit: u, procs: map[helperKey]*ir.Proc{}, bodies: map[*ir.Proc]func(*lowerer){}, noted: map[string]bool{},
-		products: map[uint8]*ir.Proc{},
+		products: map[uint8]*ir.Proc{}, packers: map[string]*ir.Proc{},
 	}
 }
 

@@ -23,9 +23,11 @@ type Options struct {
 	ReusesStorage bool // storage may be resized with realloc, or lent for a function's result
 	// ResultsInPlace has a function work in the variable that is to get its result at every level, even in a dummy of any intent.
 	ResultsInPlace bool
-	CheckBounds    bool
-	CheckPointers  bool
-	VectorBits     int // of the widest vector registers
+	// SharesPacking lets helpers make arguments contiguous, in a procedure that has very many such.
+	SharesPacking bool
+	CheckBounds   bool
+	CheckPointers bool
+	VectorBits    int // of the widest vector registers
 }
 
 // lowerer rewrites one procedure at a time.
@@ -56,6 +58,8 @@ type lowerer struct {
 	offer *offer
 	// inElement is set while an element of an array expression is computed.
 	inElement bool
+	// packs counts the arguments so far that may need a contiguous copy, and packsInCalls all those of CALL statements.
+	packs, packsInCalls int
 }
 
 // Run lowers every procedure of u.
@@ -78,6 +82,7 @@ func Run(u *ir.Unit, opts Options, log *diag.Log) {
 			l.Options = Options{Optimize: opts.Optimize, Aggressive: opts.Aggressive, VectorBits: opts.VectorBits}
 			p.Body = l.list(func() { build(l) })
 		} else {
+			l.packsInCalls = packsInCalls(p.Body)
 			p.Body = l.stmts(p.Body)
 		}
 	}

@@ -35,7 +35,12 @@ func (l *lowerer) where(s *ir.Masked, outer *view) {
 func (l *lowerer) isPointwise(s *ir.Masked) bool {
 	const mostTargets = 16
 	whole := []ir.Stmt{s}
-	targets := assignedBy(whole)
+	var targets []ir.Expr
+	for _, to := range assignedBy(whole) {
+		if len(targets) <= mostTargets && !slices.ContainsFunc(targets, func(other ir.Expr) bool { return ir.SameExpr(to, other) }) {
+			targets = append(targets, to)
+		}
+	}
 	ok := len(targets) <= mostTargets
 	for range ir.All[*ir.CallStmt](whole) {
 		ok = false

@@ -16,12 +16,19 @@ const (
 	callWeight  = 20  // of what takes the place of a piece
 )
 
+// A nest of more than mostDepth loops is cut at every pieceDepth levels.
+const (
+	mostDepth  = 48
+	pieceDepth = 8
+)
+
 // mostExits is how many labels outside a piece it may jump to.
 const mostExits = 32
 
 // A load is what matters about some statements for making a piece of them.
 type load struct {
 	weight int
+	height int // of their deepest nest of loops
 	own    stretch
 	// entered takes in the statements, and the jumps to their labels.
 	entered stretch
@@ -29,11 +36,12 @@ type load struct {
 }
 
 func (l *load) add(m load) {
-	*l = load{l.weight + m.weight, l.own.with(m.own), l.entered.with(m.entered), l.pinned || m.pinned}
+	*l = load{l.weight + m.weight, max(l.height, m.height), l.own.with(m.own), l.entered.with(m.entered), l.pinned || m.pinned}
 }
 
 type cutter struct {
 	proc   *ir.Proc
+	depth  int // loops around
 	count  int // statements met
 	jumps  map[*ir.Label]stretch
 	pieces int
@@ -42,9 +50,18 @@ type cutter struct {
 // Cut makes Outlines of runs of statements in a very large procedure, since the cost of
 // many of LLVM's optimizations grows with the square of a function's size. Run must follow.
 func Cut(p *ir.Proc, log *diag.Log) {
-	if !isTooLarge(p.Body) {
-		return
+	var z size
+	z.add(&p.Body)
+	cuts := z.isTooLarge() || z.deepest > mostDepth
+	if cuts {
+		cut(p, log)
 	}
+	if cuts || z.variables > manyVariables {
+		localize(p)
+	}
+}
+
+func cut(p *ir.Proc, log *diag.Log) {
 	divide(p.Body)
 	c := &cutter{proc: p, jumps: jumpsOf(p.Body)}
 	if c.list(&p.Body); c.pieces > 0 {
@@ -56,11 +73,17 @@ func (c *cutter) stmt(s ir.Stmt) load {
 	c.count++
 	here := stretch{c.count, c.count}
 	l := load{weight: ownWeight(s), own: here, entered: here}
+	loops := 0
+	if isLoop(s) {
+		loops = 1
+	}
+	c.depth += loops
 	ir.Parts(s, ir.Visitor{List: func(list *[]ir.Stmt) {
 		if len(*list) > 0 {
 			l.add(c.list(list))
 		}
 	}})
+	c.depth, l.height = c.depth-loops, l.height+loops
 	switch s := s.(type) {
 	case *ir.Label:
 		l.entered = c.jumps[s]
@@ -78,7 +101,9 @@ func (c *cutter) stmt(s ir.Stmt) load {
 func (c *cutter) list(list *[]ir.Stmt) load {
 	loads := make([]load, len(*list))
 	for i, s := range *list {
-		loads[i] = c.stmt(s)
+		if loads[i] = c.stmt(s); isLoop(s) {
+			c.limitDepth(&(*list)[i], &loads[i])
+		}
 	}
 	total := loads[0]
 	for _, l := range loads[1:] {
@@ -103,6 +128,17 @@ func (c *cutter) list(list *[]ir.Stmt) load {
 	}
 	*list = kept
 	return total
+}
+
+// limitDepth makes a piece of every few levels of a very deep nest, since LLVM goes through each loop again for each around it.
+func (c *cutter) limitDepth(loop *ir.Stmt, l *load) {
+	if c.depth+l.height <= mostDepth || l.height%pieceDepth != 0 || l.pinned || l.entered != l.own {
+		return
+	}
+	if piece := pieceOf([]ir.Stmt{*loop}); piece != nil {
+		*loop, l.weight = &ir.Block{Where: ir.At((*loop).Span()), Body: piece}, callWeight
+		c.pieces++
+	}
 }
 
 // nextRun returns how many statements from the first can make a piece, which is entered only at its start, and their weight.

@@ -10,6 +10,7 @@ const (
 	deferWeight     = 60
 	caseWeight      = 10
 	rangeWeight     = 40
+	elseIfWeight    = 20
 )
 
 // The sizes from which a procedure is cut. Cutting keeps its variables in memory, so the long physics routines of weather models stay under them.
@@ -19,16 +20,20 @@ const (
 	mostStraight = 20_000
 )
 
+// manyVariables is the count of scalars past which those of a loop are declared in it, rather than passed to its Outline.
+const manyVariables = 1000
+
 // A size has the weights that decide whether a procedure is cut.
 type size struct {
 	total, extra int
+	variables    int // the program's own scalars
 	// straight is that of the statements since the last branch, and longest the most that it has been.
 	straight, longest int
+	// depth counts the loops around, and deepest is the most that it has been.
+	depth, deepest int
 }
 
-func isTooLarge(body []ir.Stmt) bool {
-	var z size
-	z.add(&body)
+func (z *size) isTooLarge() bool {
 	return z.total > mostWeight || z.extra > mostExtra || z.longest > mostStraight
 }
 
@@ -37,6 +42,13 @@ func (z *size) add(list *[]ir.Stmt) {
 		weight := ownWeight(s)
 		z.total, z.extra, z.straight = z.total+weight, z.extra+extraWeight(s), z.straight+weight
 		z.longest = max(z.longest, z.straight)
+		if d, ok := s.(*ir.Declare); ok && isPlainScalar(d.Var) && !d.Var.Is(ir.Synthetic) {
+			z.variables++
+		}
+		if isLoop(s) {
+			z.depth++
+			z.deepest = max(z.deepest, z.depth)
+		}
 		switch s.(type) {
 		case *ir.Block, *ir.Associate:
 			ir.Parts(s, ir.Visitor{List: z.add})
@@ -47,6 +59,9 @@ func (z *size) add(list *[]ir.Stmt) {
 			}
 		default:
 			ir.Parts(s, ir.Visitor{List: z.addBranch})
+		}
+		if isLoop(s) {
+			z.depth--
 		}
 	}
 }
@@ -103,6 +118,10 @@ func extraWeight(s ir.Stmt) (weight int) {
 		return heapWeight
 	case *ir.Defer:
 		return deferWeight
+	case *ir.If:
+		if len(s.Else) == 1 && is[*ir.If](s.Else[0]) {
+			return elseIfWeight
+		}
 	case *ir.Switch:
 		for _, c := range s.Cases {
 			weight += choiceWeight(c)
@@ -110,6 +129,13 @@ func extraWeight(s ir.Stmt) (weight int) {
 	}
 	return weight
 }
+
+func is[S ir.Stmt](s ir.Stmt) bool {
+	_, ok := s.(S)
+	return ok
+}
+
+func isLoop(s ir.Stmt) bool { return is[*ir.Do](s) || is[*ir.While](s) || is[*ir.Loop](s) }
 
 func weightOf(e ir.Expr) (weight int) {
 	ir.InspectExpr(e, func(ir.Expr) bool { weight++; return true })

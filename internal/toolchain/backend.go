@@ -23,6 +23,24 @@ var tuning = []string{
 	"-hints-allow-reordering=false",
 }
 
+// thrift holds more of them, for text that has an enormous function.
+var thrift = []string{
+	// For each comparison, it takes time that grows with the square of the count of parameters.
+	"-enable-constraint-elimination=false",
+	// The scheduler relates each access to memory to this many before it.
+	"-dag-maps-huge-region=64",
+	// Each store of an argument is tried with all the others.
+	"-combiner-store-merging=false",
+}
+
+// forLLVM returns the arguments by which clang hands on options.
+func forLLVM(options []string) (args []string) {
+	for _, option := range options {
+		args = append(args, "-mllvm", option)
+	}
+	return args
+}
+
 // Backend is a clang that waits for LLVM text.
 type Backend struct {
 	llvm     *LLVM
@@ -34,10 +52,7 @@ type Backend struct {
 
 // StartBackend starts clang with options that include -c or -S. Finish or Abandon must follow.
 func (l *LLVM) StartBackend(options []string) (*Backend, error) {
-	args := slices.Clone(options)
-	for _, option := range tuning {
-		args = append(args, "-mllvm", option)
-	}
+	args := slices.Concat(options, forLLVM(tuning))
 	args = append(args, "-Wno-override-module", "-Wno-pass-failed", "-x", "ir", "-", "-o", "-")
 	b := &Backend{llvm: l, cmd: command(l.Clang, args...)}
 	b.cmd.Stdout, b.cmd.Stderr = &b.output, &b.messages

@@ -1,8 +1,11 @@
 package toolchain
 
 import (
+	"bytes"
 	"slices"
 	"sync"
+
+	"ferry/internal/llvm"
 )
 
 // Code says what LLVM is to make.
@@ -64,8 +67,8 @@ func (p *Pool) Compile(text []byte) (code, warnings []byte, err error) {
 	p.busy <- struct{}{}
 	defer func() { <-p.busy }()
 	take := p.take
-	if slices.Contains(p.clang, LTOArgs[0]) && spoilsLTO(text) {
-		take = func() (worker, error) { return p.startClang("-fno-lto") }
+	if more := p.optionsFor(text); len(more) > 0 {
+		take = func() (worker, error) { return p.startClang(more...) }
 	}
 	w, err := take()
 	if err != nil {
@@ -82,6 +85,17 @@ func (p *Pool) Compile(text []byte) (code, warnings []byte, err error) {
 		}
 	}
 	return w.Finish(text)
+}
+
+// optionsFor returns what clang must be told about this text alone.
+func (p *Pool) optionsFor(text []byte) (options []string) {
+	if slices.Contains(p.clang, LTOArgs[0]) && spoilsLTO(text) {
+		options = append(options, "-fno-lto")
+	}
+	if bytes.Contains(text, []byte(llvm.Enormous)) {
+		options = append(options, forLLVM(thrift)...)
+	}
+	return options
 }
 
 // Close ends the workers, and returns when they are gone.

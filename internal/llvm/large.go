@@ -1,0 +1,55 @@
+package llvm
+
+// Enormous is the attribute of a function on which some of LLVM's passes would spend too long, unless its options forbid them.
+const Enormous = `"ferry-enormous"`
+
+// The bytes of text from which blocks are kept short, since LLVM's cost grows with the square of a block's length.
+const (
+	longFunction = 512 << 10
+	longBlock    = 32 << 10
+)
+
+// manyOperands is the count of parameters, or of a call's arguments, that makes a function enormous.
+const manyOperands = 768
+
+// CountOperands notes the count of the function's parameters, or of a call's arguments, unless the callee is to be inlined.
+func (f *Func) CountOperands(n int) { f.operands = max(f.operands, n) }
+
+// IsEnormous reports whether the function has very many parameters or arguments, or is very long and has long blocks.
+func (f *Func) IsEnormous() bool {
+	return !f.Module.Unoptimized && (f.limited || f.operands > manyOperands)
+}
+
+// MayInline has LimitBlock count a call as the statements that may take its place.
+func (f *Func) MayInline() {
+	const likelyBytes = 1 << 10
+	f.inlined += likelyBytes
+}
+
+// length is that of the text so far, with what may be inlined.
+func (f *Func) length() int { return len(f.body) + f.inlined }
+
+// LimitBlock starts another block if this one is very long. In a loop, which must be
+// vectorized whole, the two join again once LLVM has put the variables in registers.
+func (f *Func) LimitBlock(inLoop bool) {
+	if f.length()-f.blockStart <= longBlock || !f.Reachable() || f.current == "entry" {
+		return
+	}
+	if f.Module.Unoptimized {
+		f.Start(f.NewBlock())
+		return
+	}
+	if f.limited = f.length() >= longFunction; !f.limited && !f.KeepsBlocksShort {
+		return
+	}
+	if inLoop {
+		never := f.Alloca(1, 1)
+		f.Store(Bool(false), never, 0)
+		f.If(f.Load(I1, never, 0), func() { f.Intrinsic("trap", Void); f.Unreachable() }, nil)
+		return
+	}
+	// This branch is no instruction, and no pass looks into it.
+	next := f.NewBlock()
+	f.End(`callbr void asm sideeffect "", ""() nounwind memory(inaccessiblemem: readwrite) to label # []`, next)
+	f.Start(next)
+}
