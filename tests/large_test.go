@@ -43,6 +43,9 @@ var largeProcedures = map[string]string{
 		"type(u) x(2)\nx(n)%r99 = 5\nif (storage_size(x) /= 8*1608 .or. x(1)%r99 /= 5 .or. x(2)%r98 /= 98 .or. x(2)%last /= 7) stop 1\n",
 	"threads": numbered(100, "integer v%[1]d\n") + numbered(100, "v%[1]d = n\n") + "!$omp parallel do reduction(+: k) num_threads(2)\ndo i = 1, 4\n" +
 		numbered(100, "k = k + v%[1]d\n") + bulk + "!$omp task\n!$omp atomic\nfinals = finals + n\n!$omp end task\nend do\nif (k /= 8400 .or. finals /= 4) stop 1\n",
+	"shared scalars": numbered(900, "integer v%[1]d\n") + numbered(900, "v%[1]d = n*%[1]d\n") + "do i = 1, 2\n!$omp parallel reduction(+: k) num_threads(2) if(i > n)\n" +
+		numbered(900, "k = k + v%[1]d\n") + "!$omp task\n!$omp atomic\nfinals = finals + (0" + numbered(900, " + v%[1]d") + ")\n!$omp end task\n" +
+		"!$omp end parallel\nend do\nif (k /= 3*404550 .or. finals /= k) stop 1\n",
 	"formula": "integer a(9)\na = n\ndo i = 1, 9\nj = 0\n" + strings.Repeat("j = j + merge(1, 2, a(i) > 0 .and. n /= 7)\n", 2000) +
 		"a(i) = j\nend do\nif (any(a /= 2000)) stop 1\n",
 	"deep nest": numbered(70, "integer i%[1]d\n") + numbered(70, "do i%[1]d = 1, merge(2, n, mod(%[1]d, 10) == 0)\n") +

@@ -18,7 +18,7 @@ const (
 )
 
 // fork has libomp's threads run the function.
-func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.Value)) {
+func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, record llvm.Value, team ...llvm.Value)) {
 	g := o.parent
 	entry := g.newGen(g.owner, g.owner.Name+".thread", o.At)
 	entry.Param(llvm.Ptr, "")
@@ -32,7 +32,8 @@ func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, team ...llvm.V
 	if !o.Fork.Task {
 		threads = entry.CallC("omp_get_num_threads", llvm.I32)
 	}
-	run(entry.Func, received, thread, threads)
+	params := entry.Params() // if there is a surplus, the last is the record of all the arguments
+	run(entry.Func, received, params[len(params)-1], thread, threads)
 	entry.End("ret void")
 	symbol := g.Unique(g.owner.LinkName + ".thread")
 	entry.define("internal", llvm.Void, symbol, "")
@@ -75,12 +76,14 @@ func (o *outlined) passInWords(entry *gen) (sent, received []llvm.Value) {
 // passInMemory sends the one address of all the arguments.
 func (o *outlined) passInMemory(entry *gen) (sent, received []llvm.Value) {
 	g := o.parent
+	g.KeepsBlocksShort = g.KeepsBlocksShort || o.surplus != nil
 	block, theirs := g.lasting(argumentSlot*int64(len(o.args)), argumentSlot), entry.Param(llvm.Ptr, "")
 	store := "store #, #"
 	if len(o.args) > manyArguments {
 		store = "store volatile #, #"
 	}
 	for i, arg := range o.args {
+		g.limitBlock()
 		g.Do(store, arg, g.Offset(block, llvm.Word(argumentSlot*int64(i))))
 		received = append(received, entry.Load(arg.Type, theirs, argumentSlot*int64(i)))
 	}

@@ -25,8 +25,9 @@ type gen struct {
 	scopes      []*scope
 	labels      map[*ir.Label]llvm.Block
 	// groups has the access group of each independent loop around the current statement.
-	groups []string
-	loops  int // around the current statement
+	groups  []string
+	loops   int      // around the current statement
+	surplus *surplus // of an Outline
 	// frame is the address of what internal procedures share with their host, if there is any.
 	frame llvm.Value
 	// params is the address of a kernel's block of parameters.

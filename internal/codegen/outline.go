@@ -14,17 +14,19 @@ type outlined struct {
 	// receivers rebuild, in order, each capture's binding from parameters.
 	receivers []func(g *gen, usual bool)
 	// usual says, at run time, whether the second version may be used.
-	usual llvm.Value
+	usual   llvm.Value
+	surplus *surplus // nil if all the arguments are parameters
 }
 
 func (g *gen) outline(s *ir.Outline) {
 	o := &outlined{Outline: s, parent: g}
 	for _, c := range s.Captures {
+		g.limitBlock()
 		o.capture(c)
 	}
 	if g.frame.IsSet() {
 		o.args = append(o.args, g.frame)
-		o.receivers = append(o.receivers, func(inner *gen, _ bool) { inner.frame = inner.Param(llvm.Ptr, "") })
+		o.receivers = append(o.receivers, func(inner *gen, _ bool) { inner.frame = inner.receive(llvm.Ptr, "") })
 	}
 	var fast llvm.Value
 	if o.usual.IsSet() {
@@ -32,9 +34,9 @@ func (g *gen) outline(s *ir.Outline) {
 		o.args = append(o.args, o.usual)
 	}
 	general := o.function(false)
-	run := func(f *llvm.Func, args []llvm.Value, team ...llvm.Value) {
+	run := func(f *llvm.Func, args []llvm.Value, record llvm.Value, team ...llvm.Value) {
 		call := func(callee llvm.Value, args []llvm.Value) func() {
-			return func() { f.Call(llvm.Void, callee, append(team, args...), "") }
+			return func() { f.Call(llvm.Void, callee, append(team, o.surplus.passed(args, record)...), "") }
 		}
 		if last := len(args) - 1; fast.IsSet() {
 			f.If(args[last], call(fast, args[:last]), call(general, args[:last]))
@@ -44,11 +46,13 @@ func (g *gen) outline(s *ir.Outline) {
 	}
 	switch {
 	case s.Fork == nil:
-		run(g.Func, o.args)
+		run(g.Func, o.args, g.sendSurplus(o.surplus, o.args))
 	case s.Fork.If == nil:
 		o.fork(run)
 	default:
-		g.If(g.scalar(s.Fork.If), func() { o.fork(run) }, func() { run(g.Func, o.args, llvm.Int(llvm.I32, 0), llvm.Int(llvm.I32, 1)) })
+		g.If(g.scalar(s.Fork.If), func() { o.fork(run) }, func() {
+			run(g.Func, o.args, g.sendSurplus(o.surplus, o.args), llvm.Int(llvm.I32, 0), llvm.Int(llvm.I32, 1))
+		})
 	}
 }
 
@@ -57,6 +61,10 @@ func (o *outlined) function(usual bool) llvm.Value {
 	owner := o.parent.owner
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
 	g.effort, g.KeepsBlocksShort = o.parent.effort, o.Piece
+	if g.Optimize && !g.gpu && !o.Inline && len(o.args) > llvm.ManyOperands {
+		g.surplus, g.KeepsBlocksShort = &surplus{}, true
+		o.surplus = g.surplus
+	}
 	g.inScope(o.Body, func() {
 		if o.Fork != nil {
 			for _, v := range []*ir.Var{o.Fork.Thread, o.Fork.Threads} {
@@ -146,7 +154,7 @@ func (o *outlined) capture(c ir.Capture) {
 		rest := own.locals()
 		receive(inner, own, usual && c.TryUnitStride)
 		for _, value := range rest {
-			*value = inner.Param(value.Type, "")
+			*value = inner.receive(value.Type, "")
 		}
 		if usual && c.TryUnitStride && !own.cell.IsSet() {
 			own.dims[0].stride = own.elemBytes
@@ -191,7 +199,7 @@ func (o *outlined) sendBase(c ir.Capture, b *binding) func(*gen, *binding, bool)
 	if size := layout.SizeOf(c.Var); size > 0 && !o.Piece && c.Var.Rank() == 0 && c.Var.Type.Category != ir.Procedure && !c.Var.Is(ir.Optional) {
 		attrs += o.parent.Format(" dereferenceable(#)", size)
 	}
-	return func(inner *gen, own *binding, _ bool) { own.base = known(inner.Param(llvm.Ptr, attrs)) }
+	return func(inner *gen, own *binding, _ bool) { own.base = known(inner.receive(llvm.Ptr, attrs)) }
 }
 
 func (o *outlined) sendValue(v *ir.Var, b *binding) func(*gen, *binding, bool) {
@@ -200,7 +208,7 @@ func (o *outlined) sendValue(v *ir.Var, b *binding) func(*gen, *binding, bool) {
 	b.base = known(llvm.Null)
 	return func(inner *gen, own *binding, _ bool) {
 		own.base = known(inner.Alloca(layout.Size(v.Type), layout.Align(v.Type)))
-		inner.Store(inner.Param(t, ""), own.base.value, 0)
+		inner.Store(inner.receive(t, ""), own.base.value, 0)
 	}
 }
 
@@ -219,9 +227,9 @@ func (o *outlined) sendCell(c ir.Capture, b *binding) func(*gen, *binding, bool)
 	b.cell = llvm.Null
 	return func(inner *gen, own *binding, usual bool) {
 		own.cell = inner.Alloca(size, layout.Word)
-		inner.Store(inner.Param(llvm.Ptr, dataAttrs(c)), own.cell, layout.BaseOffset)
+		inner.Store(inner.receive(llvm.Ptr, dataAttrs(c)), own.cell, layout.BaseOffset)
 		for offset := int64(layout.Word); offset < size; offset += layout.Word {
-			inner.Store(inner.Param(typeAt(offset), ""), own.cell, offset)
+			inner.Store(inner.receive(typeAt(offset), ""), own.cell, offset)
 		}
 		if usual {
 			inner.Store(llvm.Word(layout.Size(c.Var.Type)), own.cell, dimOf(own.cell, 0).stride.offset)

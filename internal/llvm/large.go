@@ -9,15 +9,15 @@ const (
 	longBlock    = 32 << 10
 )
 
-// manyOperands is the count of parameters, or of a call's arguments, that makes a function enormous.
-const manyOperands = 768
+// ManyOperands is the count of parameters, or of a call's arguments, that makes a function enormous.
+const ManyOperands = 768
 
 // CountOperands notes the count of the function's parameters, or of a call's arguments, unless the callee is to be inlined.
 func (f *Func) CountOperands(n int) { f.operands = max(f.operands, n) }
 
 // IsEnormous reports whether the function has very many parameters or arguments, or is very long and has long blocks.
 func (f *Func) IsEnormous() bool {
-	return !f.Module.Unoptimized && (f.limited || f.operands > manyOperands)
+	return !f.Module.Unoptimized && (f.limited || f.operands > ManyOperands)
 }
 
 // MayInline has LimitBlock count a call as the statements that may take its place.
