@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"strconv"
+
 	"ferry/internal/ir"
 	"ferry/internal/llvm"
 )
@@ -126,6 +128,8 @@ var adviceHints = map[ir.Advice][]string{
 	ir.Vectorize:     {forceVectors},
 	ir.VectorizeCall: {forceVectors, `!"llvm.loop.interleave.count", i32 2`},
 	ir.SingleVectors: {`!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.runtime.disable"`},
+	ir.OneVector:     {forceVectors, `!"llvm.loop.vectorize.width", i32 ` + strconv.Itoa(ir.ShortLanes), `!"llvm.loop.unroll.disable"`},
+	ir.PartOfVector:  {forceVectors, `!"llvm.loop.vectorize.predicate.enable", i1 true`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.disable"`},
 	ir.FewTrips:      {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
 }
 

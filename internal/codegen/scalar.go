@@ -64,6 +64,9 @@ func (g *gen) scalar(e ir.Expr) llvm.Value {
 	case *ir.Operation:
 		return g.operation(e)
 	case *ir.Call:
+		if len(g.groups) > 0 && !e.Iface().Is(ir.Library) {
+			g.callsVectorMath[g.owner] = true // once LLVM has inlined it
+		}
 		return g.call(e, nil)
 	case *ir.Query:
 		return g.query(e)

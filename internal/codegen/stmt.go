@@ -57,6 +57,8 @@ func (g *gen) stmt(s ir.Stmt) {
 		g.atomic(s)
 	case *ir.Fence:
 		g.fence()
+	case *ir.Prefetch:
+		g.Prefetch(g.get(g.locate(s.Element).base), s.Bytes)
 	case *ir.Outline:
 		g.outline(s)
 	default:

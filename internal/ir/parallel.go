@@ -37,7 +37,14 @@ const (
 	SingleVectors
 	// FewTrips leaves a loop as it is written, since it is short or seldom runs.
 	FewTrips
+	// OneVector is for a loop of ShortLanes trips, which LLVM would otherwise unroll.
+	OneVector
+	// PartOfVector is for a loop with fewer trips than a vector has lanes. The rest are masked.
+	PartOfVector
 )
+
+// ShortLanes is the length of the vector that OneVector asks for.
+const ShortLanes = 4
 
 type (
 	// Loop is a rectangular nest of counted loops, outermost first. With Levels, those who reach it share
@@ -107,6 +114,12 @@ type (
 	Barrier struct{ Where }
 	// Fence orders this thread's memory accesses for all others.
 	Fence struct{ Where }
+	// Prefetch asks for the memory some bytes past an element, which need not exist. Only loops makes it.
+	Prefetch struct {
+		Where
+		Element Expr
+		Bytes   int64
+	}
 	// Atomic, in one step, loads Target into the variable Old and stores Value, which may use Old and has no side
 	// effects. Either may be nil. All three have one type.
 	Atomic struct {
@@ -209,5 +222,6 @@ func (s *Parallel) parts(v Visitor)  { v.exprs(&s.Threads, &s.If); v.lists(&s.Bo
 func (s *Workshare) parts(v Visitor) { v.lists(&s.Body) }
 func (s *Exclusive) parts(v Visitor) { v.exprs(&s.Filter); v.lists(&s.Body) }
 func (s *Atomic) parts(v Visitor)    { v.exprs(&s.Target, &s.Old, &s.Value) }
+func (s *Prefetch) parts(v Visitor)  { v.exprs(&s.Element) }
 func (*Barrier) parts(Visitor)       {}
 func (*Fence) parts(Visitor)         {}

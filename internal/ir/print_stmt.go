@@ -69,6 +69,8 @@ func (p *printer) simple(s Stmt) string {
 		return "barrier"
 	case *Fence:
 		return "fence"
+	case *Prefetch:
+		return "prefetch " + p.expr(s.Element) + p.clause("bytes", I64(s.Bytes))
 	case *Atomic:
 		return "atomic " + p.expr(s.Target) + p.clause("old", s.Old) + p.clause("store", s.Value) + word(s.Sequential, "seq_cst")
 	default:

@@ -177,6 +177,13 @@ func (f *Func) Intrinsic(name string, result Type, args ...Value) Value {
 	return f.Call(result, f.Module.Declare("llvm."+name, result, args, ""), args, "")
 }
 
+// Prefetch asks for the line some bytes past p to be brought to the second cache.
+func (f *Func) Prefetch(p Value, bytes int64) {
+	const read, secondCache, data = 0, 2, 1
+	line := f.Emit(Ptr, "getelementptr i8, #, #", p, Word(bytes))
+	f.Intrinsic("prefetch.p0", Void, line, Int(I32, read), Int(I32, secondCache), Int(I32, data))
+}
+
 // Move copies bytes that may overlap.
 func (f *Func) Move(to, from, bytes Value) {
 	switch {

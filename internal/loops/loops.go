@@ -40,6 +40,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		if !opts.FastMath {
 			separateTerms(p, aliases, log)
 		}
+		fuseLoops(&p.Body, aliases, log)
 		markIndependent(p.Body, aliases)
 	}
 	regroupExtremes(p.Body, aliases)
@@ -49,6 +50,22 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		shortenChains(p.Body)
 		adviseVectorizer(p.Body, opts)
 	}
+	if opts.Aggressive {
+		tuneInnermost(p, opts, aliases, log)
+	}
+}
+
+// tuneInnermost reshapes innermost loops in ways that would hide their subscripts from the rest.
+func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log) {
+	if opts.VectorBits >= 256 {
+		vectorizeShortLoops(p, aliases)
+	}
+	carryElements(p.Body, aliases, log)
+	if opts.VectorBits >= 512 {
+		alignRows(p, aliases)
+	}
+	prefetchSweeps(p.Body)
+	flattenColumns(p.Body, aliases, log)
 }
 
 // isLong reports whether a loop has too many trips for LLVM to unroll it away.
@@ -77,6 +94,26 @@ func asCounted(s ir.Stmt) (c counted, ok bool) {
 		c = counted{s.Ranges[len(s.Ranges)-1], &s.Body, &s.Independent, &s.Advice}
 	}
 	return c, c.Var != nil && isLong(c.From, c.To, c.Step)
+}
+
+// within returns what takes the place of s, whose innermost loop is c. That gets variables
+// for its limits, and s becomes what around makes of it, which may move from on before s starts.
+func (c counted) within(s ir.Stmt, around func(from, to ir.Expr) []ir.Stmt) ir.Stmt {
+	var before, inside []ir.Stmt
+	at := ir.At(s.Span())
+	from := newVariable(&inside, at.At, "from", newVariable(&before, at.At, "first", c.From))
+	to := newVariable(&before, at.At, "to", c.To)
+	var outer []ir.Range
+	switch s := s.(type) {
+	case *ir.Do:
+		s.From, s.To = from, to
+	case *ir.Loop:
+		outer, s.Ranges = s.Ranges[:len(s.Ranges)-1], []ir.Range{{Var: c.Var, From: from, To: to, Step: c.Step}}
+	}
+	if inside = append(inside, around(from, to)...); len(outer) > 0 {
+		inside = []ir.Stmt{&ir.Loop{Where: at, Ranges: outer, Body: inside}}
+	}
+	return &ir.Block{Where: at, Body: append(before, inside...)}
 }
 
 // loopsIn lists the outermost long loops among the statements.

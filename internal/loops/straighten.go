@@ -1,0 +1,129 @@
+package loops
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// straightened returns the body of a loop as one list of assignments and declarations, if it does nothing but arithmetic. Short loops
+// are spelled out, and so is each integer that is a constant or the index plus one.
+func straightened(body []ir.Stmt, index *ir.Var) (line []ir.Stmt, ok bool) {
+	s := straightener{index: index, known: map[*ir.Var]ir.Expr{}}
+	ok = s.list(body, false)
+	return s.line, ok
+}
+
+type straightener struct {
+	index *ir.Var
+	known map[*ir.Var]ir.Expr
+	line  []ir.Stmt
+}
+
+func (st *straightener) list(list []ir.Stmt, repeated bool) bool {
+	return !slices.ContainsFunc(list, func(s ir.Stmt) bool { return len(st.line) > mostStatements || !st.stmt(s, repeated) })
+}
+
+func (st *straightener) stmt(s ir.Stmt, repeated bool) bool {
+	switch s := s.(type) {
+	case *ir.Block:
+		return st.list(s.Body, repeated)
+	case *ir.Declare:
+		st.line = append(st.line, s)
+		return !repeated && s.Var.Rank() == 0 && s.Var.Type.IsValue() && isPlain(s.Var)
+	case *ir.Assign:
+		return st.assign(s)
+	case *ir.Do, *ir.Loop:
+		loop, long := asCounted(s)
+		nest, ownsIndex := s.(*ir.Loop)
+		if loop.Var == nil || long || !fitsInBlocks(loop.Range) || !ir.IsConstant(loop.From) || !isPlain(loop.Var) || ownsIndex && len(nest.Ranges) > 1 {
+			return false
+		}
+		first, _ := ir.IntValue(loop.From)
+		trips, _ := ir.IntValue(ir.TripCount(loop.From, loop.To, nil))
+		for k := range trips + 1 {
+			if value := ir.Int(loop.Var.Type, first+k); ownsIndex {
+				st.known[loop.Var] = value
+			} else {
+				st.assign(ir.Set(s.Span(), ir.Ref(s.Span(), loop.Var), value))
+			}
+			if k < trips && !st.list(*loop.body, true) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func (st *straightener) assign(s *ir.Assign) bool {
+	known := func(ref *ir.VarRef) ir.Expr { return st.known[ref.Var] }
+	set := ir.Set(s.At, s.To, ir.Substitute(s.From, known))
+	if ref, whole := s.To.(*ir.VarRef); whole {
+		delete(st.known, ref.Var)
+		if ref.Of.Category == ir.Integer && isPlain(ref.Var) && isBrief(set.From) && (ir.IsConstant(set.From) || isOffsetFrom(set.From, st.index, ir.IsConstant)) {
+			st.known[ref.Var] = set.From
+		}
+	} else {
+		set.To = ir.Substitute(s.To, known)
+	}
+	st.line = append(st.line, set)
+	return s.To.Type().IsValue() && ir.Root(s.To) != st.index && isArithmetic(s.To) && isArithmetic(s.From)
+}
+
+// isArithmetic reports whether e only computes with the values of variables, and takes no address.
+func isArithmetic(e ir.Expr) (only bool) {
+	only = true
+	ir.InspectExpr(e, func(e ir.Expr) bool {
+		switch e := e.(type) {
+		case *ir.Operation, *ir.VarRef, *ir.Index, *ir.Component, *ir.IntConst, *ir.RealConst, *ir.ComplexConst, *ir.LogicalConst:
+		case *ir.Query:
+			only = only && (e.What == ir.ExtentOf || e.What == ir.LowerOf) && isName(e.Object) && ir.IsConstant(e.Dim)
+		default:
+			only = false
+		}
+		return only
+	})
+	return only
+}
+
+// eachSureExpr visits the expressions that the statements evaluate whatever happens, if each short loop in them has a trip.
+func eachSureExpr(list []ir.Stmt, visit func(ir.Expr)) {
+	skips := false
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Assign:
+			for _, e := range []ir.Expr{s.From, s.To} {
+				ir.InspectExpr(e, func(e ir.Expr) bool {
+					if !skips {
+						visit(e)
+					}
+					op, ok := e.(*ir.Operation)
+					return !ok || op.Op != ir.Choose
+				})
+			}
+		case *ir.Block:
+			return true
+		default:
+			if loop, long := asCounted(s); loop.Var != nil && !long && !ir.IsInt(ir.TripCount(loop.From, loop.To, loop.Step), 0) {
+				return true
+			}
+			skips = skips || mayLeave([]ir.Stmt{s})
+		}
+		return false
+	})
+}
+
+func isVolatile(e ir.Expr) bool {
+	return ir.Contains(e, func(e ir.Expr) bool { return ir.Root(e) != nil && ir.Root(e).Is(ir.Volatile|ir.Asynchronous) })
+}
+
+// eachRead visits the scalars that some arithmetic names, those that it sets too.
+func eachRead(list []ir.Stmt, visit func(ir.Expr)) {
+	eachExpr(list, func(e ir.Expr) bool {
+		if ir.IsDesignator(e) && e.Rank() == 0 && e.Type().IsValue() {
+			visit(e)
+		}
+		return true
+	})
+}

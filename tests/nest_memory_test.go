@@ -1,0 +1,113 @@
+package tests
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// neighbours are loops over what is often one range, and one of which may need what another trip of an earlier one sets.
+func (w nestWriter) neighbours() string {
+	var text strings.Builder
+	nested := w.IntN(3) == 0
+	for range 2 + w.IntN(2) {
+		element := func() string {
+			return fmt.Sprintf("%s(i%s, j%s)", w.pick("c", "c", "d", "r"), w.pick("", "", "", "", "", " - 1", " + 1"), w.pick("", "", "", "", " - 1", " + 1"))
+		}
+		body := w.pick(element()+" = "+element()+"/2 + 1", element()+" = "+element()+" + "+w.pick(element(), "s", "t", "k", "v(3)"),
+			"t = "+element()+"\n"+element()+" = t + 2", "s = s + "+element(), "v(i) = "+element(), "k = i\n"+element()+" = k")
+		loop := fmt.Sprintf("do i = %s\n%s\nend do\n", w.pick("1, n", "1, n", "1, n", "1, n", "1, n", "2, n", "1, k", "n, min(j, n)"), body)
+		if nested {
+			loop = fmt.Sprintf("do j = %s\n%send do\n", w.pick("1, n", "1, n", "1, n", "1, min(i, n)"), loop)
+		}
+		text.WriteString(loop)
+	}
+	return "k = 1\n" + text.String()
+}
+
+// columnsFrame has arrays whose columns are three long, and some that only seem so. y may be a view of x.
+const columnsFrame = `block
+real(8), target :: x(3, 0:42), z(-1:1, 0:42), tall(0:5, 0:42)
+real(8), allocatable :: a(:, :)
+real(8), pointer :: y(:, :)
+x = g(1:3, [(mod(i, 30), i = 0, 42)]); z = x(3:1:-1, :) + 1; tall = transpose(h(:, 0:5))
+allocate(a(%s, 0:42), source=2d0)
+y(1:, 0:) => %s
+%sg(:, 1:3) = transpose(x); g(:, 4:6) = transpose(z); h(:, 0:5) = transpose(tall); h(:, 6:8) = transpose(a(1:3, :))
+end block
+`
+
+// columns is a loop around short ones that go down columns.
+func (w nestWriter) columns() string {
+	var body strings.Builder
+	for range 1 + w.IntN(2) {
+		row := w.pick("k", "k", "1:3")
+		element := func() string {
+			array, first := w.pick("x", "x", "x", "a", "a", "z", "y", "tall"), row
+			if array == "z" {
+				first = map[string]string{"k": "k - 2", "1:3": ":"}[row]
+			}
+			return fmt.Sprintf("%s(%s, %s)", array, first, w.pick("i", "i", "i", "i", "i", "i", "i", "i", "i + 1", "i - 1", "j"))
+		}
+		set := fmt.Sprintf("%s = %s/2 + %s\n", element(), element(), w.pick(element(), element(), "s", "q(j)", "q(j)", "x(2, j)", "i", "k", "x(1, i)"))
+		if row == "k" {
+			set = fmt.Sprintf("do k = %s\n%send do\n", w.pick("1, 3", "1, 3", "1, 3", "1, 3", "1, 2", "3, 1, -1"), set)
+		}
+		body.WriteString(set)
+	}
+	return fmt.Sprintf(columnsFrame, w.pick("3", "3", "4"), w.pick("x", "z", "tall(0:2, :)", "tall(::2, :)", "x(3:1:-1, :)"),
+		fmt.Sprintf("do i = %s\n%send do\n", w.pick("1, 2*n", "1, 41", "5, n"), &body))
+}
+
+// bands is a loop along the second subscript, whose trips set elements that the next ones read.
+func (w nestWriter) bands() string {
+	element := func(row string) string {
+		return fmt.Sprintf("%s(%s, %s)", w.pick("c", "c", "c", "c", "c", "c", "d", "r"), row, w.pick("i", "i", "i + 1", "i - 1", "i - 2", "i - 3", "k", "i", "i - 1", "j"))
+	}
+	body := "k = i + 1\n"
+	for range 1 + w.IntN(4) {
+		row := w.pick("1", "1", "2", "j", "j + 1", "n")
+		body += w.pick(element(row)+" = "+element(row)+"/2 + "+element(w.pick(row, "2")), element(row)+" = "+element(row)+" - t", "t = "+element(row),
+			"k = "+w.pick("i - 1", "3", "n"), "do m = 1, 3\n"+element("m")+" = "+element("m")+"/2 + 1\nend do", element("1:2")+" = "+element("1:2")+" + 3") + "\n"
+	}
+	return fmt.Sprintf("block\ninteger :: m\nm = 0\ndo j = 2, 3\ndo i = %s\n%send do\nend do\ns = m\nend block\n", w.pick("3, n", "3, n", "n, 3, -1", "4, n", "3, n, 2"), body)
+}
+
+// longRows is a stencil over rows that are long enough for their vectors to be aligned.
+func (w nestWriter) longRows() string {
+	kind, from, to := w.pick("real(8)", "real(4)", "integer(2)", "complex(8)"), w.pick("1", "2", "j", "n"), w.pick("300", "261", "250 + n")
+	loop := w.pick(fmt.Sprintf("do j = 1, 3\ndo i = %s, %s\nk = i + j\na(i, j) = a(i, j) + b(i - 1, j) + b(i, j + 1) + k\nend do\nend do", from, to),
+		fmt.Sprintf("a(%s:%s, 1:3) = a(%[1]s:%[2]s, 1:3) + b(%[1]s:%[2]s, 2:)", from, to))
+	return fmt.Sprintf("block\n%s, allocatable :: a(:, :), b(:, :)\nallocate(a(%s, 4), b(0:319, 4))\na = 1\nb = reshape([(mod(i*i, 19), i = 1, 1280)], shape(b))\n"+
+		"%s\ns = sum(real(a, 8)*spread([(j, j = 1, size(a, 1))], 2, 4))\nend block\n", kind, w.pick("320", "-3:316", "0:301"), loop)
+}
+
+// smallSystem computes a small local vector from the column before.
+func (w nestWriter) smallSystem() string {
+	term := func() string { return fmt.Sprintf("p(k, %d)*g(%s, i - 1)", w.IntN(9), w.pick("1", "2", "k", "k + 1")) }
+	return fmt.Sprintf("block\nreal(8) :: b(0:9)\nb = 1\ndo i = 1, n\ndo k = 1, %s\nb(k) = %s + %s + %s + %s + %s + %s + %s\nend do\ng(0:9, i) = b\nend do\nend block\n",
+		w.pick("4", "5", "7", "9"), w.pick("b(k)", "b(k)", "t", "b(k - 1)", "b(2)"), term(), term(), term(), term(), term(), term())
+}
+
+// TestFusedLoops checks that fusing loops changes no result.
+func TestFusedLoops(t *testing.T) {
+	compareLevels(t, "fused with", func(w nestWriter, _ int) string { return w.neighbours() })
+}
+
+// TestFlattenedColumns checks the same of running short columns as one loop.
+func TestFlattenedColumns(t *testing.T) {
+	compareLevels(t, "end to end", func(w nestWriter, _ int) string { return w.columns() })
+}
+
+// TestCarriedElements checks the same of keeping elements in registers, and of splitting a loop's first trips off as a vector.
+func TestCarriedElements(t *testing.T) {
+	compareLevels(t, "stay in registers", func(w nestWriter, i int) string {
+		switch i % 6 {
+		case 0:
+			return w.longRows()
+		case 1:
+			return w.smallSystem()
+		}
+		return w.bands()
+	})
+}
