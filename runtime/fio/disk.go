@@ -157,11 +157,9 @@ func (s *stream) diskSize() (int64, error) {
 	return info.Size, err
 }
 
-// rememberedSize is currentSize if that needs no system call, and otherwise -1. While output
-// that extends a file is pending, nobody else can be extending it too.
+// rememberedSize is currentSize if that needs no system call, and otherwise -1.
 func (s *stream) rememberedSize() int64 {
-	extends := s.writing && s.sharing == sharedName && s.size() > s.known
-	return pick(s.sharing == private || s.overhang || extends, s.size(), -1)
+	return pick(s.sharing == private || s.overhang, s.size(), -1)
 }
 
 // currentSize is size with what others have written.

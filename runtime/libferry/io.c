@@ -68,9 +68,9 @@ void ferry_await_io(void) {
 // The GNU procedures that act on a unit.
 
 void ferry_flush_unit(int32_t unit) {
-  if (ferry_flush_through_window(unit)) return;
+  if (!used || ferry_flush_through_window(unit)) return;
   FERRY_KEEP_FP;
-  if (used) goFlushUnit(unit);
+  goFlushUnit(unit);
 }
 
 int32_t ferry_unit_descriptor(int32_t unit) {
