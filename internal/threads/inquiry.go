@@ -2,12 +2,12 @@ package threads
 
 import "ferry/internal/ir"
 
-// steadyInquiries are the link names of the routines whose answers cannot change while a thread runs its part of a region.
+// steadyInquiries are the link names of the routines whose answers cannot change while a thread runs its part of a region,
+// and cost little if the region turns out not to ask. A team sets its thread limit inside its body.
 var steadyInquiries = map[string]bool{
-	"omp_get_thread_num_": true, "omp_get_num_threads_": true, "omp_get_thread_limit_": true,
+	"omp_get_thread_num_": true, "omp_get_num_threads_": true,
 	"ferry_omp_get_level": true, "ferry_omp_get_active_level": true, "ferry_omp_in_parallel": true,
-	"ferry_omp_get_team_num_": true, "ferry_omp_get_num_teams_": true, "ferry_omp_get_num_devices_": true,
-	"ferry_omp_is_initial_device_": true,
+	"ferry_omp_get_team_num_": true, "ferry_omp_get_num_teams_": true, "ferry_omp_is_initial_device_": true,
 }
 
 // askOnce makes here the steady inquiries of a region's body, which then uses the answers.

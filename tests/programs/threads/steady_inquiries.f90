@@ -33,6 +33,11 @@ program steady_inquiries
   teams(omp_get_team_num()) = omp_get_num_teams()
   !$omp end teams
   if (any(teams /= 3)) error stop 7
+  teams = 0
+  !$omp teams num_teams(2) thread_limit(3)
+  teams(omp_get_team_num()) = omp_get_thread_limit()
+  !$omp end teams
+  if (any(teams(:1) /= 3)) error stop 8
   print '(a)', 'ok'
 end program
 
