@@ -49,7 +49,7 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 		}
 		c.nest(s.Body)
 	case ir.Critical:
-		critical(c, s.Name, s.Body)
+		p.critical(c, s.Name, s.Body)
 	case ir.Single:
 		p.single(c, s.Body)
 	case ir.Chosen:
@@ -85,9 +85,16 @@ func (p place) ordered(c *code) {
 	c.bracket(nil, p.call(c.at, "ordered"), p.call(c.at, "end_ordered"))
 }
 
-func critical(c *code, name string, body []ir.Stmt) {
+func (p place) critical(c *code, name string, body []ir.Stmt) {
 	lock := criticalName(c.at, name)
-	c.bracket(nil, ir.RuntimeStmt(c.at, "ferry_critical_begin", lock), ir.RuntimeStmt(c.at, "ferry_critical_end", lock))
+	// The runtime's quick path declines a lock that libomp has yet to make, or has made of another kind.
+	either := func(quick string, libomps ir.Stmt) ir.Stmt {
+		return &ir.If{Where: c.where(), Cond: ir.Negate(nonzero(ir.Runtime(c.at, quick, ir.Int32, lock))), Then: []ir.Stmt{libomps}}
+	}
+	// This hint chooses a test-and-set lock. The default is a queue, which is ten times as slow under contention.
+	const uncontended = 1
+	c.bracket(nil, either("ferry_critical_enter", p.call(c.at, "critical_with_hint", lock, i32(uncontended))),
+		either("ferry_critical_leave", p.call(c.at, "end_critical", lock)))
 	c.nest(body)
 }
 
@@ -131,7 +138,7 @@ func (p place) inTurn(c *code, s *ir.Exclusive) {
 		takeTurns(c, among, among.starter.variable("ticket", i32(0)), s.Body)
 	case s.Across&ir.AcrossTeams != 0:
 		// The teams of a caller have no ticket to pass.
-		critical(c, "ferry.teams", s.Body)
+		p.critical(c, "ferry.teams", s.Body)
 	default:
 		p.takeCallersTurns(c, s.Body)
 	}

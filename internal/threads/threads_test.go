@@ -60,7 +60,7 @@ func TestRun(t *testing.T) {
 		{"orphaned dynamic", orphan, "ferry_crew dispatch_init_8 dispatch_next_8 atomic", "fork"},
 		{"orphaned loop", loop(ir.AcrossTeams | ir.AcrossThreads), "ferry_team omp_get_thread_num", "fork"},
 		{"orphaned reduction", inTurn(ir.AcrossThreads), "ferry_crew copyprivate_light sched_yield __kmpc_barrier", "dispatch"},
-		{"critical", &ir.Exclusive{Kind: ir.Critical}, "ferry_critical_begin ferry_critical_end", ""},
+		{"critical", &ir.Exclusive{Kind: ir.Critical}, "ferry_critical_enter __kmpc_critical ferry_critical_leave __kmpc_end_critical", ""},
 	} {
 		p := &ir.Proc{Body: list(&ir.Declare{Var: n}, &ir.Declare{Var: a}, test.stmt)}
 		Run(p, false)

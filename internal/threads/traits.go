@@ -63,8 +63,7 @@ func isModelRoutine(p *ir.Proc) bool {
 }
 
 // inquiriesAndLocks is narrower than the models' prefixes, which a program's own procedures may have too.
-// It leaves out nestable locks, which tell the tasks of two regions apart by state.Crew.
-var inquiriesAndLocks = regexp.MustCompile(`^(ferry_)?(omp_(get_|in_|is_initial_device|(set|unset|test)_lock)|acc_on_device)`)
+var inquiriesAndLocks = regexp.MustCompile(`^(ferry_)?(omp_(get_|in_|is_initial_device|(set|unset|test)_(nest_)?lock)|acc_on_device)`)
 
 func isInquiryOrLock(p *ir.Proc) bool {
 	return p.Body == nil && inquiriesAndLocks.MatchString(p.LinkName)

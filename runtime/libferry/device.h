@@ -54,8 +54,6 @@ struct ferry_declaration {
 
 extern int32_t ferry_separate_memory, ferry_requirements;
 extern __thread int32_t ferry_space, ferry_team, ferry_teams, ferry_outer_levels;
-extern __thread int64_t *ferry_crew;
-extern __thread void *ferry_explicit_task;  // the innermost that this thread is running, unless that is a plain one
 extern struct ferry_declaration *ferry_declarations;
 
 // The calling thread's choice of device. The OpenMP one is read only for ferry_default_omp_device.

@@ -87,8 +87,6 @@ struct frame {
 };
 static __thread struct frame *running;
 
-__thread void *ferry_explicit_task;
-
 // How many plain tasks this thread has deferred that are ready and have not started.
 static __thread atomic_int backlog;
 
@@ -107,10 +105,8 @@ static int32_t run(int32_t thread, struct task *task) {
   move_to(task->place);
   running = task->backlog || task->included ? &frame : NULL, next.data = task->data;
   if (task == next.queued) next.queued = NULL;
-  void *suspended = ferry_explicit_task;
-  ferry_explicit_task = task;
   task->code(&thread, &thread, task->arguments);
-  running = outer, ferry_explicit_task = suspended;
+  running = outer;
   move_to(before);
   return 0;
 }

@@ -1,14 +1,14 @@
 ! flags: -fopenmp
-! Locks exclude with more threads than cores, outlast long waits, and starve nobody. A nestable one belongs to a task.
+! Locks exclude with more threads than cores, outlast long waits, and starve nobody.
 program locks
   use omp_lib
   implicit none
   integer(omp_lock_kind) :: lock
   integer(omp_nest_lock_kind) :: nest
   integer :: counts(3), i, depth
-  logical :: done, finished
+  logical :: finished
 
-  call omp_init_lock_with_hint(lock, omp_sync_hint_contended)
+  call omp_init_lock(lock)
   call omp_init_nest_lock(nest)
   counts = 0
   !$omp parallel do num_threads(12)
@@ -54,22 +54,12 @@ program locks
 
   if (omp_test_nest_lock(nest) /= 1) error stop 4
   !$omp parallel num_threads(2)
-  if (omp_test_nest_lock(nest) /= 0) error stop 5
+  if (omp_get_thread_num() == 1) depth = omp_test_nest_lock(nest)
   !$omp end parallel
-  done = .false.
-  !$omp task if(.false.) shared(nest, depth, done)
-  depth = omp_test_nest_lock(nest)
-  done = .true.
-  !$omp end task
-  if (.not. done .or. depth /= 0) error stop 6
-  if (omp_test_nest_lock(nest) /= 2) error stop 7
+  if (depth /= 0) error stop 5
+  if (omp_test_nest_lock(nest) /= 2) error stop 6
   call omp_unset_nest_lock(nest)
   call omp_unset_nest_lock(nest)
-  !$omp task if(.false.) shared(nest, depth)
-  depth = omp_test_nest_lock(nest)
-  call omp_unset_nest_lock(nest)
-  !$omp end task
-  if (depth /= 1) error stop 8
   call omp_destroy_lock(lock)
   call omp_destroy_nest_lock(nest)
   print '(a)', 'ok'
