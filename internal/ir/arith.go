@@ -108,6 +108,9 @@ func Pick(cond, a, b Expr) Expr {
 	return Apply(cond.Span(), Choose, a.Type(), cond, a, b)
 }
 
+// MostUnrolled is the most trips of a loop that LLVM can be expected to unroll away.
+const MostUnrolled = 9
+
 // TripCount returns how many times a loop runs, as an Int64. step may be nil.
 func TripCount(from, to, step Expr) Expr {
 	stride := As(Int64, orElse(step, I64(1)))

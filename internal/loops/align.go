@@ -25,7 +25,7 @@ func alignRows(p *ir.Proc, aliases *alias.Scope) {
 			return s
 		}
 		lead := loop.leadingElement()
-		if lead == nil {
+		if lead == nil || loop.mayFaultOnZeros() || !namesItsScalars(loop.Var, *loop.body, aliases) {
 			return s
 		}
 		body, ok := inlined(*loop.body, p)
@@ -40,7 +40,7 @@ func alignRows(p *ir.Proc, aliases *alias.Scope) {
 			start := newVariable(&head, at.At, "start", ir.Plus(from, ir.As(t, elementsToLine(ir.WithValue(lead, loop.Var, from).(*ir.Index)))))
 			first := ir.Range{Var: index, From: from, To: ir.Minus(start, ir.Int(t, 1))}
 			head = append(head, &ir.Loop{Where: at, Ranges: []ir.Range{first}, Body: body, Independent: true, Advice: ir.PartOfVector}, ir.Set(at.At, from, start))
-			long := ir.Binary(ir.GreaterEqual, ir.TripCount(from, to, nil), ir.I64(leastAligned))
+			long := ir.Binary(ir.GreaterEqual, tripsBetween(from, to), ir.I64(leastAligned))
 			// Otherwise the rows on either side would still straddle lines.
 			alike := ir.Binary(ir.Equal, ir.Binary(ir.And, ir.AskDim(ir.StrideOf, lead.Base, 1), ir.I64(lineBytes-1)), ir.I64(0))
 			return []ir.Stmt{&ir.If{Where: at, Cond: ir.Pick(long, alike, ir.Truth(false)), Then: head}, s}
@@ -56,6 +56,19 @@ func (c counted) isBoundByMemory(aliases *alias.Scope) bool {
 	only := few && isStraightforward(*c.body)
 	ir.EachExpr(*c.body, func(e *ir.Expr) { only = only && isArithmetic(*e) })
 	return only && len(elements) > 1 && arithmeticIn(*c.body, variationOf(c.Var, *c.body)) <= mostAlignedWork*len(elements) && c.isLightVectorWork(aliases)
+}
+
+// mayFaultOnZeros reports whether the idle lanes of a vector could raise a floating-point exception, as by dividing 0 by 0.
+func (c counted) mayFaultOnZeros() (found bool) {
+	isFixed := variationOf(c.Var, *c.body).isFixed
+	eachExpr(*c.body, func(e ir.Expr) bool {
+		if op, ok := e.(*ir.Operation); ok && (op.Of.Category == ir.Real || op.Of.Category == ir.Complex) {
+			power, _ := ir.IntValue(op.Args[len(op.Args)-1])
+			found = found || op.Op == ir.Div && !isFixed(op.Args[1]) || op.Op == ir.Pow && power <= 0 || op.Name != "" && !isFixed(op)
+		}
+		return !found
+	})
+	return found
 }
 
 // leadingElement returns the last element that each trip takes from a row of a grid, or nil. That is usually one that it sets.

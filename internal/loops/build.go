@@ -41,9 +41,11 @@ func (b *builder) limits(r ir.Range) []ir.Stmt {
 	return []ir.Stmt{b.declare(b.from.Var), ir.Set(b.At, b.from, r.From), b.declare(b.to.Var), ir.Set(b.At, b.to, r.To)}
 }
 
-// trips compares first, since the limits of an empty loop may be too far apart to subtract.
-func (b *builder) trips() ir.Expr {
-	return ir.Pick(ir.Binary(ir.LessEqual, b.from, b.to), ir.TripCount(b.from, b.to, nil), ir.I64(0))
+func (b *builder) trips() ir.Expr { return tripsBetween(b.from, b.to) }
+
+// tripsBetween compares first, since the limits of an empty loop may be too far apart to subtract.
+func tripsBetween(from, to ir.Expr) ir.Expr {
+	return ir.Pick(ir.Binary(ir.LessEqual, from, to), ir.TripCount(from, to, nil), ir.I64(0))
 }
 
 // allBlocks covers the whole range, so that the last block may be short.

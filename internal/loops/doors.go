@@ -34,6 +34,17 @@ func (d sideDoors) leadTo(v *ir.Var) bool {
 		slices.ContainsFunc(d.names, func(e ir.Expr) bool { return ir.Root(e) != v && d.aliases.MayOverlap(whole, e) })
 }
 
+// namesItsScalars reports whether a loop uses its index, and the scalars that it sets, by their own names only.
+func namesItsScalars(index *ir.Var, body []ir.Stmt, aliases *alias.Scope) bool {
+	doors := sideDoorsOf(body, aliases)
+	for v := range assigned(body) {
+		if v.Rank() == 0 && v.Type.IsValue() && isPlain(v) && doors.leadTo(v) {
+			return false
+		}
+	}
+	return !doors.leadTo(index)
+}
+
 // sharedByThreads returns the variables that some region of threads sets but does not declare.
 func sharedByThreads(body []ir.Stmt) map[*ir.Var]bool {
 	shared := map[*ir.Var]bool{}

@@ -52,17 +52,22 @@ func (f *flattener) stmt(s ir.Stmt) bool {
 		if !whole {
 			return false
 		}
-		earlier, declared := f.values[ref.Var]
+		first := f.declares(ref.Var) && f.values[ref.Var] == nil
 		f.values[ref.Var] = f.spelled(s.From)
-		return declared && earlier == nil && isBrief(f.values[ref.Var])
+		return first && isArithmetic(s.From) && isBrief(f.values[ref.Var])
 	case *ir.Loop:
 		return len(s.Ranges) == 1 && f.short(s.Ranges[0], s.Body)
 	case *ir.Do:
 		ref, simple := s.Var.(*ir.VarRef)
 		f.ends = append(f.ends, &ir.Do{Where: s.Where, Var: s.Var, From: s.From, To: s.To})
-		return simple && isPlain(ref.Var) && f.short(ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, s.Body)
+		return simple && isPlain(ref.Var) && !f.declares(ref.Var) && f.short(ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, s.Body)
 	}
 	return false
+}
+
+func (f *flattener) declares(v *ir.Var) bool {
+	_, declared := f.values[v]
+	return declared
 }
 
 func (f *flattener) spelled(e ir.Expr) ir.Expr {
@@ -82,7 +87,7 @@ func (f *flattener) short(r ir.Range, body []ir.Stmt) bool {
 	byRow = func(e ir.Expr) ir.Expr {
 		if element, ok := e.(*ir.Index); ok && f.mayFillColumn(element, r.Var) {
 			subs := slices.Clone(element.Subs)
-			subs[0].Index = ir.Plus(f.row, ir.LowerBound(element.Base, 0))
+			subs[0].Index = f.rowOf(element.Base)
 			return ir.Subscripted(e.Span(), element.Base, subs)
 		}
 		return ir.MapOperands(e, byRow)
@@ -92,7 +97,8 @@ func (f *flattener) short(r ir.Range, body []ir.Stmt) bool {
 		if !ok || len(f.sets) > mostElements {
 			return false
 		}
-		set = ir.Set(set.At, byRow(f.spelled(set.To)), byRow(f.spelled(set.From)))
+		// A temporary may hold what the index was before this loop.
+		set = ir.Set(set.At, f.spelled(byRow(set.To)), f.spelled(byRow(set.From)))
 		if !set.To.Type().IsValue() || !f.isColumn(set.To) || ir.Uses(set.To, r.Var) || ir.Uses(set.From, r.Var) {
 			return false
 		}
@@ -100,6 +106,8 @@ func (f *flattener) short(r ir.Range, body []ir.Stmt) bool {
 	}
 	return true
 }
+
+func (f *flattener) rowOf(array ir.Expr) ir.Expr { return ir.Plus(f.row, ir.LowerBound(array, 0)) }
 
 // mayFillColumn reports whether a short loop may take an element from the top of a column to its bottom.
 // If only the descriptor tells, it notes the array for a test.
@@ -121,8 +129,8 @@ func (f *flattener) mayFillColumn(e *ir.Index, index *ir.Var) bool {
 func (f *flattener) isColumn(e ir.Expr) bool {
 	element, ok := e.(*ir.Index)
 	isFixed := variation{index: f.loop.Var, changes: map[*ir.Var]int{f.row.Var: 1}}.isFixed
-	return ok && len(element.Subs) > 1 && ir.Uses(element.Subs[0].Index, f.row.Var) && isOffsetFrom(element.Subs[1].Index, f.loop.Var, isFixed) &&
-		!slices.ContainsFunc(element.Subs[2:], func(sub ir.Subscript) bool { return !isFixed(sub.Index) })
+	return ok && len(element.Subs) > 1 && ir.SameExpr(element.Subs[0].Index, f.rowOf(element.Base)) &&
+		isOffsetFrom(element.Subs[1].Index, f.loop.Var, isFixed) && !slices.ContainsFunc(element.Subs[2:], func(sub ir.Subscript) bool { return !isFixed(sub.Index) })
 }
 
 // isSafe reports whether the assignments read only columns and what stays the same, and no trip needs another.
@@ -151,7 +159,7 @@ func (f *flattener) isSafe(aliases *alias.Scope) bool {
 			ir.InspectExpr(*e, check)
 		}
 	})
-	return safe && counted{Range: f.loop.Range, body: &f.sets}.hasNoDependence(aliases)
+	return safe && namesItsScalars(f.loop.Var, *f.loop.body, aliases) && counted{Range: f.loop.Range, body: &f.sets}.hasNoDependence(aliases)
 }
 
 // build keeps s for when it has no trips, or the columns do not abut.

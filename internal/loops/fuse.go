@@ -44,7 +44,7 @@ func mayFuse(first, second *ir.Do, aliases *alias.Scope) bool {
 	}
 	trips := variationOf(a.Var, both)
 	return trips.changes[a.Var] == 0 && trips.isFixed(a.From) && trips.isFixed(a.To) && gainsByFusing(a, b, aliases) &&
-		a.leavesAlone(b, trips, aliases) && b.leavesAlone(a, trips, aliases)
+		namesItsScalars(a.Var, both, aliases) && a.leavesAlone(b, trips, aliases) && b.leavesAlone(a, trips, aliases)
 }
 
 // onlyComputes accepts a few assignments of plain arithmetic, and DO loops around them.

@@ -70,9 +70,8 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 
 // isLong reports whether a loop has too many trips for LLVM to unroll it away.
 func isLong(from, to, step ir.Expr) bool {
-	const fewTrips = 9
 	trips, constant := ir.IntValue(ir.TripCount(from, to, step))
-	return !constant || trips > fewTrips
+	return !constant || trips > ir.MostUnrolled
 }
 
 // counted is a Do, or the innermost range of a Loop.

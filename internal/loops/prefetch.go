@@ -48,20 +48,22 @@ func (c counted) sweptElements(outer counted) (found []*ir.Index) {
 	if step, constant := ir.IntValue(outer.Step); outer.Step != nil && (!constant || step < 0) {
 		return nil
 	}
-	isFixed := variationOf(c.Var, *c.body).isFixed
+	trips := variationOf(c.Var, *c.body)
+	isFixed := trips.isFixed
 	follows := func(e ir.Expr, index *ir.Var) bool { return isOffsetFrom(e, index, isFixed) }
+	shortIndices := map[*ir.Var]bool{}
+	for s := range ir.All[ir.Stmt](*c.body) {
+		if short, _ := asCounted(s); short.Var != nil {
+			shortIndices[short.Var] = true
+		}
+	}
 	// A constant, or a short loop's index, suggests a short dimension.
 	isSmall := func(e ir.Expr) bool {
-		for s := range ir.All[ir.Stmt](*c.body) {
-			if short, _ := asCounted(s); short.Var != nil && follows(e, short.Var) {
-				return true
-			}
-		}
-		return ir.IsConstant(e)
+		return ir.IsConstant(e) || ir.Contains(e, func(part ir.Expr) bool { return shortIndices[ir.Named(part)] && follows(e, ir.Named(part)) })
 	}
 	eachSureExpr(*c.body, func(e ir.Expr) {
 		element, ok := e.(*ir.Index)
-		if !ok || e.Rank() > 0 || !isName(element.Base) || len(found) > mostElements {
+		if !ok || e.Rank() > 0 || !isName(element.Base) || trips.own[ir.Root(e)] || len(found) > mostElements {
 			return
 		}
 		subs, d := slices.Clone(element.Subs), 0

@@ -18,13 +18,15 @@ type straightener struct {
 	index *ir.Var
 	known map[*ir.Var]ir.Expr
 	line  []ir.Stmt
+	seen  int // statements, each time that they are repeated
 }
 
 func (st *straightener) list(list []ir.Stmt, repeated bool) bool {
-	return !slices.ContainsFunc(list, func(s ir.Stmt) bool { return len(st.line) > mostStatements || !st.stmt(s, repeated) })
+	return !slices.ContainsFunc(list, func(s ir.Stmt) bool { return st.seen > mostStatements || !st.stmt(s, repeated) })
 }
 
 func (st *straightener) stmt(s ir.Stmt, repeated bool) bool {
+	st.seen++
 	switch s := s.(type) {
 	case *ir.Block:
 		return st.list(s.Body, repeated)
@@ -45,7 +47,7 @@ func (st *straightener) stmt(s ir.Stmt, repeated bool) bool {
 			if value := ir.Int(loop.Var.Type, first+k); ownsIndex {
 				st.known[loop.Var] = value
 			} else {
-				st.assign(ir.Set(s.Span(), ir.Ref(s.Span(), loop.Var), value))
+				st.stmt(ir.Set(s.Span(), ir.Ref(s.Span(), loop.Var), value), repeated)
 			}
 			if k < trips && !st.list(*loop.body, true) {
 				return false
@@ -60,6 +62,9 @@ func (st *straightener) assign(s *ir.Assign) bool {
 	known := func(ref *ir.VarRef) ir.Expr { return st.known[ref.Var] }
 	set := ir.Set(s.At, s.To, ir.Substitute(s.From, known))
 	if ref, whole := s.To.(*ir.VarRef); whole {
+		if ref.Var.Storage == ir.Associated {
+			return false // it may stand for a subscript
+		}
 		delete(st.known, ref.Var)
 		if ref.Of.Category == ir.Integer && isPlain(ref.Var) && isBrief(set.From) && (ir.IsConstant(set.From) || isOffsetFrom(set.From, st.index, ir.IsConstant)) {
 			st.known[ref.Var] = set.From
@@ -87,7 +92,7 @@ func isArithmetic(e ir.Expr) (only bool) {
 	return only
 }
 
-// eachSureExpr visits the expressions that the statements evaluate whatever happens, if each short loop in them has a trip.
+// eachSureExpr visits the expressions that the statements evaluate whatever happens. It leaves out long loops.
 func eachSureExpr(list []ir.Stmt, visit func(ir.Expr)) {
 	skips := false
 	ir.Inspect(list, func(s ir.Stmt) bool {
@@ -105,12 +110,23 @@ func eachSureExpr(list []ir.Stmt, visit func(ir.Expr)) {
 		case *ir.Block:
 			return true
 		default:
-			if loop, long := asCounted(s); loop.Var != nil && !long && !ir.IsInt(ir.TripCount(loop.From, loop.To, loop.Step), 0) {
+			if hasFewTripsButSome(s) {
 				return true
 			}
 			skips = skips || mayLeave([]ir.Stmt{s})
 		}
 		return false
+	})
+}
+
+func hasFewTripsButSome(s ir.Stmt) bool {
+	loop, _ := asCounted(s)
+	ranges := []ir.Range{loop.Range}
+	if nest, ok := s.(*ir.Loop); ok {
+		ranges = nest.Ranges
+	}
+	return loop.Var != nil && !slices.ContainsFunc(ranges, func(r ir.Range) bool {
+		return isLong(r.From, r.To, r.Step) || ir.IsInt(ir.TripCount(r.From, r.To, r.Step), 0)
 	})
 }
 

@@ -11,17 +11,20 @@ type linearity struct {
 	linear bool
 	// unless lists the pinned designators that may turn out to have gaps between their columns.
 	unless []ir.Expr
+	// slides says that a section starts at a column that is not constant, as x(:, i:i+1) does.
+	slides bool
 }
 
 func linearityOf(e ir.Expr) linearity {
-	if ir.IsSimplyContiguous(e) {
-		return linearity{linear: true}
-	}
-	array := e
+	array, slides := e, false
 	if section, ok := e.(*ir.Index); ok && ir.IsContiguousSection(section.Subs) {
 		array = section.Base
+		slides = slices.ContainsFunc(section.Subs[1:], func(sub ir.Subscript) bool { return sub.From != nil && !ir.IsConstant(sub.From) })
 	}
-	return linearity{ir.IsWholeArray(array), []ir.Expr{e}}
+	if ir.IsSimplyContiguous(e) {
+		return linearity{linear: true, slides: slides}
+	}
+	return linearity{linear: ir.IsWholeArray(array), unless: []ir.Expr{e}}
 }
 
 // and is the linearity of what is made element by element of both.
@@ -30,6 +33,7 @@ func (a linearity) and(b linearity) linearity {
 	if !a.linear || !b.linear || len(a.unless) > mostTested {
 		return linearity{}
 	}
+	a.slides = a.slides || b.slides
 	for _, e := range b.unless {
 		if !slices.ContainsFunc(a.unless, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
 			a.unless = append(slices.Clip(a.unless), e)
@@ -46,11 +50,19 @@ func (l *lowerer) collapsed(extents []ir.Expr, views ...*view) []ir.Expr {
 			all = all.and(v.linearity)
 		}
 	}
-	switch {
+	switch size, constant := ir.IntValue(product(extents)); {
 	case len(extents) < 2 || !all.linear:
 		return extents
+	case constant && size <= ir.MostUnrolled:
+		// Nothing would be gained, and the loops around it tell elements apart by their subscripts.
+		return extents
 	case len(all.unless) == 0:
-		return append([]ir.Expr{product(extents)}, slices.Repeat([]ir.Expr{one}, len(extents)-1)...)
+		long := append([]ir.Expr{product(extents)}, slices.Repeat([]ir.Expr{one}, len(extents)-1)...)
+		if all.slides {
+			// The last dimension keeps a loop of one trip, or a loop over i would seem to use only column i.
+			long[len(long)-1] = l.variable("once", one)
+		}
+		return long
 	case !l.Aggressive || l.spread || ir.IsConstant(extents[0]):
 		return extents
 	}
