@@ -175,7 +175,7 @@ func (t *inStep) poolAutomatics(body []ir.Stmt) []ir.Stmt {
 		return body
 	}
 	pool := ir.Temp("pool", ir.Type{Category: ir.Integer, Kind: 1}, total)
-	t.common[pool] = true
+	pool.At, t.common[pool] = body[first].(*ir.Declare).Var.At, true
 	for d, offset := range offsets {
 		d.Room = ir.Apply(nowhere, ir.Offset, ir.Pointer, addressOf(ref(pool)), offset)
 	}

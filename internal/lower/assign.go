@@ -68,6 +68,10 @@ func (l *lowerer) store(to ir.Expr, extents []ir.Expr, value, mask *view) {
 			extents[d] = extent
 		}
 	}
+	if l.pending != nil {
+		*l.pending = append(*l.pending, pendingStore{l.here(), to, extents, value})
+		return
+	}
 	if mask == nil && hasFinals(to.Type()) && !needsFieldwise(to.Type()) && !ir.HasVectorSubscript(to) {
 		// The array is finalized as a whole, after its new value is known.
 		if len(value.reads) > 0 || value.calls {

@@ -56,6 +56,8 @@ type lowerer struct {
 	redundant ir.Level
 	// offer is the left side of the assignment being lowered, or nil.
 	offer *offer
+	// pending, if not nil, collects the stores of statements that are to share a loop.
+	pending *[]pendingStore
 	// inElement is set while an element of an array expression is computed.
 	inElement bool
 	// packs counts the arguments so far that may need a contiguous copy, and packsInCalls all those of CALL statements.
@@ -119,11 +121,16 @@ func (l *lowerer) stmts(body []ir.Stmt) []ir.Stmt {
 	outer := l.at
 	defer func() { l.at = outer }()
 	return l.list(func() {
-		for _, s := range body {
-			if s.Span().IsValid() {
-				l.at = s.Span()
+		for ; len(body) > 0; body = body[1:] {
+			if count := l.fusibleRun(body); count > 1 {
+				l.scoped(func() { l.assignTogether(body[:count]) })
+				body = body[count-1:]
+				continue
 			}
-			switch s := s.(type) {
+			if body[0].Span().IsValid() {
+				l.at = body[0].Span()
+			}
+			switch s := body[0].(type) {
 			case *ir.Declare:
 				l.declare(s)
 			case *ir.Defer:
