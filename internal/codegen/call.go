@@ -4,7 +4,6 @@ import (
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
-	"strings"
 )
 
 // outgoing is a call whose arguments are being gathered.
@@ -56,8 +55,6 @@ func calleeAttrs(p *ir.Proc) string {
 		return "nounwind noreturn cold"
 	case p.Is(ir.Library) && p.Is(ir.Pure):
 		return "nounwind willreturn nosync nofree memory(read, argmem: readwrite)"
-	case strings.HasPrefix(strings.TrimPrefix(p.LinkName, "ferry_"), "omp_"):
-		return "nounwind nonlazybind" // These are so short that the jump through a stub is a tenth of their time.
 	}
 	return "nounwind"
 }
