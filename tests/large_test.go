@@ -38,6 +38,8 @@ var largeProcedures = map[string]string{
 		"\nread (s, '(*(i5))') b\nif (any(b(2:5998:3) /= 1 .or. b(3:5998:3) /= 3 .or. b(4:5998:3) /= [(i, i=1, 1999)])) stop 1\n",
 	"masks": "integer a(0:30), b(0:30)\na = [(i, i=0, 30)]\nwhere (a < 0)\n" + numbered(30, "elsewhere (a <= %[1]d)\nb = %[1]d\na = -n\n") +
 		"elsewhere\nb = 30\nend where\nif (any(b /= [(i, i=0, 30)])) stop 1\n",
+	"saved masks": "integer a(0:30), b(0:30)\na = [(i, i=0, 30)]\nwhere (a < 0)\n" + numbered(30, "elsewhere (a <= %[1]d)\nb = %[1]d\na = -abs(cshift(a, n))\n") +
+		"elsewhere\nb = 30\nend where\nif (any(b /= [(i, i=0, 30)])) stop 1\n",
 	"automatic arrays": numbered(200, "integer a%[1]d(n + %[1]d)\n") + numbered(200, "a%[1]d(n) = %[1]d\n") + numbered(200, "k = k + a%[1]d(1)\n") + "if (k /= 19900) stop 1\n",
 	"components": "type t\n" + numbered(100, "integer(1) :: b%[1]d = 1\nreal(8) :: r%[1]d = %[1]d\n") + "end type\ntype, extends(t) :: u\ninteger(1) :: last = 7\nend type\n" +
 		"type(u) x(2)\nx(n)%r99 = 5\nif (storage_size(x) /= 8*1608 .or. x(1)%r99 /= 5 .or. x(2)%r98 /= 98 .or. x(2)%last /= 7) stop 1\n",
@@ -91,7 +93,7 @@ end
 func TestLargeProcedures(t *testing.T) {
 	uncut := map[string]bool{
 		"names": true, "strings": true, "masks": true, "automatic arrays": true, "components": true, "formula": true, "nest": true,
-		"copies": true, "scalars": true, "arguments": true,
+		"saved masks": true, "copies": true, "scalars": true, "arguments": true,
 	}
 	for name, body := range largeProcedures {
 		for _, level := range []string{"-O0", "-O2"} {
@@ -153,5 +155,47 @@ func TestLargeGeneric(t *testing.T) {
 		} else if got := execute(t, dir, nil, "./large"); got.status != 0 {
 			t.Errorf("status %d: %s", got.status, got.stderr)
 		}
+	}
+}
+
+// longLoop adds 1,200 to t, by way of enough statements to have a loop run in stages.
+var longLoop = strings.Repeat("t = t + merge(1, 2, n > 0 .and. n /= 7)\n", 1200)
+
+// TestLongLoops compares each very long loop, optimized, with what it gives unoptimized.
+func TestLongLoops(t *testing.T) {
+	for name, test := range map[string]struct {
+		loop   string
+		staged bool
+	}{
+		"lanes": {"do i = 2, m\nj = i - 1\nl = mod(a(j, 1), 2) == 0\nz = cmplx(i, j)\nt = b(j) + b(i)\n" + numbered(30, "u%[1]d = t*%[1]d\n") + longLoop +
+			"if (l) t = 2*t\n" + numbered(30, "v%[1]d = t + u%[1]d\n") + longLoop + "a(j, 2) = t + aimag(z)" + numbered(30, " + v%[1]d") + "\ns = s + t\nend do\n", true},
+		"no trips":         {"do i = m, 3\nt = b(i)\n" + longLoop + "b(i) = t\nend do\n", true},
+		"threads":          {"!$omp parallel do collapse(2) private(t) reduction(+: s) num_threads(2)\ndo j = 1, 2\ndo i = 1, m\nt = a(i, j)\n" + longLoop + "a(i, j) = t\ns = s + t\nend do\nend do\ni = 0\n", true},
+		"carried element":  {"do i = 2, m\nt = b(i - 1)\n" + longLoop + "b(i) = t\nend do\n", false},
+		"carried scalar":   {"do i = 1, m\nt = s\n" + longLoop + "s = t\nend do\n", false},
+		"scratch element":  {"do i = 1, m\nb(1) = i\nt = 0\n" + longLoop + "a(i, 1) = t + b(1)\nend do\n", false},
+		"through pointers": {"p => b(2:)\ndo i = 1, m - 1\nt = b(i)\n" + longLoop + "p(i) = t\nend do\n", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			text := "implicit integer(s-v)\ninteger, target :: a(70, 2), b(70)\ninteger, pointer :: p(:)\nlogical l\ncomplex z\n" +
+				"n = command_argument_count() + 1\nm = 69*n\ns = 0\na = reshape([(k*k, k=1, 140)], shape(a))\nb = [(3*k, k=1, 70)]\n" +
+				test.loop + "print *, a, b, s, i\nend\n"
+			if err := os.WriteFile(filepath.Join(dir, "long.f90"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			var outputs []string
+			for _, level := range []string{"-O0", "-O2"} {
+				built := execute(t, dir, nil, compiler(t), level, "-fopenmp", "-fopt-info", "long.f90", "-o", "long")
+				if built.status != 0 || strings.Contains(built.stderr, " stages") != (test.staged && level == "-O2") {
+					t.Fatalf("%s: status %d: %.1000s", level, built.status, built.stderr)
+				}
+				outputs = append(outputs, execute(t, dir, nil, "./long").stdout)
+			}
+			if outputs[0] == "" || outputs[0] != outputs[1] {
+				t.Errorf("unoptimized:\n%s\noptimized:\n%s", outputs[0], outputs[1])
+			}
+		})
 	}
 }

@@ -51,7 +51,12 @@ type cutter struct {
 // many of LLVM's optimizations grows with the square of a function's size. Run must follow.
 func Cut(p *ir.Proc, log *diag.Log) {
 	var z size
-	z.add(&p.Body)
+	if z.add(&p.Body); z.longestLoop > mostInLoop {
+		localize(p)
+		inStages(p.Body, log)
+		z = size{}
+		z.add(&p.Body)
+	}
 	cuts := z.isTooLarge() || z.deepest > mostDepth
 	if cuts {
 		cut(p, log)
@@ -92,6 +97,8 @@ func (c *cutter) stmt(s ir.Stmt) load {
 	case *ir.Outline:
 		if s.Fork != nil {
 			l.weight = loopWeight
+		} else if s.Piece {
+			l.weight = callWeight
 		}
 	}
 	return l

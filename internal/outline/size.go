@@ -18,6 +18,7 @@ const (
 	mostWeight   = 120_000
 	mostExtra    = 45_000
 	mostStraight = 20_000
+	mostInLoop   = 12_000 // of an innermost one, which is first tried in stages
 )
 
 // manyVariables is the count of scalars past which those of a loop are declared in it, rather than passed to its Outline.
@@ -31,6 +32,8 @@ type size struct {
 	straight, longest int
 	// depth counts the loops around, and deepest is the most that it has been.
 	depth, deepest int
+	// loopStart is the total when the latest loop began, and longestLoop the weight of the largest innermost one.
+	loopStart, longestLoop int
 }
 
 func (z *size) isTooLarge() bool {
@@ -42,33 +45,41 @@ func (z *size) add(list *[]ir.Stmt) {
 		weight := ownWeight(s)
 		z.total, z.extra, z.straight = z.total+weight, z.extra+extraWeight(s), z.straight+weight
 		z.longest = max(z.longest, z.straight)
-		if d, ok := s.(*ir.Declare); ok && isPlainScalar(d.Var) && !d.Var.Is(ir.Synthetic) {
-			z.variables++
-		}
-		if isLoop(s) {
-			z.depth++
-			z.deepest = max(z.deepest, z.depth)
-		}
-		switch s.(type) {
+		switch s := s.(type) {
+		case *ir.Declare:
+			if isPlainScalar(s.Var) && !s.Var.Is(ir.Synthetic) {
+				z.variables++
+			}
 		case *ir.Block, *ir.Associate:
 			ir.Parts(s, ir.Visitor{List: z.add})
-		case *ir.Do, *ir.Loop:
-			longest := z.longest
-			if ir.Parts(s, ir.Visitor{List: z.addBranch}); isFormula(s) {
-				z.longest = longest
+		case *ir.Do, *ir.Loop, *ir.While:
+			z.addLoop(s)
+		case *ir.Outline:
+			if !s.Piece {
+				z.addBranch(&s.Body)
 			}
 		default:
 			ir.Parts(s, ir.Visitor{List: z.addBranch})
 		}
-		if isLoop(s) {
-			z.depth--
-		}
 	}
 }
 
-// isFormula reports whether a loop is an innermost one that mostly sets local scalars, as a generated stencil does.
+func (z *size) addLoop(loop ir.Stmt) {
+	longest, start := z.longest, z.total
+	z.depth++
+	z.deepest, z.loopStart = max(z.deepest, z.depth), start
+	ir.Parts(loop, ir.Visitor{List: z.addBranch})
+	if z.depth--; z.loopStart == start {
+		z.longestLoop = max(z.longestLoop, z.total-start)
+	}
+	if z.longest > longest && isMostlyScalar(loop) {
+		z.longest = longest
+	}
+}
+
+// isMostlyScalar reports whether a loop is an innermost one that mostly sets local scalars, as a generated stencil does.
 // LLVM copes with a long one, whereas pieces would keep it from being vectorized.
-func isFormula(loop ir.Stmt) bool {
+func isMostlyScalar(loop ir.Stmt) bool {
 	const mostOthers = 128
 	others := 0
 	ir.Inspect([]ir.Stmt{loop}, func(s ir.Stmt) bool {
@@ -94,6 +105,13 @@ func (z *size) addBranch(list *[]ir.Stmt) {
 	z.straight = 0
 	z.add(list)
 	z.straight = 0
+}
+
+func wholeWeight(list []ir.Stmt) (weight int) {
+	for s := range ir.All[ir.Stmt](list) {
+		weight += ownWeight(s)
+	}
+	return weight
 }
 
 // ownWeight leaves out the statements inside s.
