@@ -179,7 +179,7 @@ func (r *Reader) include(name string, at source.Span, preprocess bool, firstDirs
 }
 
 func (r *Reader) push(path string, at source.Span, preprocess bool) {
-	data, err := os.ReadFile(path)
+	data, err := r.read(path)
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
@@ -192,6 +192,14 @@ func (r *Reader) push(path string, at source.Span, preprocess bool) {
 		return
 	}
 	r.files = append(r.files, &openFile{File: f, preprocess: preprocess})
+}
+
+// read refuses a file that is too large before it takes the memory.
+func (r *Reader) read(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !r.set.HasRoom(int(info.Size())) {
+		return nil, source.ErrFull
+	}
+	return os.ReadFile(path)
 }
 
 func (r *Reader) pop() {

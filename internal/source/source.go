@@ -83,8 +83,11 @@ func (s *Set) AddExpansion(e Expansion) (Pos, error) {
 	return base, s.add(region{macro: &e}, 2)
 }
 
+// HasRoom reports whether so many more bytes can have positions.
+func (s *Set) HasRoom(size int) bool { return size <= math.MaxInt32-int(s.next) }
+
 func (s *Set) add(r region, size int) error {
-	if size > math.MaxInt32-int(s.next) {
+	if !s.HasRoom(size) {
 		return ErrFull
 	}
 	r.base = s.next
