@@ -48,6 +48,8 @@ var largeProcedures = map[string]string{
 	"shared scalars": numbered(900, "integer v%[1]d\n") + numbered(900, "v%[1]d = n*%[1]d\n") + "do i = 1, 2\n!$omp parallel reduction(+: k) num_threads(2) if(i > n)\n" +
 		numbered(900, "k = k + v%[1]d\n") + "!$omp task\n!$omp atomic\nfinals = finals + (0" + numbered(900, " + v%[1]d") + ")\n!$omp end task\n" +
 		"!$omp end parallel\nend do\nif (k /= 3*404550 .or. finals /= k) stop 1\n",
+	"tangle": "goto 2\n" + numbered(1000, "%[2]d1 k = k + n*%[2]d\nif (k > 0) goto %[2]d2\n") + "stop 2\n2 continue\n" +
+		numbered(1000, "if (k >= 0) goto %[2]d1\n%[2]d2 continue\n") + "if (k /= 500500) stop 1\n",
 	"formula": "integer a(9)\na = n\ndo i = 1, 9\nj = 0\n" + strings.Repeat("j = j + merge(1, 2, a(i) > 0 .and. n /= 7)\n", 2000) +
 		"a(i) = j\nend do\nif (any(a /= 2000)) stop 1\n",
 	"deep nest": numbered(70, "integer i%[1]d\n") + numbered(70, "do i%[1]d = 1, merge(2, n, mod(%[1]d, 10) == 0)\n") +
@@ -93,7 +95,7 @@ end
 func TestLargeProcedures(t *testing.T) {
 	uncut := map[string]bool{
 		"names": true, "strings": true, "masks": true, "automatic arrays": true, "components": true, "formula": true, "nest": true,
-		"saved masks": true, "copies": true, "scalars": true, "arguments": true,
+		"saved masks": true, "tangle": true, "copies": true, "scalars": true, "arguments": true,
 	}
 	for name, body := range largeProcedures {
 		for _, level := range []string{"-O0", "-O2"} {
@@ -109,6 +111,9 @@ func TestLargeProcedures(t *testing.T) {
 				}
 				if cut := strings.Contains(built.stderr, "is very large"); cut != (level == "-O2" && !uncut[name]) {
 					t.Errorf("cut into pieces: %v", cut)
+				}
+				if tangled := strings.Contains(built.stderr, "cross each other"); tangled != (level == "-O2" && name == "tangle") {
+					t.Errorf("left unoptimized: %v", tangled)
 				}
 				if got := execute(t, dir, nil, "./large"); got.status != 0 || got.stdout != "ok\n" {
 					t.Errorf("status %d: %s%.1000s", got.status, got.stdout, got.stderr)

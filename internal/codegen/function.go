@@ -24,6 +24,7 @@ type gen struct {
 	descriptors map[*binding]llvm.Value
 	scopes      []*scope
 	labels      map[*ir.Label]llvm.Block
+	tangled     bool // see ir.Label
 	// groups has the access group of each independent loop around the current statement.
 	groups  []string
 	loops   int      // around the current statement
@@ -58,6 +59,9 @@ func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs 
 	if g.gpu {
 		g.Define(linkage, result, symbol, attrs+" nounwind convergent")
 		return
+	}
+	if g.tangled {
+		attrs = "optnone noinline"
 	}
 	attrs += " nounwind uwtable"
 	if g.IsEnormous() {

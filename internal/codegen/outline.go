@@ -60,7 +60,7 @@ func (g *gen) outline(s *ir.Outline) {
 func (o *outlined) function(usual bool) llvm.Value {
 	owner := o.parent.owner
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
-	g.effort, g.KeepsBlocksShort = o.parent.effort, o.Piece
+	g.effort, g.KeepsBlocksShort = o.parent.effort, o.Piece || o.Inline && o.parent.KeepsBlocksShort
 	if g.Optimize && !g.gpu && !o.Inline && len(o.args) > llvm.ManyOperands {
 		g.surplus, g.KeepsBlocksShort = &surplus{}, true
 		o.surplus = g.surplus

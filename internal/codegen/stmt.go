@@ -41,6 +41,7 @@ func (g *gen) stmt(s ir.Stmt) {
 		g.nest(s, s.Ranges)
 	case *ir.Label:
 		g.Start(g.block(s))
+		g.tangled = g.tangled || s.Tangled
 	case *ir.Goto:
 		g.jump(s.To)
 	case *ir.CallStmt:

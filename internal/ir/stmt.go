@@ -97,6 +97,8 @@ type (
 	Label struct {
 		Where
 		Name string // for the printer; need not be unique
+		// Tangled says that so many loops start here that LLVM is not to optimize the function.
+		Tangled bool
 	}
 	// Goto jumps, running the clean-ups of each scope that it leaves.
 	Goto struct {

@@ -24,7 +24,7 @@ type Func struct {
 	names       int
 	pairs       map[string][2]Value // by name
 	operands    int                 // see CountOperands
-	limited     bool                // it is long, and has had a long block
+	limited     bool                // see IsEnormous
 }
 
 // NewFunc starts a function.

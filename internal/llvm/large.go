@@ -15,7 +15,7 @@ const ManyOperands = 768
 // CountOperands notes the count of the function's parameters, or of a call's arguments, unless the callee is to be inlined.
 func (f *Func) CountOperands(n int) { f.operands = max(f.operands, n) }
 
-// IsEnormous reports whether the function has very many parameters or arguments, or is very long and has long blocks.
+// IsEnormous reports whether the function has very many parameters or arguments, or LimitBlock has found it very long or has acted in a loop.
 func (f *Func) IsEnormous() bool {
 	return !f.Module.Unoptimized && (f.limited || f.operands > ManyOperands)
 }
@@ -39,9 +39,11 @@ func (f *Func) LimitBlock(inLoop bool) {
 		f.Start(f.NewBlock())
 		return
 	}
-	if f.limited = f.length() >= longFunction; !f.limited && !f.KeepsBlocksShort {
+	long := f.length() >= longFunction
+	if !long && !f.KeepsBlocksShort {
 		return
 	}
+	f.limited = f.limited || long || inLoop
 	if inLoop {
 		never := f.Alloca(1, 1)
 		f.Store(Bool(false), never, 0)

@@ -10,7 +10,7 @@ import (
 // name around it, so that the array is captured by itself. It returns the outermost statement.
 func (a *analysis) nameComponents(s *ir.Outline, u *usage) ir.Stmt {
 	var outermost ir.Stmt = s
-	if !a.keepsAllCells(u) {
+	if !a.keepsAllCells(u) || u.describedParts() > mostCells {
 		return outermost
 	}
 	var sure []ir.Expr
@@ -47,6 +47,15 @@ func (a *analysis) nameComponents(s *ir.Outline, u *usage) ir.Stmt {
 	}
 	ir.EachExpr(s.Body, func(e *ir.Expr) { *e = replaceArrays(*e, named) })
 	return outermost
+}
+
+func (u *usage) describedParts() (count int) {
+	for _, x := range u.accesses {
+		if isDescribedPart(x.path) {
+			count++
+		}
+	}
+	return count
 }
 
 // replaceArrays applies replace to each array in e that is subscripted, or whose bounds are asked for.

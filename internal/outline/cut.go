@@ -41,6 +41,7 @@ func (l *load) add(m load) {
 
 type cutter struct {
 	proc   *ir.Proc
+	log    *diag.Log
 	depth  int // loops around
 	count  int // statements met
 	jumps  map[*ir.Label]stretch
@@ -68,7 +69,7 @@ func Cut(p *ir.Proc, log *diag.Log) {
 
 func cut(p *ir.Proc, log *diag.Log) {
 	divide(p.Body)
-	c := &cutter{proc: p, jumps: jumpsOf(p.Body)}
+	c := &cutter{proc: p, log: log, jumps: jumpsOf(p.Body)}
 	if c.list(&p.Body); c.pieces > 0 {
 		log.Remark(p.At, "this procedure is very large, so it is optimized in %d pieces", c.pieces+1)
 	}
@@ -133,7 +134,10 @@ func (c *cutter) list(list *[]ir.Stmt) load {
 		}
 		kept, rest, loads = append(kept, run...), rest[n:], loads[n:]
 	}
-	*list = kept
+	if *list = kept; untangle(list) {
+		c.log.Remark(kept[0].Span(), "very many loops made of jumps cross each other, so they are not optimized")
+		total.pinned = true
+	}
 	return total
 }
 
@@ -185,12 +189,8 @@ func pieceOf(run []ir.Stmt) []ir.Stmt {
 		return nil
 	}
 	at := ir.At(run[0].Span())
-	end, taken := &ir.Label{Where: at, Name: "end"}, ir.Ref(at.At, ir.Temp("exit", ir.Int32))
-	number := func(exit *ir.Label) ir.Expr { return ir.Int(ir.Int32, int64(slices.Index(exits, exit)+1)) }
-	for _, slot := range jumps {
-		jump := (*slot).(*ir.Goto)
-		*slot = &ir.Block{Where: jump.Where, Body: []ir.Stmt{ir.Set(jump.At, taken, number(jump.To)), &ir.Goto{Where: jump.Where, To: end}}}
-	}
+	end := &ir.Label{Where: at, Name: "end"}
+	start, onward := reroute(jumps, exits, end)
 	piece := &ir.Outline{Where: at, Piece: true}
 	var list []ir.Stmt
 	for _, s := range run {
@@ -204,12 +204,7 @@ func pieceOf(run []ir.Stmt) []ir.Stmt {
 		return append(list, piece)
 	}
 	piece.Body = append(piece.Body, end)
-	onward := &ir.Switch{Where: at, Value: taken}
-	for _, exit := range exits {
-		n := number(exit)
-		onward.Cases = append(onward.Cases, ir.Case{Ranges: []ir.CaseRange{{Low: n, High: n}}, Body: []ir.Stmt{&ir.Goto{Where: at, To: exit}}})
-	}
-	return append(list, &ir.Block{Where: at, Body: []ir.Stmt{&ir.Declare{Where: at, Var: taken.Var}, ir.Set(at.At, taken, ir.Int(ir.Int32, 0)), piece, onward}})
+	return append(list, &ir.Block{Where: at, Body: append(start, piece, onward)})
 }
 
 // exitsOf returns the labels outside a run to which it jumps, and the places of those jumps.
@@ -231,11 +226,5 @@ func exitsOf(run []ir.Stmt) (exits []*ir.Label, jumps []*ir.Stmt) {
 	}
 	search(&run)
 	jumps = slices.DeleteFunc(jumps, func(slot *ir.Stmt) bool { return inside[labelOf(*slot)] })
-	seen := map[*ir.Label]bool{}
-	for _, slot := range jumps {
-		if label := labelOf(*slot); !seen[label] {
-			seen[label], exits = true, append(exits, label)
-		}
-	}
-	return exits, jumps
+	return targetsOf(jumps), jumps
 }

@@ -10,6 +10,7 @@ const (
 	deferWeight     = 60
 	caseWeight      = 10
 	rangeWeight     = 40
+	labelWeight     = 25
 	elseIfWeight    = 20
 )
 
@@ -136,6 +137,8 @@ func extraWeight(s ir.Stmt) (weight int) {
 		return heapWeight
 	case *ir.Defer:
 		return deferWeight
+	case *ir.Label:
+		return labelWeight
 	case *ir.If:
 		if len(s.Else) == 1 && is[*ir.If](s.Else[0]) {
 			return elseIfWeight
