@@ -163,8 +163,8 @@ func TestLargeGeneric(t *testing.T) {
 	}
 }
 
-// longLoop adds 1,200 to t, by way of enough statements to have a loop run in stages.
-var longLoop = strings.Repeat("t = t + merge(1, 2, n > 0 .and. n /= 7)\n", 1200)
+// longLoop adds to t, by way of enough statements and branches to have a loop run in stages.
+var longLoop = strings.Repeat("t = t + merge(1, 2, n > 0 .and. n /= 7)\n", 1600) + strings.Repeat("if (n > 0) t = t + 1\n", 200)
 
 // TestLongLoops compares each very long loop, optimized, with what it gives unoptimized.
 func TestLongLoops(t *testing.T) {

@@ -15,7 +15,7 @@ const ManyOperands = 768
 // CountOperands notes the count of the function's parameters, or of a call's arguments, unless the callee is to be inlined.
 func (f *Func) CountOperands(n int) { f.operands = max(f.operands, n) }
 
-// IsEnormous reports whether the function has very many parameters or arguments, or LimitBlock has found it very long or has acted in a loop.
+// IsEnormous reports whether the function has very many parameters or arguments, or LimitBlock has found it very long or has left a long block in a loop.
 func (f *Func) IsEnormous() bool {
 	return !f.Module.Unoptimized && (f.limited || f.operands > ManyOperands)
 }
@@ -29,8 +29,7 @@ func (f *Func) MayInline() {
 // length is that of the text so far, with what may be inlined.
 func (f *Func) length() int { return len(f.body) + f.inlined }
 
-// LimitBlock starts another block if this one is very long. In a loop, which must be
-// vectorized whole, the two join again once LLVM has put the variables in registers.
+// LimitBlock starts another block if this one is very long. When optimizing, a loop stays whole, to be vectorized.
 func (f *Func) LimitBlock(inLoop bool) {
 	if f.length()-f.blockStart <= longBlock || !f.Reachable() || f.current == "entry" {
 		return
@@ -45,9 +44,6 @@ func (f *Func) LimitBlock(inLoop bool) {
 	}
 	f.limited = f.limited || long || inLoop
 	if inLoop {
-		never := f.Alloca(1, 1)
-		f.Store(Bool(false), never, 0)
-		f.If(f.Load(I1, never, 0), func() { f.Intrinsic("trap", Void); f.Unreachable() }, nil)
 		return
 	}
 	// This branch is no instruction, and no pass looks into it.

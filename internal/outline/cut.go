@@ -54,7 +54,7 @@ func Cut(p *ir.Proc, log *diag.Log) {
 	var z size
 	if z.add(&p.Body); z.longestLoop > mostInLoop {
 		localize(p)
-		inStages(p.Body, log)
+		inStages(p.Body, z.isTooLarge(), log)
 		z = size{}
 		z.add(&p.Body)
 	}

@@ -6,6 +6,9 @@ import (
 	"ferry/internal/ir"
 )
 
+// stageWeight is enough that few values pass between stages, compared with the work in each.
+const stageWeight = 8_000
+
 // A formula is a very long innermost loop whose body has been divided into stages.
 type formula struct {
 	ir.Range
@@ -68,12 +71,12 @@ func (f *formula) isSimple() bool {
 
 // divide opens the blocks of the body, which have only scalars to declare if it is to be a formula.
 func (f *formula) divide(body []ir.Stmt) {
-	weight := pieceWeight
+	weight := stageWeight
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		if is[*ir.Block](s) {
 			return true
 		}
-		if weight >= pieceWeight {
+		if weight >= stageWeight {
 			f.stages, weight = append(f.stages, nil), 0
 		}
 		last := &f.stages[len(f.stages)-1]

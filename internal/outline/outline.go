@@ -4,7 +4,7 @@
 // Outlines, and fills those in. When optimizing it first makes Outlines of loop
 // nests, since only a function's parameters can tell LLVM that arrays do not
 // overlap and that their descriptors do not change. Cut, before that, makes
-// Outlines of the parts of a procedure that is too large for LLVM.
+// Outlines of the parts of a procedure or a loop that is too large for LLVM.
 package outline
 
 import "ferry/internal/ir"

@@ -19,7 +19,12 @@ const (
 	mostWeight   = 120_000
 	mostExtra    = 45_000
 	mostStraight = 20_000
-	mostInLoop   = 12_000 // of an innermost one, which is first tried in stages
+)
+
+// The sizes from which an innermost loop runs in stages.
+const (
+	mostInLoop       = 16_000
+	mostInScalarLoop = 64_000
 )
 
 // manyVariables is the count of scalars past which those of a loop are declared in it, rather than passed to its Outline.

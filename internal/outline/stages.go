@@ -11,9 +11,10 @@ import (
 const stageLanes = 32
 
 // inStages makes a piece of each stage of the very long innermost loops. Each piece has a loop of its own, which LLVM can vectorize.
-func inStages(body []ir.Stmt, log *diag.Log) {
+// One that mostly sets scalars runs a little faster whole, so it stays so for longer, unless the procedure is to be cut anyway.
+func inStages(body []ir.Stmt, cutAnyway bool, log *diag.Log) {
 	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
-		if !isLoop(s) || !isLongInnermost(s) {
+		if weight := innermostWeight(s); weight <= mostInLoop || weight <= mostInScalarLoop && !cutAnyway && isMostlyScalar(s) {
 			return s
 		}
 		f := formulaOf(s)
@@ -26,16 +27,17 @@ func inStages(body []ir.Stmt, log *diag.Log) {
 	})
 }
 
-func isLongInnermost(loop ir.Stmt) bool {
-	weight, innermost := 0, true
+// innermostWeight is 0 for any statement but an innermost loop.
+func innermostWeight(loop ir.Stmt) int {
+	innermost := isLoop(loop)
 	ir.Inspect([]ir.Stmt{loop}, func(s ir.Stmt) bool {
 		innermost = innermost && (s == loop || !isLoop(s))
-		if innermost {
-			weight += ownWeight(s)
-		}
 		return innermost
 	})
-	return innermost && weight > mostInLoop
+	if !innermost {
+		return 0
+	}
+	return wholeWeight([]ir.Stmt{loop})
 }
 
 type stager struct {
