@@ -35,6 +35,8 @@ const (
 	VectorizeCall
 	// SingleVectors takes one vector a trip, since taking several would only leave more for the end.
 	SingleVectors
+	// TwoVectors takes two a trip, since only then does LLVM use narrower ones for the end.
+	TwoVectors
 	// FewTrips leaves a loop as it is written, since it is short or seldom runs.
 	FewTrips
 	// OneVector is for a loop of ShortLanes trips, which LLVM would otherwise unroll.

@@ -44,10 +44,22 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 			return ir.VectorizeCall
 		}
 		return ir.Vectorize
+	case widest && strided == 0 && *c.independent && arithmetic < slowMathCost && c.waitsForDivider():
+		return ir.TwoVectors
 	case widest && strided == 0 && onlyFoldsIntegers(body):
 		return ir.SingleVectors
 	}
 	return 0
+}
+
+// waitsForDivider reports whether each trip has a real division or square root of its own.
+func (c counted) waitsForDivider() (found bool) {
+	trips := variationOf(c.Var, *c.body)
+	eachSureExpr(*c.body, func(e ir.Expr) {
+		op, ok := e.(*ir.Operation)
+		found = found || ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") && !trips.isFixed(e)
+	})
+	return found
 }
 
 // copiesUnevenly reports whether a loop makes one assignment, which takes a subscript from an array or leaves gaps.
