@@ -34,6 +34,7 @@ type gen struct {
 	// params is the address of a kernel's block of parameters.
 	params        llvm.Value
 	room          room
+	padTests      int    // so far
 	realConstants int    // so far
 	effort        string // the procedure's attributes, which its pieces share
 }

@@ -81,6 +81,9 @@ func (g *gen) toMemory(t ir.Type, v llvm.Value) llvm.Value {
 	return v
 }
 
+// manyPadTests bounds the comparisons of lengths in a function, since LLVM relates each to all before it.
+const manyPadTests = 64
+
 func (g *gen) assign(s *ir.Assign) {
 	t := s.To.Type()
 	if t.Category == ir.Logical && ir.IsDesignator(s.From) && t.Same(s.From.Type()) {
@@ -115,10 +118,11 @@ func (g *gen) assign(s *ir.Assign) {
 	}
 	g.Move(address, source, used)
 	pad := func() { g.pad(t, g.Offset(address, used), g.Sub(room, used)) }
-	if _, fixedValue := have.Known(); fixedRoom || fixedValue || !g.Optimize {
+	if _, fixedValue := have.Known(); fixedRoom || fixedValue || !g.Optimize || g.padTests > manyPadTests {
 		pad()
 	} else {
 		// Such lengths often agree.
+		g.padTests++
 		g.If(g.Compare("slt", have, room), pad, nil)
 	}
 }
