@@ -7,8 +7,12 @@ import (
 	"ferry/internal/layout"
 )
 
-// manyPacked is the count of arguments in a procedure past which helpers copy them all, since LLVM spends milliseconds on each pair of loops.
-const manyPacked = 64
+// Past these counts of arguments that may need a copy, in a procedure and in one of its calls, helpers test and copy them all.
+// That takes a few nanoseconds more, but LLVM spends milliseconds on each pair of loops.
+const (
+	manyPacked       = 128
+	manyPackedAtOnce = 24
+)
 
 func needsPacking(dummy *ir.Var, arg ir.Expr) bool {
 	describedInPlace := (dummy.Form == ir.AssumedShape || dummy.Form == ir.AssumedRank) && !dummy.Is(ir.Contiguous)
@@ -18,16 +22,21 @@ func needsPacking(dummy *ir.Var, arg ir.Expr) bool {
 	return !ir.IsSimplyContiguous(arg) || arg.Type().Class && isRecord(dummy.Type) && !dummy.Type.Class
 }
 
-// packsInCalls counts the arguments of CALL statements that may need a contiguous copy.
-func packsInCalls(body []ir.Stmt) (count int) {
+// packsOften reports whether the CALL statements have very many arguments that may need a contiguous copy.
+func packsOften(body []ir.Stmt) bool {
+	count := 0
 	for s := range ir.All[*ir.CallStmt](body) {
+		before := count
 		for i, arg := range s.Call.Args {
 			if arg != nil && arg.Rank() > 0 && isVariable(arg) && !s.Call.Iface().Is(ir.Elemental) && needsPacking(dummyOf(s.Call, i), arg) {
 				count++
 			}
 		}
+		if count > manyPacked || count-before > manyPackedAtOnce {
+			return true
+		}
 	}
-	return count
+	return false
 }
 
 // packed passes an array that turns out not to be contiguous through a copy.
@@ -47,7 +56,7 @@ func (l *lowerer) packed(call *prepared, dummy *ir.Var, array, given ir.Expr) ir
 	passed, buffer := l.cell(t, array.Rank(), ir.IsPointer), l.cell(t, array.Rank(), ir.Allocatable|ir.ForArgument)
 	original := l.cell(t, array.Rank(), ir.IsPointer|ir.ForArgument)
 	pack, unpack := func() { l.copyIn(original, passed, buffer) }, func() { l.copyOut(original, buffer) }
-	if l.packs++; max(l.packs, l.packsInCalls) > manyPacked && l.SharesPacking {
+	if l.packs++; (l.packsOften || l.packs > manyPacked) && l.SharesPacking {
 		pack = func() {
 			l.callPacker("pack", func(l *lowerer, c []*ir.VarRef) { l.copyIn(c[0], c[1], c[2]) }, original, passed, buffer)
 		}

@@ -60,8 +60,9 @@ type lowerer struct {
 	pending *[]pendingStore
 	// inElement is set while an element of an array expression is computed.
 	inElement bool
-	// packs counts the arguments so far that may need a contiguous copy, and packsInCalls all those of CALL statements.
-	packs, packsInCalls int
+	// packs counts the arguments so far that may need a contiguous copy, which packsOften foresees for CALL statements.
+	packs      int
+	packsOften bool
 }
 
 // Run lowers every procedure of u.
@@ -84,7 +85,7 @@ func Run(u *ir.Unit, opts Options, log *diag.Log) {
 			l.Options = Options{Optimize: opts.Optimize, Aggressive: opts.Aggressive, VectorBits: opts.VectorBits}
 			p.Body = l.list(func() { build(l) })
 		} else {
-			l.packsInCalls = packsInCalls(p.Body)
+			l.packsOften = packsOften(p.Body)
 			p.Body = l.stmts(p.Body)
 		}
 	}
