@@ -33,11 +33,8 @@ func (l *lowerer) fusibleRun(list []ir.Stmt) (count int) {
 		if !ok || !isLightElementwise(set) {
 			break
 		}
-		isKnown := func(e ir.Expr) bool {
-			return slices.ContainsFunc(arrays, func(other ir.Expr) bool { return ir.SameExpr(e, other) })
-		}
-		own := operandsIn(set.From)
-		shaped := slices.DeleteFunc(slices.Clone(own), func(e ir.Expr) bool { return e.Rank() == 0 })
+		isKnown := func(e ir.Expr) bool { return isAmong(e, arrays) }
+		shaped := arraysIn(set.From)
 		// An allocatable's old shape says nothing of its new one.
 		linked := slices.ContainsFunc(shaped, isKnown) || isKnown(set.To) && (len(shaped) == 0 || !ir.IsCell(set.To))
 		for _, e := range append(shaped, set.To) {
@@ -45,7 +42,7 @@ func (l *lowerer) fusibleRun(list []ir.Stmt) (count int) {
 				arrays = append(arrays, e)
 			}
 		}
-		sets, named = append(sets, set.To), slices.Concat(named, own, operandsIn(set.To))
+		sets, named = append(sets, set.To), slices.Concat(named, operandsIn(set.From), operandsIn(set.To))
 		if count > 0 && !linked || len(arrays) > mostTogether || !l.meetInStep(sets, named) {
 			break
 		}
@@ -97,14 +94,60 @@ func operandsIn(e ir.Expr) (found []ir.Expr) {
 	return found
 }
 
+func arraysIn(e ir.Expr) []ir.Expr {
+	return slices.DeleteFunc(operandsIn(e), func(e ir.Expr) bool { return e.Rank() == 0 })
+}
+
+func isAmong(e ir.Expr, list []ir.Expr) bool {
+	return slices.ContainsFunc(list, func(other ir.Expr) bool { return ir.SameExpr(e, other) })
+}
+
 func (l *lowerer) meetInStep(sets, named []ir.Expr) bool {
 	return !slices.ContainsFunc(sets, func(set ir.Expr) bool {
 		return slices.ContainsFunc(named, func(e ir.Expr) bool { return l.threatens(set, read{e, ir.SameExpr(set, e)}) })
 	})
 }
 
-// assignTogether lowers a fusibleRun.
+// assignTogether lowers a fusibleRun. Programs get away with small = big, for which each statement needs a loop of its own.
 func (l *lowerer) assignTogether(run []ir.Stmt) {
+	l.at = run[0].Span()
+	l.when(l.conforms(run), func() { l.assignInOneLoop(run) }, func() {
+		l.withFewTrips(func() {
+			for _, s := range run {
+				l.at = s.Span()
+				l.scoped(func() { l.stmt(s) })
+			}
+		})
+	})
+}
+
+// conforms tests that the arrays of a run have one shape. It returns nil if they are known to.
+func (l *lowerer) conforms(run []ir.Stmt) (test ir.Expr) {
+	var arrays, reshaped []ir.Expr
+	for _, s := range run {
+		set := s.(*ir.Assign)
+		arrays = append(arrays, slices.DeleteFunc(arraysIn(set.From), func(e ir.Expr) bool { return isAmong(e, reshaped) })...)
+		if v := ir.Named(set.To); v != nil && v.Is(ir.Allocatable) && set.From.Rank() > 0 {
+			reshaped = append(reshaped, set.To)
+		} else if !isAmong(set.To, reshaped) {
+			arrays = append(arrays, set.To)
+		}
+	}
+	for d := range arrays[0].Rank() {
+		var extents []ir.Expr
+		for _, array := range arrays {
+			if extent := ir.SectionExtent(array, d); !isAmong(extent, extents) {
+				extents = append(extents, extent)
+			}
+		}
+		for _, extent := range extents[1:] {
+			test = both(test, compare(ir.Equal, l.scalar(extents[0]), l.scalar(extent)))
+		}
+	}
+	return test
+}
+
+func (l *lowerer) assignInOneLoop(run []ir.Stmt) {
 	var stores []pendingStore
 	l.pending = &stores
 	for i, s := range run {
