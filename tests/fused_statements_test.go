@@ -50,3 +50,50 @@ func (w nestWriter) arrayStatements() string {
 func TestFusedStatements(t *testing.T) {
 	compareLevels(t, "fused with the statement", func(w nestWriter, _ int) string { return w.arrayStatements() })
 }
+
+// stridedFrame has columns that LLVM cannot tell apart, of elements whose parts it loads and stores together.
+const stridedFrame = `block
+type pair
+real(8) :: x, y
+end type
+%s
+k = n/99 + 1
+do i = 1, 3; do j = 1, 5*n
+%s
+end do; end do
+%s
+do i = 1, 3; do j = 1, 5*n
+s = s + mod(i*j, 11)*(%s)
+end do; end do
+end block
+`
+
+// stridedStatements come back to elements that they have set, in one loop or as array assignments.
+func (w nestWriter) stridedStatements() string {
+	form := []struct {
+		declaration, opening, closing string
+		parts                         []string
+	}{
+		{"complex(8) :: z(5*n, 3)", "", "", []string{"z(@)%re", "z(@)%im", "z(@)", "z(@)"}},
+		{"real(8) :: e(2, 5*n, 3)", "", "", []string{"e(1, @)", "e(2, @)"}},
+		{"type(pair) :: u(5*n, 3)", "", "", []string{"u(@)%x", "u(@)%y"}},
+		{"real(8) :: e(2, 5*n, 3)", "associate (x => e(1, :, :), y => e(2, :, :))\n", "end associate", []string{"e(1, @)", "e(2, @)", "x(@)", "y(@)", "x(@)", "y(@)"}},
+	}[w.IntN(4)]
+	loop, row, end := w.pick("", "do j = 1, 5*n\n", "do concurrent (j = 1:5*n)\n"), "j", "end do\n"
+	if loop == "" {
+		row, end = ":", ""
+	}
+	element := func() string {
+		return strings.ReplaceAll(w.pick(form.parts...), "@", row+", k"+w.pick("", " + 1", " + 2"))
+	}
+	for range 3 + w.IntN(3) {
+		loop += element() + " = " + element() + w.pick(" + 1", " + "+element(), " - "+element()) + "\n"
+	}
+	first, second := strings.ReplaceAll(form.parts[0], "@", "j, i"), strings.ReplaceAll(form.parts[1], "@", "j, i")
+	return fmt.Sprintf(stridedFrame, form.declaration, first+" = mod(j*j, 23); "+second+" = i + j", form.opening+loop+end+form.closing, first+" + 3*"+second)
+}
+
+// TestStridedStatements checks that the statements of a vector loop keep their order.
+func TestStridedStatements(t *testing.T) {
+	compareLevels(t, "fused with the statement", func(w nestWriter, _ int) string { return w.stridedStatements() })
+}

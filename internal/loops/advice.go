@@ -15,6 +15,9 @@ const (
 	slowMathCost = 50
 )
 
+// mostShuffled is the longest stride, in elements, that LLVM handles with shuffles.
+const mostShuffled = 8
+
 // adviseVectorizer corrects LLVM's estimates. It underrates gathering, and so would vectorize a loop like that over i of u(1:5, i) with
 // little arithmetic for each element; it can still join the statements for neighbouring elements. It also underrates math functions.
 func adviseVectorizer(body []ir.Stmt, opts Options) {
@@ -149,7 +152,6 @@ func (c counted) stridedCost(body []ir.Stmt) (cost int) {
 
 // isStrided reports whether an element moves from trip to trip by more than LLVM can handle with shuffles, or by a distance that it cannot know.
 func (c counted) isStrided(e ir.Expr) bool {
-	const mostShuffled = 8
 	element, ok := e.(*ir.Index)
 	if !ok || ir.Named(element.Base) == nil {
 		return false

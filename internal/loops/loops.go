@@ -53,6 +53,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.Aggressive {
 		tuneInnermost(p, opts, aliases, log)
 	}
+	keepTripsInOrder(p.Body, aliases)
 }
 
 // tuneInnermost reshapes innermost loops in ways that would hide their subscripts from the rest.
