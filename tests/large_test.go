@@ -204,3 +204,41 @@ func TestLongLoops(t *testing.T) {
 		})
 	}
 }
+
+// TestManyDummies has too many optional dummies for LLVM to optimize.
+func TestManyDummies(t *testing.T) {
+	const count = 2100
+	dir := t.TempDir()
+	text := "module m\ncontains\nsubroutine s(k &\n" + numbered(count, ", a%[1]d &\n") + ")\n" + numbered(count, "integer, optional :: a%[1]d(:)\n") +
+		numbered(count, "if (present(a%[1]d)) k = k + sum(a%[1]d)\n") + "end\nend\nuse m\nk = 0\ncall s(k, a7=[1, 2], a2099=[30])\nprint '(i0)', k\nend\n"
+	if err := os.WriteFile(filepath.Join(dir, "many.f90"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	built := execute(t, dir, nil, compiler(t), "-O2", "-fopt-info", "many.f90")
+	if built.status != 0 || !strings.Contains(built.stderr, "are not optimized") {
+		t.Fatalf("status %d: %.1000s", built.status, built.stderr)
+	}
+	if got := execute(t, dir, nil, "./a.out").stdout; got != "33\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// TestLargeKernels has a kernel that LLVM is to treat sparingly, and one with too many loops.
+func TestLargeKernels(t *testing.T) {
+	build := func(body string) outcome {
+		dir := t.TempDir()
+		text := "subroutine s(a, m)\nreal a(m, m, 0:*)\n!$acc parallel loop gang present(a(:, :, :2100))\ndo j = 1, m\n" + body + "end do\nend\n"
+		if err := os.WriteFile(filepath.Join(dir, "kernel.f90"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return execute(t, dir, nil, compiler(t), "-v", "-fopenacc", "--offload-arch="+gpuArch, "-shared", "-fPIC", "kernel.f90")
+	}
+	long := build(numbered(2000, "a(1, j, %[2]d) = a(2, j, %[1]d)*a(3, j, %[1]d)\n"))
+	if long.status != 0 || !strings.Contains(long.stderr, "-disable-nvptx-load-store-vectorizer") {
+		t.Errorf("status %d: %.2000s", long.status, long.stderr)
+	}
+	loops := build(numbered(2000, "do i = 1, m\na(i, j, %[1]d) = 0\nend do\n"))
+	if loops.status != 1 || !strings.Contains(loops.stderr, "kernel.f90:3:1: error: this has 2001 loops") {
+		t.Errorf("status %d: %.2000s", loops.status, loops.stderr)
+	}
+}

@@ -58,6 +58,9 @@ func (u *unit) newHelper() *gen {
 
 func (g *gen) define(linkage string, result llvm.Type, symbol llvm.Value, attrs string) {
 	if g.gpu {
+		if g.IsEnormousOnGPU() {
+			attrs += " " + llvm.Enormous
+		}
 		g.Define(linkage, result, symbol, attrs+" nounwind convergent")
 		return
 	}
@@ -112,7 +115,7 @@ func (u *unit) proc(p *ir.Proc) {
 	} else {
 		g.End("ret #", g.loadRegisters(returned, g.incoming[p.Result].address))
 	}
-	g.define(u.linkage(p), returned.llvmResult(), symbol, g.effort)
+	g.define(u.linkage(p), returned.llvmResult(), symbol, g.effort+u.markOfUnwieldy(p))
 	if p.Is(ir.Main) {
 		u.entryPoint(symbol)
 	}
@@ -131,6 +134,22 @@ func (u *unit) procAttrs(p *ir.Proc) string {
 		return "optsize" // which is quicker to compile, and only sim runs it
 	}
 	return ""
+}
+
+// markOfUnwieldy is for a procedure with so many bounds and tests of presence alive at once that many of LLVM's passes take their square.
+func (u *unit) markOfUnwieldy(p *ir.Proc) string {
+	const most = 2000
+	count := 0
+	for _, dummy := range p.Params {
+		if dummy.Is(ir.Optional) || takesDescriptor(p, dummy) {
+			count++
+		}
+	}
+	if count <= most || !u.Optimize || u.gpu {
+		return ""
+	}
+	u.log.Remark(p.At, "over %d dummies are optional or have descriptors, so this procedure and those near it are not optimized", most)
+	return " " + llvm.Unwieldy
 }
 
 func (u *unit) linkage(p *ir.Proc) string {

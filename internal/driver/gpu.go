@@ -74,7 +74,8 @@ func (b *build) makePTX(program *gpulink.Program, archs []gpulink.Arch, partial 
 	}
 	ptx = make([][]byte, len(archs))
 	for i, arch := range archs {
-		if ptx[i], err = b.runBackend(toolchain.PTXOptions(arch.String(), arch.PTXVersion(), libdevice), module.Text); err != nil {
+		options := append(toolchain.PTXOptions(arch.String(), arch.PTXVersion(), libdevice), b.llvm.PTXThrift(module.Text)...)
+		if ptx[i], err = b.runBackend(options, module.Text); err != nil {
 			return nil, err
 		}
 	}

@@ -71,6 +71,23 @@ func (n *node) refuseIn(statement source.Span, f fault) ir.Stmt {
 	return ir.Fail(f.at, strings.ReplaceAll(f.text, "%", "%%"))
 }
 
+// limitLoops puts a trap in the place of a body whose loops would cost LLVM their square. GPU code is not cut into pieces.
+func (n *node) limitLoops(body *[]ir.Stmt, at source.Span) {
+	const mostLoops = 2000
+	count := 0
+	for s := range ir.All[ir.Stmt](*body) {
+		if is[*ir.Do](s) || is[*ir.Loop](s) || is[*ir.While](s) {
+			count++
+		}
+	}
+	if count > mostLoops {
+		*body = stmts(n.refuse(fault{
+			at: at, text: fmt.Sprintf("this has %d loops and array statements, and the limit on a GPU is %d", count, mostLoops),
+			help: "move some of them into procedures of their own",
+		}))
+	}
+}
+
 // check records the calls of a lowered list, and puts a trap in the place of each statement that has a fault.
 func (n *node) check(list *[]ir.Stmt) {
 	end := len(*list)

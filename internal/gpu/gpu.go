@@ -163,6 +163,7 @@ func (n *node) checkProcedure() {
 		p.Body, p.Attrs = stmts(n.refuse(reason)), p.Attrs&^ir.Main
 		return
 	}
+	n.limitLoops(&p.Body, p.At)
 	n.check(&p.Body)
 	n.noteAmbientWrites()
 	expandAtomics(p.Body, (*ir.Var).IsStatic)
@@ -171,6 +172,7 @@ func (n *node) checkProcedure() {
 func (r *region) makeKernels(n *node) {
 	c := &gpulink.Construct{At: n.placeOf(r.body.At), OpenMP: r.openMP}
 	n.Construct = c
+	n.limitLoops(&r.body.Body, r.body.At)
 	n.check(&r.body.Body)
 	r.chooseParams(n)
 	r.passAmbient(n)

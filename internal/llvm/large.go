@@ -3,6 +3,9 @@ package llvm
 // Enormous is the attribute of a function on which some of LLVM's passes would spend too long, unless its options forbid them.
 const Enormous = `"ferry-enormous"`
 
+// Unwieldy is the attribute of a function on which any optimization would take too long. No pass runs on text that has it.
+const Unwieldy = `"ferry-unwieldy"`
+
 // The bytes of text from which blocks are kept short, since LLVM's cost grows with the square of a block's length.
 const (
 	longFunction = 512 << 10
@@ -19,6 +22,9 @@ func (f *Func) CountOperands(n int) { f.operands = max(f.operands, n) }
 func (f *Func) IsEnormous() bool {
 	return !f.Module.Unoptimized && (f.limited || f.operands > ManyOperands)
 }
+
+// IsEnormousOnGPU is IsEnormous for a function whose blocks are left whole.
+func (f *Func) IsEnormousOnGPU() bool { return len(f.body) > 3*longFunction }
 
 // MayInline has LimitBlock count a call as the statements that may take its place.
 func (f *Func) MayInline() {

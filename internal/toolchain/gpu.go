@@ -1,12 +1,15 @@
 package toolchain
 
 import (
+	"bytes"
 	"debug/elf"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+
+	"ferry/internal/llvm"
 	"strings"
 )
 
@@ -55,6 +58,19 @@ func PTXOptions(arch string, version int, libdevice string) []string {
 		options = append(options, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libdevice)
 	}
 	return options
+}
+
+// PTXThrift returns the options that leave out LLVM's slowest steps, if the text has an enormous function.
+func (l *LLVM) PTXThrift(text []byte) []string {
+	if !bytes.Contains(text, []byte(llvm.Enormous)) {
+		return nil
+	}
+	options := append([]string{"-disable-nvptx-load-store-vectorizer", "-unroll-runtime=false"}, thrift...)
+	if l.Version >= 22 {
+		// From that release on, straight-line strength reduction compares each address with all those before it.
+		options = append(options, "-opt-disable=slsr")
+	}
+	return append(forLLVM(options), "-fno-slp-vectorize")
 }
 
 // Section returns the contents of a section of a linked file, or nil if it has none or is not ELF.

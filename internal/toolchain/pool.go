@@ -95,6 +95,9 @@ func (p *Pool) optionsFor(text []byte) (options []string) {
 	if bytes.Contains(text, []byte(llvm.Enormous)) {
 		options = append(options, forLLVM(thrift)...)
 	}
+	if bytes.Contains(text, []byte(llvm.Unwieldy)) {
+		options = append(options, "-O0")
+	}
 	return options
 }
 
