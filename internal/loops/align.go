@@ -41,8 +41,11 @@ func alignRows(p *ir.Proc, aliases *alias.Scope) {
 			first := ir.Range{Var: index, From: from, To: ir.Minus(start, ir.Int(t, 1))}
 			head = append(head, &ir.Loop{Where: at, Ranges: []ir.Range{first}, Body: body, Independent: true, Advice: ir.PartOfVector}, ir.Set(at.At, from, start))
 			long := ir.Binary(ir.GreaterEqual, tripsBetween(from, to), ir.I64(leastAligned))
-			// Otherwise the rows on either side would still straddle lines.
-			alike := ir.Binary(ir.Equal, ir.Binary(ir.And, ir.AskDim(ir.StrideOf, lead.Base, 1), ir.I64(lineBytes-1)), ir.I64(0))
+			var alike ir.Expr = ir.Truth(true)
+			if !loop.mostlyUses(lead) {
+				// The gain must then come from the rows on either side.
+				alike = ir.Binary(ir.Equal, ir.Binary(ir.And, ir.AskDim(ir.StrideOf, lead.Base, 1), ir.I64(lineBytes-1)), ir.I64(0))
+			}
 			return []ir.Stmt{&ir.If{Where: at, Cond: ir.Pick(long, alike, ir.Truth(false)), Then: head}, s}
 		})
 	})
@@ -87,6 +90,18 @@ func (c counted) leadingElement() (lead *ir.Index) {
 		}
 	})
 	return lead
+}
+
+// mostlyUses reports whether over a third of a loop's elements have the subscripts of lead, and so are likely to be aligned with it.
+func (c counted) mostlyUses(lead *ir.Index) bool {
+	elements, _ := elementsIn(*c.body, mostElements)
+	alike := 0
+	for _, e := range elements {
+		if element, ok := e.(*ir.Index); ok && slices.EqualFunc(element.Subs, lead.Subs, ir.SameSubscript) {
+			alike++
+		}
+	}
+	return alike > 1 && 3*alike > len(elements)
 }
 
 // elementsToLine counts the elements from e to the next that is a whole number of lines from its array's start.
