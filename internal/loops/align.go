@@ -79,7 +79,7 @@ func (c counted) leadingElement() (lead *ir.Index) {
 	trips := variationOf(c.Var, *c.body)
 	eachSureExpr(*c.body, func(e ir.Expr) {
 		element, ok := e.(*ir.Index)
-		if !ok || e.Rank() > 0 || !e.Type().IsNumeric() || !isName(element.Base) || trips.own[ir.Root(e)] {
+		if !ok || e.Rank() > 0 || e.Type().Category != ir.Real && e.Type().Category != ir.Integer || !isName(element.Base) || trips.own[ir.Root(e)] {
 			return
 		}
 		rest := element.Subs[1:]
