@@ -115,7 +115,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 			joinTeam(c, number, size, levels)
 			askOnce(c, s.Body)
 		}
-		inside.threads = threads
+		inside.threads, threads.taskless = threads, !t.spawns
 		noteSingleRuns(s.Body, threads.once)
 		if t.spawns {
 			c.override(nil, state.Crew(c.at), words)

@@ -7,7 +7,7 @@ import (
 )
 
 // spinsBeforeYield is how often a thread looks whether its turn has come before it offers its core to others.
-const spinsBeforeYield = 2000
+const spinsBeforeYield = 64
 
 // inCompany tests whether libomp has to be told. A region that stayed on the calling
 // thread has no team of its own, and the call would act on that of the caller.
@@ -24,10 +24,24 @@ func (p place) barrier(s *ir.Barrier) ir.Stmt {
 		c.add(ir.RuntimeStmt(c.at, "ferry_task_barrier"))
 	}
 	if !p.threads.isAlone() {
-		c.when(p.inCompany(), func(c *code) { c.add(p.call(c.at, "barrier")) })
+		c.when(p.inCompany(), p.meet)
 		p.reach(c, abi.AfterBarrier, i32(0))
 	}
 	return c.block()
+}
+
+// meet waits for the other threads. Only libomp's barrier completes tasks, but the runtime's is several times as quick.
+func (p place) meet(c *code) {
+	var declined ir.Expr
+	if among := p.threads; among != nil && among.taskless {
+		if among.arrivals.shared == nil {
+			among.arrivals = among.newCounter("arrivals")
+		}
+		word, goal := among.arrivals.shared, among.arrivals.used
+		c.set(goal, ir.Plus(goal, wide(among.size)))
+		declined = ir.Negate(nonzero(ir.Runtime(c.at, "ferry_quick_barrier", ir.Int32, ir.Ask(ir.AddressOf, word), ir.As(ir.Int32, goal), among.size)))
+	}
+	c.when(declined, func(c *code) { c.add(p.call(c.at, "barrier")) })
 }
 
 func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
@@ -167,14 +181,17 @@ func takeTurns(c *code, among *crew, ticket ir.Expr, body []ir.Stmt) {
 	})
 }
 
-// await waits until a word that never is negative has a value.
+// await waits until a word has a value. Without the pause, the loads that are under way delay the store that it waits for.
 func await(c *code, word, value ir.Expr) {
-	seen, spins := c.variable("turn", ir.Int(word.Type(), -1)), c.variable("spins", i32(0))
+	seen, spins := c.declare(ir.Temp("turn", word.Type())), c.variable("spins", i32(0))
+	look := func(c *code) { c.add(&ir.Atomic{Where: c.where(), Target: word, Old: seen, Sequential: true}) }
+	look(c)
 	c.while(ir.Binary(ir.NotEqual, seen, value), func(c *code) {
-		c.add(&ir.Atomic{Where: c.where(), Target: word, Old: seen, Sequential: true}, &ir.If{
+		c.add(&ir.If{
 			Where: c.where(), Cond: less(spins, i32(spinsBeforeYield)),
-			Then: []ir.Stmt{ir.Set(c.at, spins, ir.Plus(spins, i32(1)))},
+			Then: []ir.Stmt{ir.Set(c.at, spins, ir.Plus(spins, i32(1))), ir.RuntimeStmt(c.at, "llvm.x86.sse2.pause")},
 			Else: []ir.Stmt{ir.RuntimeStmt(c.at, "sched_yield")},
 		})
+		look(c)
 	})
 }

@@ -25,6 +25,9 @@ type crew struct {
 	// member is the code that each thread starts with, and once has the loops that it cannot come to twice.
 	member *code
 	once   map[*ir.Loop]bool
+	// taskless says that the threads make no tasks. Their barriers then share arrivals, which the first of them makes.
+	taskless bool
+	arrivals counter
 }
 
 func alone() *crew { return &crew{number: i32(0), size: i32(1)} }

@@ -1,24 +1,22 @@
 // Quick paths for OpenMP's simple locks and critical sections, which in libomp take several times as long.
+// They are linked into the program, since a call into a shared library costs as much as the lock.
 //
-// libomp makes every lock. These functions know the word of its test-and-set kind, so other code may use the same lock
+// libomp chooses the kind of lock. These functions know the word of its test-and-set kind, so other code may use the same lock
 // through libomp at the same time, however it was linked or loaded. They decline any other kind, and the caller goes to libomp.
-#define _GNU_SOURCE
-#include <dlfcn.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <time.h>
 
 // The low byte tells the kind, and the rest is 0 in a free lock. So libomp takes a lock that is kept for a starving thread to be held.
 enum { kind_bits = 0xff, test_and_set = 3, held = 1 << 8, starving = 1 << 30 };
 
-// Until this is set, libomp does everything.
-static bool enabled;
+extern bool ferry_may_bypass_libomp;
 
 static uint32_t look(uint32_t *lock) { return __atomic_load_n(lock, __ATOMIC_RELAXED); }
-static bool is_known(uint32_t word) { return __atomic_load_n(&enabled, __ATOMIC_RELAXED) && (word & kind_bits) == test_and_set; }
+static bool is_known(uint32_t word) {
+  return __builtin_expect(__atomic_load_n(&ferry_may_bypass_libomp, __ATOMIC_RELAXED) && (word & kind_bits) == test_and_set, true);
+}
 
 static bool take(uint32_t *lock, uint32_t seen) {
   return __atomic_compare_exchange_n(lock, &seen, test_and_set | held, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
@@ -53,7 +51,7 @@ __attribute__((noinline)) static int32_t await(uint32_t *lock) {
 int32_t ferry_critical_enter(uint32_t *lock) {
   uint32_t word = look(lock);
   if (!is_known(word)) return false;
-  return word == test_and_set && take(lock, word) ? true : await(lock);
+  return __builtin_expect(word == test_and_set && take(lock, word), true) ? true : await(lock);
 }
 
 int32_t ferry_critical_leave(uint32_t *lock) {
@@ -64,29 +62,42 @@ int32_t ferry_critical_leave(uint32_t *lock) {
   return true;
 }
 
-// Returns whether it has set the lock, or -1 to decline.
-int32_t ferry_critical_try(uint32_t *lock) {
+void omp_init_lock_with_hint(uint32_t *, uintptr_t);
+void omp_destroy_lock(uint32_t *), omp_set_lock(uint32_t *), omp_unset_lock(uint32_t *);
+int omp_test_lock(uint32_t *);
+
+// This hint chooses a test-and-set lock. libomp's default is a queue, which is ten times as slow under contention.
+enum { uncontended = 1 };
+
+// A program may have its own routine of such a name.
+#define FORTRAN __attribute__((weak))
+
+// A test-and-set lock is only its word, so those after the first are copies of what libomp made.
+FORTRAN void omp_init_lock_(uint32_t *lock) {
+  static uint32_t first;
+  uint32_t word = look(&first);
+  if (is_known(word)) {
+    *lock = word;
+    return;
+  }
+  omp_init_lock_with_hint(lock, uncontended);
+  __atomic_store_n(&first, *lock, __ATOMIC_RELAXED);
+}
+
+FORTRAN void omp_destroy_lock_(uint32_t *lock) {
+  if (is_known(*lock)) *lock = 0;
+  else omp_destroy_lock(lock);
+}
+
+FORTRAN void omp_set_lock_(uint32_t *lock) {
+  if (!ferry_critical_enter(lock)) omp_set_lock(lock);
+}
+
+FORTRAN void omp_unset_lock_(uint32_t *lock) {
+  if (!ferry_critical_leave(lock)) omp_unset_lock(lock);
+}
+
+FORTRAN int32_t omp_test_lock_(uint32_t *lock) {
   uint32_t word = look(lock);
-  return is_known(word) ? word == test_and_set && take(lock, word) : -1;
-}
-
-static void *object_defining(const char *name) {
-  Dl_info found;
-  return dladdr(dlsym(RTLD_DEFAULT, name), &found) ? found.dli_fbase : NULL;
-}
-
-// Reports whether a tool, or libomp's own checks, must see each use of a lock.
-static bool is_watched(void) {
-  if (getenv("KMP_CONSISTENCY_CHECK") || getenv("OMP_TOOL_LIBRARIES")) return true;
-  void *tool = object_defining("ompt_start_tool");
-  bool has_tool = tool && tool != object_defining("__kmpc_set_lock");
-  dlerror();  // The program is not to see a search that failed.
-  return has_tool;
-}
-
-// A child process lacks the starving threads, and libomp forgets their claims as it unsets a lock.
-static void disable(void) { enabled = false; }
-
-__attribute__((constructor)) static void enable(void) {
-  __atomic_store_n(&enabled, !is_watched() && !pthread_atfork(NULL, NULL, disable), __ATOMIC_RELAXED);
+  return is_known(word) ? word == test_and_set && take(lock, word) : omp_test_lock(lock) != 0;
 }
