@@ -1,9 +1,6 @@
 package threads
 
-import (
-	"ferry/internal/ir"
-	"ferry/internal/layout"
-)
+import "ferry/internal/ir"
 
 // shortChunk is the most iterations for which counting them takes a good part of the time to run them.
 const shortChunk = 32
@@ -22,8 +19,7 @@ func (n *nest) hasShortChunks(chunk ir.Expr) bool {
 		switch s := s.(type) {
 		case *ir.Block, *ir.Label:
 		case *ir.Assign:
-			// Threads that write to the same cache lines only collide more often if they go faster.
-			if t := s.To.Type(); !t.IsValue() || ir.Uses(s.To, r.Var) && size*layout.Size(t) < cacheLine*layout.Word {
+			if !s.To.Type().IsValue() {
 				return false
 			}
 		default:

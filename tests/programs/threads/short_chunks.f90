@@ -34,5 +34,17 @@ program short_chunks
     runs(i) = runs(i) + i
   end do
   if (any(runs /= [(i, i = -5, 70)])) error stop 5
+
+  ! These chunks are shorter than a cache line.
+  runs = -1
+  !$omp parallel do schedule(static, 4)
+  do i = 0, 70
+    runs(i) = runs(i) + 1 + i
+  end do
+  !$omp parallel do schedule(static, 1)
+  do i = 0, 70
+    runs(i) = runs(i) + i
+  end do
+  if (any(runs /= [(merge(2*i, -1, i >= 0), i = -5, 70)])) error stop 6
   print '(a)', 'ok'
 end program
