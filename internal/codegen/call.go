@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"regexp"
+
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
@@ -55,9 +57,14 @@ func calleeAttrs(p *ir.Proc) string {
 		return "nounwind noreturn cold"
 	case p.Is(ir.Library) && p.Is(ir.Pure):
 		return "nounwind willreturn nosync nofree memory(read, argmem: readwrite)"
+	case quickRoutines.MatchString(p.LinkName):
+		return "nounwind nonlazybind"
 	}
 	return "nounwind"
 }
+
+// quickRoutines are in shared libraries, and so short that a jump through the PLT would add a tenth or more.
+var quickRoutines = regexp.MustCompile(`^((ferry_)?omp_(get_|in_)|ferry_task_|__kmpc_global_thread_num)`)
 
 // implicitDummy is the dummy that an argument implies when there is no interface.
 func implicitDummy(arg ir.Expr) *ir.Var {

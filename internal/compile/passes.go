@@ -74,7 +74,12 @@ var passes = []pass{
 			threads.MarkPlainTasks(c.unit)
 		}
 	}},
-	{name: "threads", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) { threads.Run(p, c.opts.CheckOffload) }},
+	{name: "threads", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
+		threads.Run(p, c.opts.CheckOffload)
+		if c.opts.Optimize && c.opts.Syntax.OpenMP {
+			threads.GuardDeviceCounts(p)
+		}
+	}},
 	{name: "check", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		if c.opts.CheckOffload {
 			sanitize.Run(c.unit)

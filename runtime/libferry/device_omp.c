@@ -52,13 +52,12 @@ static int32_t active_level(void) { return omp_get_active_level ? omp_get_active
 int32_t ferry_omp_get_active_level(void) { return active_level(); }
 int32_t ferry_omp_in_parallel(void) { return active_level() > 0; }
 
-static int32_t ask_level(int (*ask)(int), int32_t level, int32_t at_first) {
-  if (level == 0) return at_first;
+__attribute__((noinline)) static int32_t ask_level(int (*ask)(int), int32_t level) {
   return level < 0 || level > ferry_omp_get_level() ? -1 : ask(level + (ferry_outer_levels & 0xffff));
 }
 
-int32_t ferry_omp_get_team_size(const int32_t *level) { return ask_level(omp_get_team_size, *level, 1); }
-int32_t ferry_omp_get_ancestor_thread_num(const int32_t *level) { return ask_level(omp_get_ancestor_thread_num, *level, 0); }
+int32_t ferry_omp_get_team_size(const int32_t *level) { return *level ? ask_level(omp_get_team_size, *level) : 1; }
+int32_t ferry_omp_get_ancestor_thread_num(const int32_t *level) { return *level ? ask_level(omp_get_ancestor_thread_num, *level) : 0; }
 
 uintptr_t ferry_omp_target_alloc(size_t bytes, int32_t device) {
   FERRY_KEEP_FP;

@@ -10,7 +10,7 @@
 package main
 
 /*
-#cgo CFLAGS: -ftls-model=initial-exec
+#cgo CFLAGS: -ftls-model=initial-exec -fno-plt
 #cgo LDFLAGS: -lm
 #include <stdlib.h>
 */

@@ -38,6 +38,13 @@ program steady_inquiries
   teams(omp_get_team_num()) = omp_get_thread_limit()
   !$omp end teams
   if (any(teams(:1) /= 3)) error stop 8
+  teams = 0
+  !$omp teams num_teams(1) thread_limit(2)
+  !$omp parallel num_threads(2)
+  teams(omp_get_thread_num()) = omp_get_thread_limit()
+  !$omp end parallel
+  !$omp end teams
+  if (any(teams(:1) /= 2)) error stop 9
   print '(a)', 'ok'
 end program
 
