@@ -80,6 +80,7 @@ func (p place) team(c *code, s *ir.Teams, t traits, teams *crew) {
 func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	c, t := codeFor(s), traitsOf(s.Body)
 	dropFinalBarrier(s.Body)
+	giveTasksAParent(s.Body)
 	wanted, requested := c.pin("wanted", s.If), c.pin("requested", s.Threads)
 	inside := place{libomp: p.libomp, teams: p.teams, threads: alone(), spread: p.spread}
 	var cond ir.Expr

@@ -36,6 +36,8 @@ func TestRun(t *testing.T) {
 	dynamic, orphan := loop(ir.AcrossThreads), loop(ir.AcrossThreads)
 	dynamic.Schedule, orphan.Schedule = ir.Dynamic, ir.Dynamic
 	inTurn := func(across ir.Level) ir.Stmt { return &ir.Exclusive{Kind: ir.InTurn, Across: across} }
+	single := func(body ...ir.Stmt) ir.Stmt { return &ir.Exclusive{Kind: ir.Single, Body: body} }
+	depend := ir.RuntimeStmt(nowhere, "ferry_task_depend", ir.I64(0))
 	for _, test := range []struct {
 		name        string
 		stmt        ir.Stmt
@@ -55,7 +57,11 @@ func TestRun(t *testing.T) {
 		{"plain offload", offloaded(loop(ir.AcrossThreads), &ir.Barrier{}), "", "omp_ __kmpc"},
 		{"if clause", &ir.Parallel{If: ir.Truth(false)}, "push_num_threads fork", "if("},
 		{"final barrier", &ir.Parallel{Body: list(loop(ir.AcrossThreads), &ir.Barrier{})}, "fork", "barrier"},
-		{"inner barrier", &ir.Parallel{Body: list(&ir.Barrier{}, loop(ir.AcrossThreads))}, "fork __kmpc_barrier", ""},
+		{"inner barrier", &ir.Parallel{Body: list(&ir.Barrier{}, loop(ir.AcrossThreads))}, "arrivals fork ferry_quick_barrier __kmpc_barrier", ""},
+		{"barrier after a call", &ir.Parallel{Body: list(call(0), &ir.Barrier{}, call(0))}, "fork __kmpc_barrier", "quick"},
+		{"dependent tasks", &ir.Parallel{Body: list(single(depend))}, "__kmpc_single parent_begin parent_end ferry_task_depend", ""},
+		{"dependent tasks and a call", &ir.Parallel{Body: list(single(depend, call(0)))}, "", "parent"},
+		{"dependent tasks before more", &ir.Parallel{Body: list(single(depend), loop(ir.AcrossThreads))}, "", "parent"},
 		{"dynamic", &ir.Parallel{Elastic: true, Body: list(dynamic)}, "claimed fork atomic", "if( __kmpc"},
 		{"orphaned dynamic", orphan, "ferry_crew dispatch_init_8 dispatch_next_8 atomic", "fork"},
 		{"orphaned loop", loop(ir.AcrossTeams | ir.AcrossThreads), "ferry_team omp_get_thread_num", "fork"},

@@ -11,11 +11,14 @@ package abi
 //	void  ferry_task_start(void *data, int32 deferred);
 //	void *ferry_task_data(void);
 //	void  ferry_task_barrier(void);  // before a barrier that may be in no parallel region
+//	void *ferry_task_parent_begin(void);
+//	void  ferry_task_parent_end(void *parent);
 //
 // ferry_task_create makes a task of the latest body, and returns zeroed space for its data, which
 // ferry_task_data gives the task as it starts. The dependences that have been listed belong to the
 // next ferry_task_start or ferry_task_await. ferry_task_target says that the next task to start is only
-// a directive for that device, so that a GPU's queue can stand for it.
+// a directive for that device, so that a GPU's queue can stand for it. The code between
+// ferry_task_parent_begin and ferry_task_parent_end is a task that runs in place and then waits for its children.
 
 // A TaskKind says that the next task only computes, synchronizes and makes more such tasks.
 type TaskKind int32

@@ -111,11 +111,25 @@ static int32_t run(int32_t thread, struct task *task) {
   return 0;
 }
 
+// Has libomp take what this thread does next for a new task.
+static struct task *begin_in_place(int32_t flags) {
+  int32_t thread = __kmpc_global_thread_num(&location);
+  struct task *task = __kmpc_omp_task_alloc(&location, thread, task_tied | flags, sizeof *task, 0, run);
+  __kmpc_omp_task_begin_if0(&location, thread, task);
+  return task;
+}
+
 // Makes the running task libomp's current one.
 static inline void introduce(void) {
-  if (!running || running->task) return;
-  running->task = __kmpc_omp_task_alloc(HERE, task_tied | (running->included ? task_final : 0), sizeof(struct task), 0, run);
-  __kmpc_omp_task_begin_if0(HERE, running->task);
+  if (running && !running->task) running->task = begin_in_place(running->included ? task_final : 0);
+}
+
+struct task *ferry_task_parent_begin(void) { return begin_in_place(0); }
+
+// The children go first, since the locks of mutexinoutset end with their parent.
+void ferry_task_parent_end(struct task *parent) {
+  __kmpc_omp_taskwait(HERE);
+  __kmpc_omp_task_complete_if0(HERE, parent);
 }
 
 static struct task *task_of(void *data) { return (struct task *)((char *)data - offsetof(struct task, data)); }
