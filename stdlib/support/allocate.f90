@@ -11,6 +11,10 @@ function ferry_allocate(bytes) result(address) bind(c)
       import
       integer(c_size_t), value :: bytes
     end function
+    subroutine free(address) bind(c)
+      import
+      type(c_ptr), value :: address
+    end subroutine
     integer(c_int) function posix_memalign(address, alignment, bytes) bind(c)
       import
       type(c_ptr), intent(out) :: address
@@ -40,6 +44,12 @@ function ferry_allocate(bytes) result(address) bind(c)
     tuned = .true.
     call mallopt(m_mmap_threshold, reused)
     call mallopt(m_trim_threshold, 4*reused)
+  end if
+  if (bytes < 2*huge_page) then
+    ! malloc is much quicker, and often gives back an aligned block that was just freed.
+    address = malloc(bytes)
+    if (iand(transfer(address, first), vector - 1) == 0) return
+    call free(address)
   end if
   if (posix_memalign(address, vector, bytes) /= 0) then
     address = c_null_ptr
