@@ -112,22 +112,35 @@ func (g *gen) assign(s *ir.Assign) {
 	if text, ok := s.From.(*ir.CharConst); ok && !fixedRoom && t.Kind == 1 {
 		have = llvm.Word(int64(len(strings.TrimRight(text.Value, " "))))
 	}
-	used := have
-	if !have.Is(0) {
-		used = g.Min(room, have)
-	}
-	g.Move(address, source, used)
-	pad := func() { g.pad(t, g.Offset(address, used), g.Sub(room, used)) }
-	if _, fixedValue := have.Known(); fixedRoom || fixedValue || !g.Optimize || g.padTests > manyPadTests {
-		pad()
-	} else {
+	switch _, fixedValue := have.Known(); {
+	case have.Is(0):
+		g.moveAndPad(t, address, source, have, room)
+	case fixedRoom || fixedValue || !g.Optimize || g.gpu || g.padTests > manyPadTests:
+		g.moveAndPad(t, address, source, g.Min(room, have), room)
+	default:
 		// Such lengths often agree.
 		g.padTests++
-		g.If(g.Compare("slt", have, room), pad, nil)
+		g.If(g.Compare("sle", room, have), func() { g.Move(address, source, room) }, func() {
+			g.Call(llvm.Void, g.paddingFunction(t), []llvm.Value{address, source, have, room}, "")
+		})
 	}
 }
 
-func (g *gen) pad(t ir.Type, address, bytes llvm.Value) {
+// paddingFunction is moveAndPad out of line, so that its caller need keep nothing in registers across the move.
+func (u *unit) paddingFunction(t ir.Type) llvm.Value {
+	symbol := llvm.Global(u.Format("ferry.pad.#", int(t.Kind)))
+	if u.Claim(symbol) {
+		g := u.newHelper()
+		g.moveAndPad(t, g.Param(llvm.Ptr, ""), g.Param(llvm.Ptr, ""), g.Param(llvm.I64, ""), g.Param(llvm.I64, ""))
+		g.End("ret void")
+		g.define("internal", llvm.Void, symbol, "noinline")
+	}
+	return symbol
+}
+
+func (g *gen) moveAndPad(t ir.Type, to, from, used, room llvm.Value) {
+	g.Move(to, from, used)
+	address, bytes := g.Offset(to, used), g.Sub(room, used)
 	if t.Kind == 1 {
 		g.Fill(address, ' ', bytes)
 	} else if !bytes.Is(0) {

@@ -146,8 +146,11 @@ func (l *lowerer) assignString(to, from ir.Expr) {
 	l.storePieces(target, pieces)
 }
 
-// toBeCopied lowers a string that is used at once, and so may be left in the source of a TRANSFER.
+// toBeCopied lowers a string that is used at once and padded, and so may be left in an argument of TRANSFER, MIN or MAX.
 func (l *lowerer) toBeCopied(e ir.Expr) ir.Expr {
+	if op, ok := e.(*ir.Operation); ok && (op.Op == ir.Min || op.Op == ir.Max) {
+		return l.betterString(op.Op, l.stable(op.Args[0]), l.stable(op.Args[1]))
+	}
 	call, ok := e.(*ir.Intrinsic)
 	if !ok || call.Name != "transfer" || !l.ReusesStorage || call.Of.Kind != 1 {
 		return l.scalar(e)
@@ -190,8 +193,17 @@ func (l *lowerer) stringOperation(e *ir.Operation) ir.Expr {
 	}
 	a, b := l.stable(e.Args[0]), l.stable(e.Args[1])
 	best := l.temp(e.Of, l.freeze(ir.Binary(ir.Max, lengthOf(a), lengthOf(b))))
-	l.when(l.compareStrings(beats(e.Op), b, a), func() { l.set(best, b) }, func() { l.set(best, a) })
+	l.set(best, l.betterString(e.Op, a, b))
 	return best
+}
+
+// betterString is the one of two stable strings that MIN or MAX prefers, at its own length.
+func (l *lowerer) betterString(op ir.Op, a, b ir.Expr) ir.Expr {
+	t := a.Type()
+	if t.Len != b.Type().Len {
+		t.Len = ir.Unknown
+	}
+	return l.choose(t, l.compareStrings(beats(op), b, a), b, a)
 }
 
 // beats returns the comparison by which MIN or MAX prefers one value to another.
