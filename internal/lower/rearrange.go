@@ -175,13 +175,15 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 		given := amounts
 		amountAt = func(line []ir.Expr) ir.Expr { return l.withinOneTurn(l.index(given.at(line)), extent) }
 	}
-	switch inOnePiece := array.storage != nil && ir.IsSimplyContiguous(array.storage); {
-	case len(amounts.extents) == 0 && e.Name == "cshift" && ir.IsInt(d, int64(e.Rank()-1)) && inOnePiece && e.Of.IsValue() && l.isOffered(e):
-		return l.rotated(e, array, amountAt(nil))
-	case len(amounts.extents) == 0:
+	if len(amounts.extents) == 0 {
 		amount := amountAt(nil)
 		amountAt = func([]ir.Expr) ir.Expr { return amount }
-	case e.Name == "cshift" && !ir.IsInt(d, 0) && l.runsOnOneCore():
+	}
+	along, fixed := ir.IntValue(d)
+	switch isCopy := array.storage != nil && ir.IsSimplyContiguous(array.storage) && e.Of.IsValue() && l.isOffered(e); {
+	case isCopy && e.Name == "cshift" && fixed && (along == 0 || len(amounts.extents) == 0):
+		return l.rotated(e, array, int(along), amountAt)
+	case len(amounts.extents) > 0 && e.Name == "cshift" && !ir.IsInt(d, 0) && l.runsOnOneCore():
 		// Neighbouring elements are on different lines, and would each divide.
 		l.withFewTrips(func() { amounts = l.saved(&view{typ: ir.Int64, extents: amounts.extents, at: amountAt}) })
 		amountAt = func(line []ir.Expr) ir.Expr { return l.index(amounts.at(line)) }
@@ -221,18 +223,31 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 	return v
 }
 
-// rotated is CSHIFT along the last dimension of contiguous storage, which is two copies.
-func (l *lowerer) rotated(e *ir.Intrinsic, array *view, amount ir.Expr) *view {
+// rotated is CSHIFT of contiguous storage along dimension d, which is two copies for each position in the later dimensions.
+func (l *lowerer) rotated(e *ir.Intrinsic, array *view, d int, amountAt func(later []ir.Expr) ir.Expr) *view {
 	result, from := l.resultOf(e, nil, array.extents...), l.flat(array)
-	size, head := from.extents[0], l.freeze(ir.Times(amount, product(array.extents[:e.Rank()-1])))
-	to, tail := l.asVector(result, size), l.freeze(ir.Minus(size, head))
-	move := func(first, source, count ir.Expr) {
-		l.eachIndependently([]ir.Expr{count}, func(at []ir.Expr) {
-			l.assignScalar(entry(to, ir.Plus(first, at[0])), from.at([]ir.Expr{ir.Plus(source, at[0])}))
-		})
+	to, step := l.asVector(result, from.extents[0]), l.freeze(product(array.extents[:d]))
+	size, start := l.freeze(ir.Times(step, array.extents[d])), l.variable("start", zero)
+	turn := func(later []ir.Expr) {
+		move := func(first, source, count ir.Expr) {
+			l.eachIndependently([]ir.Expr{count}, func(at []ir.Expr) {
+				i := ir.Plus(start, at[0])
+				l.assignScalar(entry(to, ir.Plus(first, i)), from.at([]ir.Expr{ir.Plus(source, i)}))
+			})
+		}
+		head := l.freeze(ir.Times(amountAt(later), step))
+		tail := l.freeze(ir.Minus(size, head))
+		move(zero, head, tail)
+		move(tail, zero, head)
+		l.set(start, ir.Plus(start, size))
 	}
-	move(zero, head, tail)
-	move(tail, zero, head)
+	if later := array.extents[d+1:]; len(later) == 0 {
+		turn(nil)
+	} else {
+		turns := l.nest(later, turn)
+		turns.Advice = ir.FewTrips // LLVM would unroll the calls of memcpy
+		l.emit(turns)
+	}
 	return l.over(result)
 }
 
