@@ -49,8 +49,8 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 		return ir.Vectorize
 	case widest && strided == 0 && *c.independent && arithmetic < slowMathCost && c.waitsForDivider():
 		return ir.TwoVectors
-	case widest && strided == 0 && onlyFoldsIntegers(body):
-		return ir.SingleVectors
+	case widest && strided == 0:
+		return adviceForFold(body)
 	}
 	return 0
 }
@@ -85,14 +85,20 @@ func (c counted) copiesUnevenly() bool {
 	return inSubscripts(sets[0].From, isElement) || inSubscripts(sets[0].To, isElement) || inSubscripts(sets[0].To, skips)
 }
 
-// onlyFoldsIntegers reports whether a loop is a reduction whose step is over before the next wide vector is loaded.
-func onlyFoldsIntegers(body []ir.Stmt) bool {
+// adviceForFold is for a reduction whose step is over before the next wide vector is loaded, and is 0 for any other loop.
+func adviceForFold(body []ir.Stmt) ir.Advice {
 	sets := slices.Collect(ir.All[*ir.Assign](body))
 	if len(sets) != 1 {
-		return false
+		return 0
 	}
 	step, ok := sets[0].From.(*ir.Operation)
-	return ok && step.Regroup && step.Op != ir.Mul && (step.Of.Category == ir.Integer || step.Of.Category == ir.Logical)
+	switch {
+	case !ok || !step.Regroup || step.Op == ir.Mul || step.Of.Category != ir.Integer && step.Of.Category != ir.Logical:
+		return 0
+	case ir.Contains(step, func(e ir.Expr) bool { return e.Type().Category == ir.Logical }):
+		return ir.TwoVectors // each element is tested first
+	}
+	return ir.SingleVectors
 }
 
 // alwaysCallsMath reports whether each trip of a loop has math of its own to do, of which libmvec has wider forms.

@@ -6,7 +6,7 @@ import (
 	"ferry/internal/ir"
 )
 
-// searchBlock is how many elements a search tests at once before it asks whether to stop.
+// searchBlock is how many elements a search tests at once before it asks whether to stop. Near the end it takes a quarter as many.
 const searchBlock = 16
 
 // search runs found on the first element of a sweep that the mask allows and that passes a test, or on the last if it goes back.
@@ -45,21 +45,24 @@ func (l *lowerer) skipBlocks(extent, back ir.Expr, passes func(i ir.Expr) ir.Exp
 	if n, constant := ir.IntValue(extent); constant && n < 2*searchBlock {
 		return zero
 	}
-	size := ir.I64(searchBlock)
-	skipped, done := l.variable("skipped", zero), &ir.Label{Where: l.here(), Name: "near"}
-	l.scoped(func() {
-		l.each([]ir.Expr{l.freeze(ir.Binary(ir.Div, extent, size))}, func(block []ir.Expr) {
-			hit := l.variable("hit", ir.Truth(false))
-			l.each([]ir.Expr{size}, func(at []ir.Expr) {
-				// Within a block, memory is always read upwards.
-				i := ir.Pick(back, ir.Minus(ir.I64(searchBlock-1), at[0]), at[0])
-				l.set(hit, ir.Binary(ir.Or, hit, passes(ir.Plus(ir.Times(block[0], size), i))))
+	skipped := l.variable("skipped", zero)
+	for _, size := range []ir.Expr{ir.I64(searchBlock), ir.I64(searchBlock / 4)} {
+		done := &ir.Label{Where: l.here(), Name: "near"}
+		l.scoped(func() {
+			first := l.freeze(skipped)
+			l.each([]ir.Expr{l.freeze(ir.Binary(ir.Div, ir.Minus(extent, first), size))}, func(block []ir.Expr) {
+				hit := l.variable("hit", ir.Truth(false))
+				l.each([]ir.Expr{size}, func(at []ir.Expr) {
+					// Within a block, memory is always read upwards.
+					i := ir.Pick(back, ir.Minus(ir.Minus(size, one), at[0]), at[0])
+					l.set(hit, ir.Binary(ir.Or, hit, passes(ir.Plus(ir.Plus(first, ir.Times(block[0], size)), i))))
+				})
+				l.when(hit, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) }, nil)
+				l.set(skipped, ir.Plus(skipped, size))
 			})
-			l.when(hit, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) }, nil)
-			l.set(skipped, ir.Plus(skipped, size))
+			l.emit(done)
 		})
-		l.emit(done)
-	})
+	}
 	return skipped
 }
 
