@@ -6,7 +6,7 @@ import (
 	"ferry/internal/ir"
 )
 
-// searchBlock is how many elements a search tests at once before it asks whether to stop. Near the end it takes a quarter as many.
+// searchBlock is how many elements a search tests at once before it asks whether to stop.
 const searchBlock = 16
 
 // search runs found on the first element of a sweep that the mask allows and that passes a test, or on the last if it goes back.
@@ -27,14 +27,16 @@ func (l *lowerer) search(s *sweep, test func(element ir.Expr) ir.Expr, found fun
 			if l.Aggressive && s.mask == nil && !s.strided && s.array.typ.IsValue() && !s.array.costly && !s.array.calls {
 				skipped = l.skipBlocks(extents[0], s.back, func(i ir.Expr) ir.Expr { return passes(s.array.at(s.position(ordered(i, outer)))) })
 			}
-			l.each([]ir.Expr{l.freeze(ir.Minus(extents[0], skipped))}, func(i []ir.Expr) {
+			rest := l.nest([]ir.Expr{extents[0]}, func(i []ir.Expr) {
 				l.visit(s, func(element ir.Expr, at []ir.Expr) {
 					l.when(passes(element), func() {
 						found(at)
 						l.emit(&ir.Goto{Where: l.here(), To: done})
 					}, nil)
-				})(ordered(ir.Plus(skipped, i[0]), outer))
+				})(ordered(i[0], outer))
 			})
+			rest.Ranges[0].From = skipped
+			l.emit(rest)
 		})
 		l.emit(done)
 	})
@@ -45,24 +47,21 @@ func (l *lowerer) skipBlocks(extent, back ir.Expr, passes func(i ir.Expr) ir.Exp
 	if n, constant := ir.IntValue(extent); constant && n < 2*searchBlock {
 		return zero
 	}
-	skipped := l.variable("skipped", zero)
-	for _, size := range []ir.Expr{ir.I64(searchBlock), ir.I64(searchBlock / 4)} {
-		done := &ir.Label{Where: l.here(), Name: "near"}
-		l.scoped(func() {
-			first := l.freeze(skipped)
-			l.each([]ir.Expr{l.freeze(ir.Binary(ir.Div, ir.Minus(extent, first), size))}, func(block []ir.Expr) {
-				hit := l.variable("hit", ir.Truth(false))
-				l.each([]ir.Expr{size}, func(at []ir.Expr) {
-					// Within a block, memory is always read upwards.
-					i := ir.Pick(back, ir.Minus(ir.Minus(size, one), at[0]), at[0])
-					l.set(hit, ir.Binary(ir.Or, hit, passes(ir.Plus(ir.Plus(first, ir.Times(block[0], size)), i))))
-				})
-				l.when(hit, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) }, nil)
-				l.set(skipped, ir.Plus(skipped, size))
+	size := ir.I64(searchBlock)
+	skipped, done := l.variable("skipped", zero), &ir.Label{Where: l.here(), Name: "near"}
+	l.scoped(func() {
+		l.each([]ir.Expr{l.freeze(ir.Binary(ir.Div, extent, size))}, func(block []ir.Expr) {
+			hit := l.variable("hit", ir.Truth(false))
+			l.each([]ir.Expr{size}, func(at []ir.Expr) {
+				// Within a block, memory is always read upwards.
+				i := ir.Pick(back, ir.Minus(ir.I64(searchBlock-1), at[0]), at[0])
+				l.set(hit, ir.Binary(ir.Or, hit, passes(ir.Plus(ir.Times(block[0], size), i))))
 			})
-			l.emit(done)
+			l.when(hit, func() { l.emit(&ir.Goto{Where: l.here(), To: done}) }, nil)
+			l.set(skipped, ir.Plus(skipped, size))
 		})
-	}
+		l.emit(done)
+	})
 	return skipped
 }
 
