@@ -64,7 +64,7 @@ func calleeAttrs(p *ir.Proc) string {
 }
 
 // quickRoutines are in shared libraries, and so short that a jump through the PLT would add a tenth or more.
-var quickRoutines = regexp.MustCompile(`^((ferry_)?omp_(get_|in_)|ferry_task_|__kmpc_global_thread_num)`)
+var quickRoutines = regexp.MustCompile(`^((ferry_)?omp_(get_|in_|set_num_threads_)|ferry_task_|__kmpc_global_thread_num)`)
 
 // implicitDummy is the dummy that an argument implies when there is no interface.
 func implicitDummy(arg ir.Expr) *ir.Var {
@@ -195,6 +195,9 @@ func (c *outgoing) reference(dummy *ir.Var, arg ir.Expr) []llvm.Value {
 	if own := c.receivedDescriptor(dummy, arg); own.IsSet() {
 		return []llvm.Value{own}
 	}
+	if _, known := arg.(*ir.IntConst); known && c.onlyReads(dummy) {
+		return []llvm.Value{c.constant(arg)}
+	}
 	p := c.locate(arg)
 	switch {
 	case takesDescriptor(c.iface, dummy):
@@ -204,6 +207,11 @@ func (c *outgoing) reference(dummy *ir.Var, arg ir.Expr) []llvm.Value {
 	}
 	absent[0] = c.get(p.base)
 	return absent
+}
+
+// onlyReads reports whether a quick routine can take a constant where it lies. Waiting for a fresh copy would add a third to its time.
+func (c *outgoing) onlyReads(dummy *ir.Var) bool {
+	return !c.gpu && c.iface.Body == nil && dummy.Intent() == ir.IntentIn && !takesDescriptor(c.iface, dummy) && quickRoutines.MatchString(c.iface.LinkName)
 }
 
 // receivedDescriptor returns the descriptor that an assumed-shape dummy came with, if it can be handed on as it is.

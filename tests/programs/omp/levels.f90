@@ -12,6 +12,7 @@ program levels
   end do
   if (any(seen(:, :4) /= 0)) error stop 1
 
+  if (omp_get_ancestor_thread_num(0) /= 0 .or. omp_get_team_size(0) /= 1 .or. omp_get_team_size(-1) /= -1) error stop 5
   !$omp parallel num_threads(2)
   !$omp masked filter(1)
   if (omp_get_level() /= 1 .or. omp_get_team_size(1) /= 2 .or. omp_get_ancestor_thread_num(1) /= 1) error stop 2
