@@ -99,9 +99,14 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	if t.opaque {
 		number, size, levels = c.pin("team", state.Team(c.at)), c.pin("teams", state.Teams(c.at)), c.pin("levels", state.OuterLevels(c.at))
 	}
-	var words, depth, hasTasks ir.Expr
-	if t.spawns {
+	var words, depth, hasTasks, taskless ir.Expr
+	switch {
+	case t.spawns:
 		words, depth, hasTasks = crewsWords(c), c.pin("level", ir.Plus(level(c.at), i32(1))), c.pin("has_tasks", nonzero(state.HasTasks(c.at)))
+	case t.callsPure:
+		taskless = c.pin("taskless", ir.Negate(nonzero(state.HasTasks(c.at))))
+	default:
+		taskless = ir.Truth(true)
 	}
 	if p.teams == nil && sharesAcrossTeams(s.Body) {
 		inside.teams = p.knownTeams(c)
@@ -116,7 +121,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 			joinTeam(c, number, size, levels)
 			askOnce(c, s.Body)
 		}
-		inside.threads, threads.taskless = threads, !t.spawns
+		inside.threads, threads.taskless = threads, taskless
 		noteSingleRuns(s.Body, threads.once)
 		if t.spawns {
 			c.override(nil, state.Crew(c.at), words)

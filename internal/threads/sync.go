@@ -33,13 +33,14 @@ func (p place) barrier(s *ir.Barrier) ir.Stmt {
 // meet waits for the other threads. Only libomp's barrier completes tasks, but the runtime's is several times as quick.
 func (p place) meet(c *code) {
 	var declined ir.Expr
-	if among := p.threads; among != nil && among.taskless {
+	if among := p.threads; among != nil && among.taskless != nil {
 		if among.arrivals.shared == nil {
 			among.arrivals = among.newCounter("arrivals")
 		}
 		word, goal := among.arrivals.shared, among.arrivals.used
 		c.set(goal, ir.Plus(goal, wide(among.size)))
-		declined = ir.Negate(nonzero(ir.Runtime(c.at, "ferry_quick_barrier", ir.Int32, ir.Ask(ir.AddressOf, word), ir.As(ir.Int32, goal), among.size)))
+		met := ir.Runtime(c.at, "ferry_quick_barrier", ir.Int32, ir.Ask(ir.AddressOf, word), ir.As(ir.Int32, goal), among.size)
+		declined = ir.Negate(ir.Pick(among.taskless, nonzero(met), ir.Truth(false)))
 	}
 	c.when(declined, func(c *code) { c.add(p.call(c.at, "barrier")) })
 }

@@ -25,8 +25,8 @@ type crew struct {
 	// member is the code that each thread starts with, and once has the loops that it cannot come to twice.
 	member *code
 	once   map[*ir.Loop]bool
-	// taskless says that the threads make no tasks. Their barriers then share arrivals, which the first of them makes.
-	taskless bool
+	// taskless tests whether the threads make no tasks, and is nil if they may. Their barriers then share arrivals.
+	taskless ir.Expr
 	arrivals counter
 }
 

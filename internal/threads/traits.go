@@ -15,6 +15,8 @@ type traits struct {
 	callsGangs bool
 	// spawns says that it calls something that may make tasks, or have a reduction.
 	spawns bool
+	// callsPure says that it calls a pure procedure, in which Ferry allows tasks though OpenMP does not.
+	callsPure bool
 	// dispatches says that it asks libomp for iterations, which takes a team that libomp knows.
 	dispatches bool
 	// needsSpace says that what it does may depend on the address space.
@@ -30,6 +32,7 @@ func traitsOf(body []ir.Stmt) (t traits) {
 			case *ir.Call:
 				t.needsSpace = true
 				t.callsGangs = t.callsGangs || e.Iface().Is(ir.GangRoutine)
+				t.callsPure = t.callsPure || e.Iface().Is(ir.Pure) && !e.Iface().Is(ir.Library)
 				t.opaque = t.opaque || isOpaque(e)
 				t.spawns = t.spawns || !e.Iface().Is(ir.Pure|ir.Library) && !isInquiryOrLock(e.Iface())
 			case *ir.VarRef:

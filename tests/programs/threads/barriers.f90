@@ -53,8 +53,26 @@ program barriers
   end do
   !$omp end parallel
   if (wrong /= 0) error stop 3
+  !$omp parallel num_threads(2) private(round, me) reduction(+: wrong)
+  me = omp_get_thread_num()
+  do round = 1, 200
+    call set_later(marks(me), -round)
+    !$omp barrier
+    if (any(marks(:1) /= -round)) wrong = wrong + 1
+    !$omp barrier
+  end do
+  !$omp end parallel
+  if (wrong /= 0) error stop 4
   print '(a)', 'ok'
 contains
+  pure subroutine set_later(place, mark)
+    integer, intent(inout) :: place
+    integer, value :: mark
+    !$omp task shared(place)
+    place = mark
+    !$omp end task
+  end subroutine
+
   subroutine mark_later(which, mark)
     integer, value :: which, mark
     !$omp task
