@@ -30,31 +30,39 @@ function ferry_allocate(bytes) result(address) bind(c)
       integer(c_int), value :: option, setting
     end subroutine
   end interface
-  integer(c_size_t), parameter :: small = 2048, vector = 64, page = 4096, huge_page = 2*1024*1024
+  integer(c_size_t), parameter :: small = 2048, vector = 64, page = 4096, huge_page = 2*1024*1024, header = 8, least_block = 32
   integer(c_int), parameter :: madv_hugepage = 14, m_trim_threshold = -1, m_mmap_threshold = -3, reused = 32*1024*1024
   logical, volatile, save :: tuned = .false.
-  integer(c_size_t) :: first
+  integer(c_size_t) :: first, gap
+  type(c_ptr), volatile :: cached
+  integer(c_size_t), volatile :: large ! in memory, so that a small allocation saves no registers
 
   if (bytes >= 0 .and. bytes < small) then
     address = malloc(max(bytes, 1_c_size_t))
     return
   end if
+  large = bytes
   if (.not. tuned) then
     ! Left alone, malloc returns the temporaries of one statement to the system, and the next faults them in again.
     tuned = .true.
     call mallopt(m_mmap_threshold, reused)
     call mallopt(m_trim_threshold, 4*reused)
   end if
-  if (bytes < 2*huge_page) then
+  cached = c_null_ptr
+  if (large < 2*huge_page) then
     ! malloc is much quicker, and often gives back an aligned block that was just freed.
-    address = malloc(bytes)
-    if (iand(transfer(address, first), vector - 1) == 0) return
+    address = malloc(large)
+    gap = iand(-transfer(address, gap), vector - 1)
+    if (gap == 0) return
     call free(address)
+    ! glibc keeps the gap before the aligned block apart only if its cache of blocks of that size has room.
+    cached = malloc(merge(gap + vector, gap, gap < least_block) - header)
   end if
-  if (posix_memalign(address, vector, bytes) /= 0) then
+  if (posix_memalign(address, vector, large) /= 0) then
     address = c_null_ptr
-  else if (bytes >= 2*huge_page) then
+  else if (large >= 2*huge_page) then
     first = iand(transfer(address, first), -page)
-    call madvise(first, bytes, madv_hugepage)
+    call madvise(first, large, madv_hugepage)
   end if
+  call free(cached)
 end function
