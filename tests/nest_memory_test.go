@@ -111,3 +111,49 @@ func TestCarriedElements(t *testing.T) {
 		return w.bands()
 	})
 }
+
+// invariantsFrame has things to read that exist, and some that only a switch keeps the loop from reading.
+const invariantsFrame = `block
+type settings
+  real(8) :: x, table(3)
+  real(8), allocatable :: some(:), none(:)
+  integer :: at
+  logical :: on, off
+end type
+type(settings), target :: o, many(2)
+type(settings), allocatable :: absent
+real(8), pointer :: y
+o = settings(3, [4, 5, 6], q(1:5), null(), 2, .true., .false.); many = o
+y => %s
+associate(z => %s)
+do j = 1, 3
+do i = %s
+%send do
+end do
+end associate
+s = o%%x + sum(o%%table) + sum(o%%some)
+end block
+`
+
+// invariants is a loop with branches that read what is often the same in every trip.
+func (w nestWriter) invariants() string {
+	value := func() string {
+		return w.pick("v(j)", "v(j + 1)", "v(k)", "d(j, k)", "c(2, j)", "r(3, j)", "o%x", "o%table(j)", "o%table(o%at)", "o%some(j)", "many(2)%some(min(j, k))", "y", "z", "t", "d(i, j)")
+	}
+	set := func() string {
+		return w.pick("c(i, j)", "c(i, j)", "c(i, j)", "c(i, j)", "c(i, j)", "r(i, j)", "v(i)", "t", "g(i, o%at)") + " = " + value() + " + " + w.pick(value(), "i") + "\n"
+	}
+	var body string
+	for range 1 + w.IntN(3) {
+		test := w.pick("d(i, j) > 0", "d(i, j) > "+value(), "o%on", "o%on .and. d(i, j) < 3", "j > 1")
+		body += w.pick(set(), "if ("+test+") "+set(), "if ("+test+") then\n"+set()+"else\n"+set()+"end if\n", "if ("+test+") cycle\n",
+			"c(i, j) = merge("+value()+", "+value()+", "+test+")\n",
+			"if ("+w.pick("o%off", "d(i, j) > 99", "o%off .and. d(i, j) > 0")+") c(i, j) = "+w.pick("o%none(j)", "absent%x", "absent%some(k)", "v(j + 10**8)", "many(k + 10**7)%some(1)")+"\n")
+	}
+	return fmt.Sprintf(invariantsFrame, w.pick("o%x", "c(3, 2)", "v(2)"), w.pick("o%x", "c(3, 2)", "v(2)", "o%table(1)"), w.pick("1, n", "1, n", "n, 1, -1", "7, n"), body)
+}
+
+// TestHoistedInvariants checks the same of reading before a loop what its branches read.
+func TestHoistedInvariants(t *testing.T) {
+	compareLevels(t, "read before the loop", func(w nestWriter, _ int) string { return w.invariants() })
+}

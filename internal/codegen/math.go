@@ -26,6 +26,9 @@ func (g *gen) math(e *ir.Operation) llvm.Value {
 	for i, arg := range e.Args {
 		args[i] = g.scalar(arg)
 	}
+	if e.Name == "freeze" {
+		return g.Emit(args[0].Type, "freeze #", args[0])
+	}
 	if t.Category != ir.Integer {
 		return g.mathFunction(e.Name, t, e.Of, args...)
 	}

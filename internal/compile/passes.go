@@ -67,6 +67,7 @@ var passes = []pass{
 	{name: "tile", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.Aggressive && !c.opts.CheckOffload {
 			loops.Tile(p, c.log)
+			loops.MarkSweeps(p, c.log)
 		}
 	}},
 	{name: "tasks", leaves: ir.LoopLevel, unit: func(c *compilation) {

@@ -108,6 +108,9 @@ func Pick(cond, a, b Expr) Expr {
 	return Apply(cond.Span(), Choose, a.Type(), cond, a, b)
 }
 
+// Frozen returns the value of an integer or a logical, or any one value if it has none. Testing that is harmless.
+func Frozen(e Expr) Expr { return MathCall(e.Span(), "freeze", e.Type(), e) }
+
 // MostUnrolled is the most trips of a loop that LLVM can be expected to unroll away.
 const MostUnrolled = 9
 

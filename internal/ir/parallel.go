@@ -69,7 +69,16 @@ type (
 		// Awaited says that the threads run every iteration, and then meet at a barrier.
 		Awaited bool
 		// Last, if not nil, is a logical variable that is set to true for whoever runs the last iteration.
-		Last Expr
+		Last  Expr
+		Sweep Sweep
+	}
+	// Sweep says how a shared Loop moves through memory. Only loops sets it.
+	Sweep struct {
+		// Stride is the bytes of its main array from one iteration to the next; it may be nil.
+		Stride Expr
+		// Reversible lets the iterations run in any order, in groups whose size is a multiple of Grain.
+		Reversible bool
+		Grain      int64
 	}
 	// Teams runs Body once for each team. Teams cannot wait for each other.
 	Teams struct {
@@ -194,7 +203,7 @@ type Capture struct {
 
 func (s *Loop) parts(v Visitor) {
 	v.ranges(s.Ranges)
-	v.exprs(&s.Chunk, &s.TeamChunk, &s.Last)
+	v.exprs(&s.Chunk, &s.TeamChunk, &s.Last, &s.Sweep.Stride)
 	v.lists(&s.Body)
 }
 

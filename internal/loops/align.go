@@ -34,8 +34,7 @@ func alignRows(p *ir.Proc, aliases *alias.Scope) {
 		}
 		return loop.within(s, func(from, to ir.Expr) []ir.Stmt {
 			at, t := ir.At(s.Span()), loop.Var.Type
-			index := ir.Temp(loop.Var.Name, t)
-			ir.EachExpr(body, func(e *ir.Expr) { *e = ir.WithValue(*e, loop.Var, ir.Ref(at.At, index)) })
+			index := loop.withOwnIndex(body)
 			var head []ir.Stmt
 			start := newVariable(&head, at.At, "start", ir.Plus(from, ir.As(t, elementsToLine(ir.WithValue(lead, loop.Var, from).(*ir.Index)))))
 			first := ir.Range{Var: index, From: from, To: ir.Minus(start, ir.Int(t, 1))}

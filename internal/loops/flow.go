@@ -117,7 +117,10 @@ func (m *mentionCounts) deadAfter(loop ir.Stmt) func(*ir.Var) bool {
 		m.total = mentionsIn(m.proc.Body)
 	}
 	here := mentionsIn([]ir.Stmt{loop})
-	return func(v *ir.Var) bool {
-		return v.Storage == ir.Local && isPlain(v) && !v.Is(ir.Shared) && v != m.proc.Result && here[v] == m.total[v]
-	}
+	return func(v *ir.Var) bool { return isLocalTo(m.proc, v) && here[v] == m.total[v] }
+}
+
+// isLocalTo reports whether only the statements of p that name v can use it.
+func isLocalTo(p *ir.Proc, v *ir.Var) bool {
+	return v.Storage == ir.Local && isPlain(v) && !v.Is(ir.Shared) && v != p.Result
 }

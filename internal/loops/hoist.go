@@ -42,12 +42,15 @@ func hoistFrom(loop ir.Stmt, body []ir.Stmt, index *ir.Var, aliases *alias.Scope
 		if i := slices.IndexFunc(elements, func(other ir.Expr) bool { return ir.SameExpr(element, other) }); i >= 0 {
 			return values[i]
 		}
-		exists := trips.existence(element, index)
-		if exists == nil || len(elements) == mostHoisted || slices.ContainsFunc(changed, func(set ir.Expr) bool { return aliases.MayOverlap(set, wholeOf(e)) }) {
+		if e.Type().Category != ir.Real || !isLanesOwn(element, index) {
+			return e
+		}
+		exists, ok := trips.existenceOf(element)
+		if !ok || e.Rank() > 0 || len(elements) == mostHoisted || slices.ContainsFunc(changed, func(set ir.Expr) bool { return aliases.MayOverlap(set, wholeOf(e)) }) {
 			return e
 		}
 		value := ir.Ref(e.Span(), ir.Temp(ir.Root(e).Name, e.Type()))
-		before = append(before, &ir.Declare{Where: ir.At(value.At), Var: value.Var}, ir.Set(value.At, value, ir.Pick(exists, element, nothing(value.Of))))
+		before = append(before, &ir.Declare{Where: ir.At(value.At), Var: value.Var}, ir.Set(value.At, value, ir.Pick(exists.inRange, element, nothing(value.Of))))
 		elements, values = append(elements, element), append(values, value)
 		return value
 	}
@@ -72,46 +75,11 @@ func (v variation) withSubscriptsSpelled(e ir.Expr, body []ir.Stmt) ir.Expr {
 	})
 }
 
-// existence tests whether e is there to be read. It is nil unless e is a real in a(m, index), or a component of a(index), with fixed subscripts.
-func (v variation) existence(e ir.Expr, index *ir.Var) ir.Expr {
-	if e.Type().Category != ir.Real || e.Rank() > 0 || !ir.Uses(e, index) {
-		return nil
-	}
-	if part, ok := e.(*ir.Component); ok && !part.Field.IsIndirect() {
+// isLanesOwn reports whether e is like a(m, index), or a component of a(index).
+func isLanesOwn(e ir.Expr, index *ir.Var) bool {
+	if part, ok := e.(*ir.Component); ok {
 		e = part.Base
 	}
 	element, ok := e.(*ir.Index)
-	if !ok || !isName(element.Base) || !isThere(ir.Parent(element.Base)) || v.own[ir.Root(e)] {
-		return nil
-	}
-	array := ir.Named(element.Base)
-	// Old programs write a last extent of 1 for an assumed size.
-	open := array.Form == ir.AssumedSize || element.Base.Shape()[len(element.Subs)-1] == 1
-	if open || array.Is(ir.IsPointer|ir.Optional|ir.Volatile|ir.Asynchronous) {
-		return nil
-	}
-	var exists ir.Expr = ir.Truth(true)
-	if array.IsIndirect() {
-		exists = ir.Ask(ir.HasData, element.Base)
-	}
-	for d, sub := range element.Subs {
-		if !v.isFixed(sub.Index) || ir.Contains(sub.Index, mayTrap) {
-			return nil
-		}
-		position := ir.Minus(ir.As(ir.Int64, sub.Index), ir.LowerBound(element.Base, d))
-		exists = ir.Binary(ir.And, exists, ir.Binary(ir.UnsignedLess, position, ir.Extent(element.Base, d)))
-	}
-	return exists
-}
-
-// mayTrap reports whether a node of a subscript can fail where the program would not have evaluated it.
-func mayTrap(e ir.Expr) bool {
-	switch e := e.(type) {
-	case *ir.Operation:
-		return e.Op != ir.Add && e.Op != ir.Sub && e.Op != ir.Paren && (e.Op != ir.Convert || e.Args[0].Type().Category != ir.Integer)
-	case *ir.VarRef:
-		return e.Var.Is(ir.Optional)
-	default:
-		return false
-	}
+	return ok && isName(element.Base) && ir.Uses(e, index)
 }

@@ -1,6 +1,6 @@
 // Package loops rearranges loop nests into forms of which LLVM makes faster code.
 //
-// It takes loop-level IR and leaves the same. But for Tile, it needs loops that are for one thread. Each variable
+// It takes loop-level IR and leaves the same. But for Tile and MarkSweeps, it needs loops that are for one thread. Each variable
 // goes through the same operations in the same order, so no result depends on it but for
 // which products are fused with an addition.
 package loops
@@ -23,11 +23,12 @@ type Options struct {
 
 // Run rewrites the loops of p that gain.
 func Run(p *ir.Proc, opts Options, log *diag.Log) {
-	aliases := new(alias.Scope)
-	for s := range ir.All[*ir.Associate](p.Body) {
-		aliases.Bind(s.Var, s.Selector)
-	}
+	aliases := aliasesIn(p)
 	if opts.Aggressive && !opts.WrapIntegers {
+		if opts.VectorBits >= 256 {
+			// A chosen subscript may also meet a limit.
+			splitChosenElements(p.Body)
+		}
 		splitEdges(p.Body, p, aliases, log)
 	}
 	if opts.Aggressive && opts.VectorBits >= 256 {
@@ -56,10 +57,19 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	keepTripsInOrder(p.Body, aliases)
 }
 
+func aliasesIn(p *ir.Proc) *alias.Scope {
+	aliases := new(alias.Scope)
+	for s := range ir.All[*ir.Associate](p.Body) {
+		aliases.Bind(s.Var, s.Selector)
+	}
+	return aliases
+}
+
 // tuneInnermost reshapes innermost loops in ways that would hide their subscripts from the rest.
 func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log) {
 	if opts.VectorBits >= 256 {
 		vectorizeShortLoops(p, aliases)
+		hoistInvariants(p, aliases, log)
 	}
 	carryElements(p.Body, aliases, log)
 	if opts.VectorBits >= 512 {
@@ -114,6 +124,22 @@ func (c counted) within(s ir.Stmt, around func(from, to ir.Expr) []ir.Stmt) ir.S
 		inside = []ir.Stmt{&ir.Loop{Where: at, Ranges: outer, Body: inside}}
 	}
 	return &ir.Block{Where: at, Body: append(before, inside...)}
+}
+
+// seldom returns a loop like s, whose innermost loop is c, with other limits and a copy of its body. LLVM spends little on it.
+func (c counted) seldom(s ir.Stmt, from, to ir.Expr, body []ir.Stmt) ir.Stmt {
+	at := ir.At(s.Span())
+	if do, ok := s.(*ir.Do); ok {
+		return &ir.Do{Where: at, Var: do.Var, From: from, To: to, Step: c.Step, Body: body, Advice: ir.FewTrips}
+	}
+	return &ir.Loop{Where: at, Ranges: []ir.Range{{Var: c.withOwnIndex(body), From: from, To: to, Step: c.Step}}, Body: body, Advice: ir.FewTrips}
+}
+
+// withOwnIndex gives a copy of the loop's body a new index, and returns that.
+func (c counted) withOwnIndex(body []ir.Stmt) *ir.Var {
+	index := ir.Temp(c.Var.Name, c.Var.Type)
+	ir.EachExpr(body, func(e *ir.Expr) { *e = ir.WithValue(*e, c.Var, ir.Ref((*e).Span(), index)) })
+	return index
 }
 
 // loopsIn lists the outermost long loops among the statements.

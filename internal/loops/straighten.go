@@ -99,13 +99,9 @@ func eachSureExpr(list []ir.Stmt, visit func(ir.Expr)) {
 		switch s := s.(type) {
 		case *ir.Assign:
 			for _, e := range []ir.Expr{s.From, s.To} {
-				ir.InspectExpr(e, func(e ir.Expr) bool {
-					if !skips {
-						visit(e)
-					}
-					op, ok := e.(*ir.Operation)
-					return !ok || op.Op != ir.Choose
-				})
+				if !skips {
+					eachSureIn(e, visit)
+				}
 			}
 		case *ir.Block:
 			return true
@@ -116,6 +112,14 @@ func eachSureExpr(list []ir.Stmt, visit func(ir.Expr)) {
 			skips = skips || mayLeave([]ir.Stmt{s})
 		}
 		return false
+	})
+}
+
+func eachSureIn(e ir.Expr, visit func(ir.Expr)) {
+	ir.InspectExpr(e, func(e ir.Expr) bool {
+		visit(e)
+		op, ok := e.(*ir.Operation)
+		return !ok || op.Op != ir.Choose
 	})
 }
 

@@ -41,7 +41,7 @@ func Tile(p *ir.Proc, log *diag.Log) {
 }
 
 func mayTile(loop *ir.Loop) bool {
-	plain := loop.Independent && !loop.Ordered && loop.Schedule == ir.Static && loop.Last == nil && loop.Chunk == nil && loop.TeamChunk == nil
+	plain := loop.Independent && isSharedInBlocks(loop) && loop.Last == nil
 	if !plain || len(loop.Ranges) < 2 || hasInnerWork(loop.Body) || !isStraightforward(loop.Body) {
 		return false
 	}

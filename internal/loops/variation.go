@@ -7,10 +7,11 @@ type variation struct {
 	index   *ir.Var
 	changes map[*ir.Var]int  // see assigned
 	own     map[*ir.Var]bool // declared in the body, at any depth
+	bound   map[*ir.Var]bool // see boundNames; may be nil
 }
 
 func variationOf(index *ir.Var, body []ir.Stmt) variation {
-	v := variation{index, assigned(body), map[*ir.Var]bool{}}
+	v := variation{index: index, changes: assigned(body), own: map[*ir.Var]bool{}}
 	for d := range ir.All[*ir.Declare](body) {
 		v.own[d.Var] = true
 	}

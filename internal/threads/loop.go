@@ -46,7 +46,11 @@ func (p place) loop(s *ir.Loop) ir.Stmt {
 			c.override(nil, state.Team(c.at), i32(0))
 			c.override(nil, state.Teams(c.at), i32(1))
 		}
-		p.within(c, abi.AtTeamLoop, func() { shareStatically(c, teams, teamChunk, n.all(), p.chunks(abi.AtTeamChunk, run)) })
+		if s.Sweep.Stride != nil && !acrossThreads {
+			n.sweep(c, teams, n.all())
+		} else {
+			p.within(c, abi.AtTeamLoop, func() { shareStatically(c, teams, teamChunk, n.all(), p.chunks(abi.AtTeamChunk, run)) })
+		}
 	} else {
 		run(c, n.all())
 	}
@@ -89,6 +93,8 @@ func (p place) shareAmongThreads(c *code, n *nest, chunk ir.Expr, part interval)
 	switch {
 	case n.Schedule != ir.Static:
 		p.shareOnDemand(c, n.Loop, chunk, part, run)
+	case n.Sweep.Stride != nil:
+		n.sweep(c, p.knownThreads(c), part)
 	case !p.isChecked() && n.hasShortChunks(chunk):
 		n.shareShortChunks(c, p.knownThreads(c), chunk, part)
 	default:

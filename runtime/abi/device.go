@@ -11,8 +11,8 @@ import (
 //	extern __thread int32 ferry_space;              // Region.Space while device code runs, else 0
 //	extern __thread int32 ferry_team, ferry_teams;  // 0 and 0 outside teams and gangs
 //	extern __thread int32 ferry_outer_levels;       // ferry_count_levels() as the team started
-//	extern __thread int64 *ferry_crew, ferry_claimed;  // only generated code uses these four
-//	extern __thread int32 ferry_crew_level;
+//	extern __thread int64 *ferry_crew, ferry_claimed;  // only generated code uses these five
+//	extern __thread int32 ferry_crew_level, ferry_at_far_end;
 //	extern int32 ferry_has_tasks;
 //
 //	void ferry_region_enter(const Site*, int32 device, Item*, int64 n, Region *out);

@@ -42,7 +42,7 @@ extern int omp_get_ancestor_thread_num(int level) __attribute__((weak));
 __thread int32_t ferry_outer_levels;
 
 __thread int64_t *ferry_crew, ferry_claimed;
-__thread int32_t ferry_crew_level;
+__thread int32_t ferry_crew_level, ferry_at_far_end;
 int32_t ferry_has_tasks;
 
 int32_t ferry_count_levels(void) { return omp_get_level ? omp_get_level() | omp_get_active_level() << 16 : 0; }

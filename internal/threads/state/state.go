@@ -51,6 +51,9 @@ func CrewLevel(at source.Span) ir.Expr { return global(at, "ferry_crew_level", i
 // Claimed is how far the loops of those procedures have taken the crew's counter, as this thread knows.
 func Claimed(at source.Span) ir.Expr { return ofThread(at, "ferry_claimed", ir.Int64) }
 
+// AtFarEnd is 1 if this thread's last long loop ended with the last piece of its block, and 0 if with the first.
+func AtFarEnd(at source.Span) ir.Expr { return global(at, "ferry_at_far_end", ir.ThreadLocal) }
+
 // HasTasks is not 0 once a file that makes tasks has been loaded.
 func HasTasks(at source.Span) ir.Expr { return global(at, "ferry_has_tasks", 0) }
 
