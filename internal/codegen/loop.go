@@ -130,6 +130,7 @@ var adviceHints = map[ir.Advice][]string{
 	ir.SingleVectors: {`!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.runtime.disable"`},
 	ir.OneVector:     {forceVectors, `!"llvm.loop.vectorize.width", i32 ` + strconv.Itoa(ir.ShortLanes), `!"llvm.loop.unroll.disable"`},
 	ir.PartOfVector:  {forceVectors, `!"llvm.loop.vectorize.predicate.enable", i1 true`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.disable"`},
+	ir.WholeVectors:  {forceVectors, `!"llvm.loop.unroll.disable"`},
 	ir.TwoVectors:    {`!"llvm.loop.interleave.count", i32 2`},
 	ir.FewTrips:      {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
 }

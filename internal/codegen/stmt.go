@@ -57,7 +57,13 @@ func (g *gen) stmt(s ir.Stmt) {
 	case *ir.Atomic:
 		g.atomic(s)
 	case *ir.Fence:
-		g.fence()
+		if s.Streams {
+			g.Intrinsic("x86.sse.sfence", llvm.Void)
+		} else {
+			g.fence()
+		}
+	case *ir.Stream:
+		g.stream(s)
 	case *ir.Prefetch:
 		g.Prefetch(g.get(g.locate(s.Element).base), s.Bytes)
 	case *ir.Outline:

@@ -61,6 +61,7 @@ type Options struct {
 	Aggressive                         bool
 	FastMath, NoContract, WrapIntegers bool
 	VectorBits                         int
+	Streams                            bool   // see toolchain.Target.Streams
 	ResultsInPlace                     bool   // -facc-results-in-place
 	TargetAttributes                   string // for each function, if the link may compile it again
 	VectorMath                         func(symbol string) bool

@@ -43,7 +43,12 @@ const (
 	OneVector
 	// PartOfVector is for a loop with fewer trips than a vector has lanes. The rest are masked.
 	PartOfVector
+	// WholeVectors is for a loop of a few full vectors, which LLVM would otherwise unroll.
+	WholeVectors
 )
+
+// StreamedBytes is the size of the block that a Stream copies.
+const StreamedBytes = 256
 
 // ShortLanes is the length of the vector that OneVector asks for.
 const ShortLanes = 4
@@ -124,7 +129,16 @@ type (
 	// Barrier waits for the threads of the innermost Parallel.
 	Barrier struct{ Where }
 	// Fence orders this thread's memory accesses for all others.
-	Fence struct{ Where }
+	Fence struct {
+		Where
+		Streams bool // it orders only the Streams before it, which nothing else does
+	}
+	// Stream copies the array From, of StreamedBytes, to the element To and those beside it, without keeping them in the caches.
+	// It sets the Int64 Done to the number of elements after which the next Stream should start. Only loops makes it.
+	Stream struct {
+		Where
+		To, From, Done Expr
+	}
 	// Prefetch asks for the memory some bytes past an element, which need not exist. Only loops makes it.
 	Prefetch struct {
 		Where
@@ -233,6 +247,7 @@ func (s *Parallel) parts(v Visitor)  { v.exprs(&s.Threads, &s.If); v.lists(&s.Bo
 func (s *Workshare) parts(v Visitor) { v.lists(&s.Body) }
 func (s *Exclusive) parts(v Visitor) { v.exprs(&s.Filter); v.lists(&s.Body) }
 func (s *Atomic) parts(v Visitor)    { v.exprs(&s.Target, &s.Old, &s.Value) }
+func (s *Stream) parts(v Visitor)    { v.exprs(&s.To, &s.From, &s.Done) }
 func (s *Prefetch) parts(v Visitor)  { v.exprs(&s.Element) }
 func (*Barrier) parts(Visitor)       {}
 func (*Fence) parts(Visitor)         {}

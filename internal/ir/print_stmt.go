@@ -68,7 +68,9 @@ func (p *printer) simple(s Stmt) string {
 	case *Barrier:
 		return "barrier"
 	case *Fence:
-		return "fence"
+		return "fence" + word(s.Streams, "streams")
+	case *Stream:
+		return "stream " + p.expr(s.To) + p.clause("from", s.From) + p.clause("done", s.Done)
 	case *Prefetch:
 		return "prefetch " + p.expr(s.Element) + p.clause("bytes", I64(s.Bytes))
 	case *Atomic:

@@ -17,6 +17,8 @@ type Options struct {
 	Aggressive             bool
 	VectorBits             int
 	WrapIntegers, FastMath bool
+	// Streams says that the machine gains from writing past its caches.
+	Streams bool
 	// Offloads says that the code may run on a simulated device.
 	Offloads bool
 }
@@ -74,6 +76,9 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 	carryElements(p.Body, aliases, log)
 	if opts.VectorBits >= 512 {
 		alignRows(p, aliases)
+	}
+	if opts.Streams {
+		streamResults(p, aliases, log)
 	}
 	prefetchSweeps(p.Body)
 	flattenColumns(p.Body, aliases, log)

@@ -114,7 +114,9 @@ func isProvedIndependent(loop *ir.Loop, aliases *alias.Scope) bool {
 		return false
 	}
 	for set := range ir.All[*ir.Assign](loop.Body) {
-		if slices.ContainsFunc(doors.names, func(e ir.Expr) bool { return e.Rank() == 0 && e.Type().IsValue() && aliases.MayOverlap(wholeOf(set.To), e) }) {
+		if slices.ContainsFunc(doors.names, func(e ir.Expr) bool {
+			return e.Rank() == 0 && e.Type().IsValue() && aliases.MayOverlap(wholeOf(set.To), e)
+		}) {
 			return false
 		}
 	}

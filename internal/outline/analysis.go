@@ -134,7 +134,10 @@ func (a *analysis) changes(s ir.Stmt) {
 		a.body.atomics = true
 		a.body.synchronizes = a.body.synchronizes || s.Sequential
 	case *ir.Fence:
-		a.body.synchronizes = true
+		a.body.synchronizes = a.body.synchronizes || !s.Streams
+	case *ir.Stream:
+		a.touch(s.To, writes)
+		a.touch(s.Done, writes)
 	case *ir.Rebind:
 		a.body.nests, a.body.diverts = true, true
 	}

@@ -1,7 +1,10 @@
 package toolchain
 
 import (
+	"bytes"
 	"debug/elf"
+	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +66,24 @@ func (t Target) archBits() int {
 		return 256
 	}
 	return 128
+}
+
+// Streams reports whether stores that go past the caches are known to pay on even one core, as they do on AMD's Zen.
+func (t Target) Streams() bool {
+	if t.VectorBits() < 256 {
+		return false
+	}
+	return strings.HasPrefix(t.Arch, "znver") || t.Arch == "native" && isAMD()
+}
+
+func isAMD() bool {
+	info, err := os.Open("/proc/cpuinfo")
+	if err != nil {
+		return false
+	}
+	defer func() { _ = info.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(info, 100))
+	return bytes.Contains(start, []byte("AuthenticAMD"))
 }
 
 // isPlain reports whether the processor's name says all. LLVM text ignores -mtune.
