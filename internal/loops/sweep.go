@@ -38,7 +38,7 @@ func isSharedInBlocks(loop *ir.Loop) bool {
 }
 
 // sweepOf follows the element of the greatest rank, among those that move with the innermost index.
-// It leaves out vectors: loops over those gain nothing from a change of direction, and are often too short to pay for the test.
+// It leaves out a single loop along a vector or a row, which gains nothing from a change of direction and is often too short to pay for the test.
 func sweepOf(loop *ir.Loop) (sweep ir.Sweep) {
 	r := loop.Ranges[len(loop.Ranges)-1]
 	trips, rank := variationOf(r.Var, []ir.Stmt{loop}), 1
@@ -48,7 +48,7 @@ func sweepOf(loop *ir.Loop) (sweep ir.Sweep) {
 		if !ok || len(element.Subs) <= rank || !isSafeToAsk(element.Base) || trips.own[ir.Root(e)] {
 			return true
 		}
-		if d := slices.IndexFunc(element.Subs, follows); d >= 0 {
+		if d := slices.IndexFunc(element.Subs, follows); d > 0 || d == 0 && len(loop.Ranges) > 1 {
 			rank, sweep = len(element.Subs), ir.Sweep{Stride: ir.AskDim(ir.StrideOf, element.Base, d), Grain: wholeGroups}
 			if d > 1 {
 				sweep.Grain = 1
