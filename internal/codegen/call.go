@@ -40,7 +40,7 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	if g.Optimize && len(direct.Proc.Body) > 0 {
 		g.MayInline()
 	}
-	if direct.Proc.Prefix != 0 {
+	if direct.Proc.Prefix.Op != 0 {
 		g.prefixFunction(direct.Proc)
 	}
 	if f := g.frames[direct.Proc.Host]; f.isPassed() {

@@ -129,6 +129,7 @@ var adviceHints = map[ir.Advice][]string{
 	ir.VectorizeCall: {forceVectors, `!"llvm.loop.interleave.count", i32 2`},
 	ir.SingleVectors: {`!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.runtime.disable"`},
 	ir.OneVector:     {forceVectors, `!"llvm.loop.vectorize.width", i32 ` + strconv.Itoa(ir.ShortLanes), `!"llvm.loop.unroll.disable"`},
+	ir.WholeGroup:    {forceVectors, `!"llvm.loop.vectorize.width", i32 ` + strconv.Itoa(ir.PrefixLanes), `!"llvm.loop.unroll.disable"`},
 	ir.PartOfVector:  {forceVectors, `!"llvm.loop.vectorize.predicate.enable", i1 true`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.disable"`},
 	ir.WholeVectors:  {forceVectors, `!"llvm.loop.unroll.disable"`},
 	ir.TwoVectors:    {`!"llvm.loop.interleave.count", i32 2`},

@@ -18,25 +18,33 @@ func (u *unit) prefixFunction(p *ir.Proc) {
 	}
 	g := u.newHelper()
 	t := p.Params[0].Type
-	v := vectors{g, t, p.Prefix, ir.PrefixBytes / layout.Size(t)}
-	array, count := g.Param(llvm.Ptr, ""), g.Param(llvm.I64, "")
-	// If LLVM knew it to be zero it would shift by expanding, which on AMD processors waits on the last result.
+	const widestBytes = 64
+	v := vectors{g, t, p.Prefix.Op, min(ir.PrefixLanes, widestBytes/layout.Size(t))}
+	group, carried := g.Param(llvm.Ptr, ""), g.Param(llvm.Ptr, "")
 	identity := v.splat(g.Param(u.memoryType(t), ""))
-	position, carry := &llvm.Carried{First: llvm.Word(0)}, &llvm.Carried{First: identity}
-	g.Repeat("", func() llvm.Value {
-		address := g.Offset(array, g.Mul(position.Now, llvm.Word(layout.Size(t))))
-		x := g.loadRegisters(passing{registers: identity.Type}, address)
+	load := func(address llvm.Value) llvm.Value {
+		return g.loadRegisters(passing{registers: identity.Type}, address)
+	}
+	shifted := func(x llvm.Value, by int64) llvm.Value {
+		return v.shuffle(identity, x, func(lane int64) int64 { return v.lanes + lane - by })
+	}
+	carry := load(carried)
+	for first := int64(0); first < ir.PrefixLanes; first += v.lanes {
+		address := g.Offset(group, llvm.Word(first*layout.Size(t)))
+		x := load(address)
 		for shift := int64(1); shift < v.lanes; shift *= 2 {
-			x = v.apply(v.shuffle(identity, x, func(lane int64) int64 { return v.lanes + lane - shift }), x)
+			x = v.apply(shifted(x, shift), x)
 		}
-		g.storeRegisters(v.apply(carry.Now, x), address)
-		g.Do("$ = freeze #", carry.Next, v.apply(carry.Now, v.shuffle(x, x, func(int64) int64 { return v.lanes - 1 })))
-		g.Do("$ = add #, #", position.Next, position.Now, v.lanes)
-		return g.Compare("sle", count, position.Next)
-	}, position, carry)
+		total := v.shuffle(x, x, func(int64) int64 { return v.lanes - 1 })
+		if p.Prefix.Exclusive {
+			x = shifted(x, 1)
+		}
+		g.storeRegisters(v.apply(carry, x), address)
+		carry = v.apply(carry, total)
+	}
+	g.storeRegisters(carry, carried)
 	g.End("ret void")
-	u.kept = append(u.kept, symbol)
-	g.define("internal", llvm.Void, symbol, "noinline")
+	g.define("internal", llvm.Void, symbol, "alwaysinline")
 }
 
 // vectors applies one operator to vectors of one type.

@@ -185,7 +185,7 @@ type Proc struct {
 	Result   *Var  // of a function, even with an implicit interface
 	Host     *Proc // of an internal procedure
 	Variants []Variant
-	Prefix   Op // of a procedure that code generation defines for PrefixStmt
+	Prefix   Prefix // of a procedure that code generation defines for PrefixStmt
 	// Transposes is the size of the elements in its TransposeStmt, if it has one, whose callee code generation defines too.
 	Transposes int64
 	// Body starts with a Declare for each dummy and local, and for the result, ordered so

@@ -24,17 +24,30 @@ func (s *Scan) parts(v Visitor) {
 	v.lists(&s.Input, &s.Output)
 }
 
-// PrefixBytes is the width of a step of PrefixStmt. It is the same on every processor, so that real results are too.
-const PrefixBytes = 64
+// PrefixLanes is the length of PrefixStmt's group. It is the same on every processor, so that real results are too.
+const PrefixLanes = 16
 
-// PrefixStmt combines each of count adjacent integers or reals, from first on, with all those before it, in vector
-// steps, the last of which may run past them.
-func PrefixStmt(at source.Span, op Op, first, count Expr) *CallStmt {
-	name := "ferry.prefix." + op.String() + first.Type().String()
-	p := &Proc{Name: name, LinkName: name, Attrs: BindC | Library, Prefix: op, Params: []*Var{
-		{Type: first.Type(), Storage: Dummy, Form: AssumedSize, Dims: []Dim{{}}, Attrs: IntentIn | IntentOut},
-		{Type: Int64, Storage: Dummy, Attrs: ByValue},
-		{Type: first.Type(), Storage: Dummy, Attrs: ByValue},
+// WholeGroup is the advice for a loop of PrefixLanes trips, which are to be one vector.
+const WholeGroup Advice = 1 << 7
+
+// Prefix says what a PrefixStmt forms. If Exclusive, each value is left out of its own prefix.
+type Prefix struct {
+	Op        Op
+	Exclusive bool
+}
+
+// PrefixStmt combines each of a group of adjacent integers or reals, from first on, with all those before it, in vector
+// steps. carry starts another group, which has in every lane what the groups before have come to.
+func PrefixStmt(at source.Span, how Prefix, first, carry, identity Expr) *CallStmt {
+	name := "ferry.prefix." + how.Op.String() + first.Type().String()
+	if how.Exclusive {
+		name += ".exclusive"
+	}
+	group := func() *Var {
+		return &Var{Type: first.Type(), Storage: Dummy, Form: AssumedSize, Dims: []Dim{{}}, Attrs: IntentIn | IntentOut}
+	}
+	p := &Proc{Name: name, LinkName: name, Attrs: BindC | Library, Prefix: how, Params: []*Var{
+		group(), group(), {Type: first.Type(), Storage: Dummy, Attrs: ByValue},
 	}}
-	return &CallStmt{Where: At(at), Call: CallOf(at, RefProc(at, p), first, count, Identity(op, first.Type()))}
+	return &CallStmt{Where: At(at), Call: CallOf(at, RefProc(at, p), first, carry, identity)}
 }
