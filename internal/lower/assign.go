@@ -57,7 +57,15 @@ func (l *lowerer) assignArray(to ir.Expr, value, mask *view) {
 		l.storeInDirection(pinned, extents, value, direction)
 		return
 	}
-	l.store(pinned, extents, l.safeFrom(to, value, mask), mask)
+	buffered := func() { l.store(pinned, extents, l.safeFrom(to, value, mask), mask) }
+	if mask == nil {
+		if apart := l.testApart(to, pinned, value); apart != nil {
+			l.log.Remark(l.at, "the temporary is left out if the arrays turn out to lie apart")
+			l.when(apart, func() { l.store(pinned, extents, value, nil) }, buffered)
+			return
+		}
+	}
+	buffered()
 }
 
 // store assigns a value that nothing overlaps to each element of a pinned designator.

@@ -104,7 +104,7 @@ func isAmong(e ir.Expr, list []ir.Expr) bool {
 
 func (l *lowerer) meetInStep(sets, named []ir.Expr) bool {
 	return !slices.ContainsFunc(sets, func(set ir.Expr) bool {
-		return slices.ContainsFunc(named, func(e ir.Expr) bool { return l.threatens(set, read{e, ir.SameExpr(set, e)}) })
+		return slices.ContainsFunc(named, func(e ir.Expr) bool { return l.threatens(set, read{designator: e, inStep: ir.SameExpr(set, e)}) })
 	})
 }
 

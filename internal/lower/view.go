@@ -36,6 +36,8 @@ type read struct {
 	designator ir.Expr
 	// inStep says that each element of the view reads only the same element of the designator.
 	inStep bool
+	// pinned is the designator as the view has it, or nil.
+	pinned ir.Expr
 }
 
 // absorb notes that v's elements are made from those of an operand.
@@ -48,7 +50,7 @@ func (v *view) absorb(operand *view, inStep bool) {
 		v.reads, operand.reads = operand.reads, slices.Clip(operand.reads)
 	} else {
 		for _, r := range operand.reads {
-			v.reads = append(v.reads, read{r.designator, r.inStep && inStep})
+			v.reads = append(v.reads, read{r.designator, r.inStep && inStep, r.pinned})
 		}
 	}
 	if inStep {
@@ -100,7 +102,7 @@ func (l *lowerer) array(e ir.Expr) *view {
 	pinned := l.pin(e)
 	l.checkData(pinned)
 	v := l.over(pinned)
-	v.reads = append(vectorReads(pinned), read{e, true})
+	v.reads = append(vectorReads(pinned), read{e, true, pinned})
 	return v
 }
 
@@ -235,7 +237,7 @@ func resultLength(e ir.Expr, operands []*view) ir.Expr {
 func (l *lowerer) optional(e, present ir.Expr) *view {
 	pinned := l.pin(e)
 	v := l.over(pinned)
-	v.storage, v.reads = nil, []read{{e, true}}
+	v.storage, v.reads = nil, []read{{designator: e, inStep: true}}
 	v.at = func(at []ir.Expr) ir.Expr { return maybeArg(present, ir.ElementAt(pinned, at)) }
 	return v
 }
