@@ -315,27 +315,40 @@ func (l *lowerer) extremeString(op ir.Op, s *sweep) ir.Expr {
 	return best
 }
 
-// norm2 sums squares directly, and only if that overflows or underflows sums them again, scaled.
+// norm2 sums the squares again, scaled by a power of two, only if they have left the range. For a short
+// vector that is so little more that a loop around it is still vectorized.
 func (l *lowerer) norm2(s *sweep) ir.Expr {
 	t := s.call.Of
-	sweepOf := func(op ir.Op, term func(x ir.Expr) ir.Expr) ir.Expr {
-		return l.accumulate(s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{term(l.stable(element))} })[0]
+	squares := func(factor ir.Expr) ir.Expr {
+		return l.accumulate(s, []total{{ir.Add, t}}, func(element ir.Expr) []ir.Expr {
+			x := l.stable(element)
+			if factor != nil {
+				x = l.freeze(ir.Times(x, factor))
+			}
+			return []ir.Expr{ir.Times(x, x)}
+		})[0]
 	}
-	root := func(x ir.Expr) ir.Expr { return ir.MathCall(l.at, "sqrt", t, x) }
-	norm := l.variable("norm", root(sweepOf(ir.Add, func(x ir.Expr) ir.Expr { return ir.Times(x, x) })))
-	small := ir.Binary(ir.Div, ir.Float(t, 1<<30), root(huge(t)))
-	l.when(either(ir.Binary(ir.Greater, norm, huge(t)), ir.Binary(ir.Less, norm, small)), func() {
-		scale := sweepOf(ir.Max, func(x ir.Expr) ir.Expr { return ir.MathCall(l.at, "fabs", t, x) })
-		l.when(both(ir.Binary(ir.Greater, scale, ir.Float(t, 0)), ir.Binary(ir.LessEqual, scale, huge(t))), func() {
-			l.withFewTrips(func() {
-				l.set(norm, ir.Times(scale, root(sweepOf(ir.Add, func(x ir.Expr) ir.Expr {
-					scaled := l.freeze(ir.Binary(ir.Div, x, scale))
-					return ir.Times(scaled, scaled)
-				}))))
-			})
-		}, nil)
+	reach := fold.ModelOf(t.Kind).MaxExponent
+	sum, back := l.variable("sum", squares(nil)), l.variable("back", powerOfTwo(t, 0))
+	large := l.freeze(ir.Binary(ir.Greater, sum, huge(t)))
+	l.when(ir.Binary(ir.Or, large, ir.Binary(ir.Less, sum, powerOfTwo(t, 60-reach))), func() {
+		up, down := l.freeze(powerOfTwo(t, reach*5/8)), l.freeze(powerOfTwo(t, -reach*5/8))
+		l.set(back, ir.Pick(large, up, down))
+		again := func() { l.set(sum, squares(l.freeze(ir.Pick(large, down, up)))) }
+		if size, constant := ir.IntValue(product(s.extents)); constant && size <= ir.MostUnrolled {
+			again()
+		} else {
+			l.withFewTrips(again)
+		}
 	}, nil)
-	return norm
+	return l.freeze(ir.Times(ir.MathCall(l.at, "sqrt", t, sum), back))
+}
+
+func powerOfTwo(t ir.Type, n int) ir.Expr {
+	if t.Kind > 8 {
+		return ir.Apply(nowhere, ir.Pow, t, ir.Float(t, 2), ir.I64(int64(n)))
+	}
+	return ir.Float(t, math.Ldexp(1, n))
 }
 
 // reduceWithFunction is REDUCE, which always keeps the order of the elements.
