@@ -24,7 +24,12 @@ func nameLength(text []byte) int {
 	return len(text)
 }
 
-func trimBlanks(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n") }
+func trimBlanks(text []byte) []byte {
+	for len(text) > 0 && isBlank(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
 
 func (t *transfer) readNamelist() error {
 	if err := t.checkObjects(); err != nil {

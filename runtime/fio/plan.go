@@ -33,6 +33,14 @@ func (in *decoder) integer() int { return int(*(*int64)(in.word())) }
 
 func (in *decoder) address() unsafe.Pointer { return *(*unsafe.Pointer)(in.word()) }
 
+// constant decodes what follows the head of a datum that is in the plan.
+func (in *decoder) constant() (address unsafe.Pointer, size int) {
+	at := unsafe.Add(in.plan, in.nextByte)
+	size = int(binary.LittleEndian.Uint32((*[4]byte)(at)[:]))
+	in.skip(4 + size)
+	return unsafe.Add(at, 4), size
+}
+
 // datum is a scalar or an array in the program's memory.
 type datum struct {
 	base    abi.BaseType
@@ -47,16 +55,15 @@ type datum struct {
 func (in *decoder) datum(d *datum) {
 	head := (*[3]byte)(unsafe.Add(in.plan, in.nextByte))
 	base, kind, form := abi.BaseType(head[0]), int(head[1]), abi.Form(head[2])
-	size, count, length := abi.StorageSize(base, kind), 1, len(head)
+	size, count := abi.StorageSize(base, kind), 1
+	in.skip(len(head))
 	var address unsafe.Pointer
 	var dims []abi.Dim
 	switch form {
 	case abi.InWord:
 		address = in.word()
 	case abi.InPlan:
-		size = int(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(unsafe.Pointer(head), length))[:]))
-		address = unsafe.Add(unsafe.Pointer(head), length+4)
-		length += 4 + size
+		address, size = in.constant()
 	case abi.AtAddress, abi.Adjacent:
 		if address = in.address(); base == abi.Character {
 			size *= in.integer()
@@ -68,7 +75,6 @@ func (in *decoder) datum(d *datum) {
 		desc := (*abi.Descriptor)(in.address())
 		address, size, count, dims = desc.Base, int(desc.ElemLen), int(desc.Count()), desc.Dims()
 	}
-	in.skip(length)
 	d.base, d.kind, d.size, d.count, d.address, d.dims = base, kind, size, count, address, dims
 }
 

@@ -131,8 +131,13 @@ func (s *stream) exchange(p []byte, reading bool) bool {
 		return false
 	}
 	s.pos = end
-	// Scalars are too small to be worth a call of memmove.
-	switch len(p) {
+	copySmall(to, from)
+	return true
+}
+
+// copySmall spares scalars a call of memmove.
+func copySmall(to, from []byte) {
+	switch len(to) {
 	case 4:
 		*(*[4]byte)(to) = [4]byte(from)
 	case 8:
@@ -140,7 +145,21 @@ func (s *stream) exchange(p []byte, reading bool) bool {
 	default:
 		copy(to, from)
 	}
-	return true
+}
+
+// inPlace returns at most so many bytes of the buffer, from the position on, that may be read or written in place.
+func (s *stream) inPlace(reading bool, most int64) []byte {
+	room := s.buf[s.pos:]
+	if !reading {
+		room = room[:pick(s.writing, cap(room), 0)]
+	}
+	return room[:min(int64(len(room)), most)]
+}
+
+// consume moves past some of those bytes.
+func (s *stream) consume(n int) {
+	s.pos += n
+	s.buf = s.buf[:max(s.pos, len(s.buf))]
 }
 
 // extend adds p to the pending output if that ends the file and has room, and reports whether it did.

@@ -223,19 +223,6 @@ func (t *transfer) counted(in *decoder) error {
 	return t.move(d)
 }
 
-func (t *transfer) batch(in *decoder) error {
-	count := in.integer()
-	group := *in
-	in.nextWord += count
-	for group.nextWord < in.nextWord {
-		group.plan, group.nextByte = group.address(), 0
-		if _, err := t.items(&group); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (t *transfer) missingItem() error {
 	return failure(statusBadValue, "Item %d is not allocated or not associated", t.number+1)
 }

@@ -160,6 +160,11 @@ func (t *transfer) moveBytes(p []byte) error {
 func (t *transfer) moveRuns(d *datum) error {
 	run := d.runLength()
 	for i := 0; i < d.count; i += run {
+		if run == 1 && len(d.dims) > 0 {
+			if i += t.moveScattered(d, i); i == d.count {
+				break
+			}
+		}
 		var err error
 		if p := d.elements(i, run); t.file.swap && d.kind > 1 {
 			err = t.moveSwapped(p, abi.StorageSize(abi.Real, d.kind))
@@ -171,6 +176,34 @@ func (t *transfer) moveRuns(d *datum) error {
 		}
 	}
 	return nil
+}
+
+// moveScattered transfers the elements from first on that fit in the buffer, a row at a time, and returns how many they are.
+func (t *transfer) moveScattered(d *datum, first int) int {
+	if d.size == 0 {
+		return 0
+	}
+	room := t.file.inPlace(t.reading, t.binary.left)
+	count := min(d.count-first, len(room)/d.size)
+	room = room[:count*d.size]
+	size, extent, stride := d.size, int(d.dims[0].Extent), int(d.dims[0].Stride)
+	swap := t.file.swap && d.kind > 1
+	for done, rest := 0, room; done < count; {
+		offset, n := d.offset(first+done), min(count-done, extent-(first+done)%extent)
+		for range n {
+			to, from := rest[:size], d.bytes(offset, size)
+			if rest, offset = rest[size:], offset+stride; t.reading {
+				to, from = from, to
+			}
+			if copySmall(to, from); swap {
+				reverseEach(to, abi.StorageSize(abi.Real, d.kind))
+			}
+		}
+		done += n
+	}
+	t.file.consume(len(room))
+	t.binary.left -= int64(len(room))
+	return count
 }
 
 // moveSwapped transfers values of a size with their bytes reversed.
@@ -209,7 +242,14 @@ func reverseEach(p []byte, size int) {
 		}
 	}
 	for ; len(p) > 0; p = p[size:] {
-		slices.Reverse(p[:size])
+		switch size {
+		case 4:
+			binary.LittleEndian.PutUint32(p, binary.BigEndian.Uint32(p))
+		case 8:
+			binary.LittleEndian.PutUint64(p, binary.BigEndian.Uint64(p))
+		default:
+			slices.Reverse(p[:size])
+		}
 	}
 }
 
