@@ -177,6 +177,26 @@ func TestLoopNests(t *testing.T) {
 	compareLevels(t, "run together|vectorized across", func(w nestWriter, i int) string { return w.nest(nil, 1+(i%5+1)/2) })
 }
 
+// TestLoopNestsOfComponents checks the same where the arrays and the limit are in a record.
+func TestLoopNestsOfComponents(t *testing.T) {
+	const frame = `block
+type record
+  real(8) :: c(0:16, 0:16)
+  real(8), allocatable :: d(:, :), v(:)
+  real(8), pointer :: r(:, :)
+  integer :: n
+end type
+type(record), target :: w
+w%%c = c; w%%d = d; w%%v = v; w%%n = n; w%%r(0:, 0:) => w%%%s
+%sc = w%%c; d = w%%d; v = w%%v
+end block
+`
+	fields := regexp.MustCompile(`\b[cdvrn]\b`)
+	compareLevels(t, "run together|vectorized across", func(w nestWriter, i int) string {
+		return fmt.Sprintf(frame, w.pick("c", "d"), fields.ReplaceAllString(w.nest(nil, 2+i%2), "w%$0"))
+	})
+}
+
 // TestLoopEdges checks the same of splitting off the ends of a loop.
 func TestLoopEdges(t *testing.T) {
 	compareLevels(t, "wrap around", func(w nestWriter, _ int) string { return w.edgeLoop() })

@@ -64,7 +64,7 @@ func (n *nest) isPerLane(v *ir.Var, r *run) bool {
 	case n.changes[v] == 0 || v == n.going || n.isIndexOrInner(v, r):
 		return false
 	case isOuter && n.inOrder:
-		if v.Rank() > 0 {
+		if v.Rank() > 0 || n.elementsSet[v] > 0 {
 			return false
 		}
 	case isOuter && (v.Is(ir.Accumulator) || !v.Is(ir.Synthetic) && (v.Rank() > 0 || !v.Type.IsValue())):

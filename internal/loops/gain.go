@@ -70,7 +70,7 @@ func (n *nest) gathers(r *run) (found bool) {
 		case *ir.Index:
 			for d, sub := range e.Subs {
 				subscript := n.spelledOut(sub.Index)
-				adjacent := d == 0 && ir.Parent(e.Base) == nil && n.followsIndex(subscript)
+				adjacent := d == 0 && isName(e.Base) && n.followsIndex(subscript)
 				found = found || !adjacent && !n.dependsOnlyOnCounters(subscript)
 			}
 		default:

@@ -28,16 +28,20 @@ type progress struct {
 	statements int
 	wasted     int // statements of the functions that could not be spelled out
 	failed     bool
+	steps      bool // see withSteps
 }
 
 // inlined returns a copy of a loop's body in which procedures that have loops are spelled out.
 func inlined(body []ir.Stmt, caller *ir.Proc) (copied []ir.Stmt, ok bool) {
+	return (&progress{caller: caller}).copy(body)
+}
+
+func (p *progress) copy(body []ir.Stmt) (copied []ir.Stmt, ok bool) {
 	if isDeeperThan(body, deepestNest) {
 		return nil, false
 	}
-	c := newCopier(&progress{caller: caller}, body, 0)
-	copied = c.list(body)
-	return copied, !c.failed
+	copied = newCopier(p, body, 0).list(body)
+	return copied, !p.failed
 }
 
 // isDeeperThan reports whether the statements have more loops than depth inside one another.
@@ -83,16 +87,18 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 	case *ir.Assign:
 		var calls []ir.Stmt
 		set := ir.Set(s.At, c.expr(s.To), c.withoutCalls(c.expr(s.From), &calls))
-		if len(calls) == 0 {
-			return set
-		}
-		return &ir.Block{Where: s.Where, Body: append(calls, set)}
+		return after(calls, set)
 	case *ir.While:
 		return &ir.While{Where: s.Where, Cond: c.expr(s.Cond), Body: c.list(s.Body)}
 	case *ir.Block:
 		return &ir.Block{Where: s.Where, Body: c.list(s.Body)}
 	case *ir.If:
-		return &ir.If{Where: s.Where, Cond: c.expr(s.Cond), Then: c.list(s.Then), Else: c.list(s.Else)}
+		var calls []ir.Stmt
+		cond := c.expr(s.Cond)
+		if c.steps && callsImpure(cond) {
+			cond = c.withoutCalls(cond, &calls)
+		}
+		return after(calls, &ir.If{Where: s.Where, Cond: cond, Then: c.list(s.Then), Else: c.list(s.Else)})
 	case *ir.Do:
 		return &ir.Do{Where: s.Where, Var: c.expr(s.Var), From: c.expr(s.From), To: c.expr(s.To), Step: c.expr(s.Step), Body: c.list(s.Body), Advice: s.Advice}
 	case *ir.Loop:
@@ -112,6 +118,11 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 		if callee := bodyOf(s.Call); callee != nil && callee.Result == nil && hasInnerWork(callee.Body) {
 			return c.inline(call, callee)
 		}
+		if callee := c.step(call.Call); callee != nil && (callee.Result == nil || returnsSmall(callee, call.Result)) {
+			if body := c.tryInline(call, callee); body != nil {
+				return body
+			}
+		}
 		c.require(s.Call.Iface().Is(ir.Pure | ir.NoReturn))
 		return call
 	}
@@ -119,30 +130,60 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 	return s
 }
 
-// withoutCalls moves the functions with loops that e is sure to call to statements before it.
+func after(calls []ir.Stmt, s ir.Stmt) ir.Stmt {
+	if len(calls) == 0 {
+		return s
+	}
+	return &ir.Block{Where: ir.At(s.Span()), Body: append(calls, s)}
+}
+
+// withoutCalls moves the steps, and the functions with loops, that e is sure to call to statements before it.
 func (c *copier) withoutCalls(e ir.Expr, before *[]ir.Stmt) ir.Expr {
 	if op, ok := e.(*ir.Operation); ok && op.Op != ir.Choose {
 		return ir.MapOperands(e, func(e ir.Expr) ir.Expr { return c.withoutCalls(e, before) })
 	}
-	callee := loopingFunction(e)
-	if callee == nil || c.failed || c.wasted > mostStatements {
+	call, ok := e.(*ir.Call)
+	if !ok {
+		return e
+	}
+	callee := c.step(call)
+	if callee == nil && call.Iface().Is(ir.Pure) {
+		callee = loopingFunction(e)
+	}
+	if callee == nil {
 		return e
 	}
 	at, result := ir.At(e.Span()), ir.Ref(e.Span(), ir.Temp(callee.Name, e.Type()))
-	// A function that cannot be spelled out is still pure, and can be called.
-	attempt := *c
-	attempt.progress = &progress{caller: c.caller, statements: c.statements, wasted: c.wasted}
-	body := attempt.inline(&ir.CallStmt{Where: at, Call: e.(*ir.Call), Result: result}, callee)
-	if c.wasted = attempt.wasted; attempt.failed {
-		c.wasted += attempt.statements - c.statements
+	body := c.tryInline(&ir.CallStmt{Where: at, Call: call, Result: result}, callee)
+	if body == nil {
 		return e
 	}
-	c.statements, *before = attempt.statements, append(*before, &ir.Declare{Where: at, Var: result.Var}, body)
+	*before = append(*before, &ir.Declare{Where: at, Var: result.Var}, body)
 	return result
 }
 
+// tryInline returns nil for a procedure that cannot be spelled out. If that is pure, it can still be called.
+func (c *copier) tryInline(call *ir.CallStmt, callee *ir.Proc) ir.Stmt {
+	if c.failed || c.wasted > mostStatements {
+		return nil
+	}
+	attempt, trial := *c, *c.progress
+	attempt.progress = &trial
+	body := attempt.inline(call, callee)
+	if c.wasted = attempt.wasted; attempt.failed {
+		c.wasted += attempt.statements - c.statements
+		return nil
+	}
+	c.statements = attempt.statements
+	return body
+}
+
+func (c *copier) canHold(v *ir.Var) bool {
+	return v.Type.IsValue() || c.steps && v.Rank() == 0 && v.Storage == ir.Local && isSmallRecord(v.Type)
+}
+
 func (c *copier) declare(v *ir.Var) *ir.Var {
-	c.require(v.Type.IsValue() && !v.IsIndirect() && !v.Is(ir.Shared|ir.Target|ir.Volatile|ir.Asynchronous))
+	c.require(c.canHold(v) && !v.IsIndirect() && !v.Is(ir.Shared|ir.Target|ir.Volatile|ir.Asynchronous))
 	fresh := *v
 	// The lanes may end up sharing it, which only a Synthetic array may be in an independent loop.
 	fresh.Attrs |= ir.Synthetic
@@ -170,6 +211,12 @@ func (c *copier) expr(e ir.Expr) ir.Expr {
 		if dummy := c.dummy(e.Base); dummy != nil {
 			return c.element(dummy, e.Subs)
 		}
+	case *ir.Component:
+		if dummy := c.dummy(e.Base); dummy != nil {
+			if value, constant := c.actual[dummy].(*ir.RecordValue); constant {
+				return fieldOf(value, e.Field)
+			}
+		}
 	case *ir.Query:
 		if dummy := c.dummy(e.Object); dummy != nil {
 			return c.query(dummy, e)
@@ -178,7 +225,7 @@ func (c *copier) expr(e ir.Expr) ir.Expr {
 			return ir.SectionExtent(c.expr(e.Object), int(d-1))
 		}
 	case *ir.Call:
-		c.require(e.Iface().Is(ir.Pure))
+		c.require(c.steps || e.Iface().Is(ir.Pure))
 	case *ir.Deref:
 		c.failed = true
 	default:
@@ -230,14 +277,14 @@ func (c *copier) inline(call *ir.CallStmt, callee *ir.Proc) ir.Stmt {
 			return call
 		}
 		arg := call.Call.Args[i]
-		if dummy.Rank() == 0 && (dummy.Is(ir.ByValue) || !ir.IsDesignator(arg)) {
+		if dummy.Rank() == 0 && (dummy.Is(ir.ByValue) || !ir.IsDesignator(arg) && !isSmallConstant(arg)) {
 			value := ir.Ref(call.At, ir.Temp(dummy.Name, dummy.Type))
 			block.Body, arg = append(block.Body, &ir.Declare{Where: call.Where, Var: value.Var}, ir.Set(call.At, value, arg)), value
 		}
 		inner.actual[dummy] = arg
 	}
 	if callee.Result != nil {
-		c.require(callee.Result.Type.Same(call.Result.Type()) && callee.ReturnsValue() && !callee.Result.Is(ir.Shared|ir.Target|ir.Volatile))
+		c.require(callee.Result.Type.Same(call.Result.Type()) && !callee.ReturnsCell() && c.canHold(callee.Result) && !callee.Result.Is(ir.Shared|ir.Target|ir.Volatile))
 		inner.actual[callee.Result] = call.Result
 	}
 	body := inner.list(callee.Body)
@@ -262,5 +309,5 @@ func canStandFor(arg ir.Expr, dummy *ir.Var) bool {
 	plain := t.IsNumeric() || t.Category == ir.Logical || t.Category == ir.Record && !t.Class && !arg.Type().Class && !dummy.Is(ir.ByValue)
 	calls := ir.IsDesignator(arg) && ir.Contains(arg, func(e ir.Expr) bool { _, call := e.(*ir.Call); return call })
 	sameShape := arg.Rank() == dummy.Rank() && (dummy.Rank() <= 1 || dummy.Form == ir.AssumedShape)
-	return plain && t.Same(arg.Type()) && sameShape && !calls && (ir.IsDesignator(arg) || arg.Rank() == 0 && t.IsValue())
+	return plain && t.Same(arg.Type()) && sameShape && !calls && (ir.IsDesignator(arg) || isSmallConstant(arg) || arg.Rank() == 0 && t.IsValue())
 }

@@ -51,7 +51,7 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 		}
 	}
 	// The order is judged on the loops as they were written, and the inner ones are then jammed first.
-	n := j.nestOf(loop, false)
+	n := j.nestOf(s, loop, false)
 	if n != nil && crosswise && n.mayInterleave(j.aliases, false) {
 		j.log.Remark(s.Span(), "vectorized across %s, %d iterations at a time", loop.Var.Name, adjacentLanes)
 		return n.buildTurned(s, loop, adjacentLanes)
@@ -59,7 +59,7 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 	if n == nil || !dense || !n.gainsByJamming() || !n.mayInterleave(j.aliases, true) {
 		return nil
 	}
-	if n = j.nestOf(loop, true); n == nil {
+	if n = j.nestOf(s, loop, true); n == nil {
 		return nil
 	}
 	j.log.Remark(s.Span(), "%d iterations over %s run together through the loops inside", jammedLanes, loop.Var.Name)
@@ -68,11 +68,11 @@ func (j *jammer) jam(s ir.Stmt) ir.Stmt {
 
 // overlap runs iterations together through inner loops whose trips wait for each other, or returns nil.
 func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
-	body, ok := inlined(*loop.body, j.proc)
+	isDead := j.mentions.deadAfter(s)
+	body, ok := withSteps(*loop.body, j.proc, isDead)
 	if !ok || !slices.ContainsFunc(loopsIn(body), func(inner counted) bool { return inner.recurs(j.aliases) || inner.addsCostlyTerms() }) {
 		return nil
 	}
-	isDead := j.mentions.deadAfter(s)
 	if body, ok = asScalars(unrolled(body, j.proc), isDead); !ok {
 		return nil
 	}
@@ -95,8 +95,8 @@ func (j *jammer) overlap(s ir.Stmt, loop counted) ir.Stmt {
 }
 
 // nestOf cuts up a copy of a loop's body. It returns nil if the lanes cannot go through it together.
-func (j *jammer) nestOf(loop counted, jamInner bool) *nest {
-	body, ok := inlined(*loop.body, j.proc)
+func (j *jammer) nestOf(s ir.Stmt, loop counted, jamInner bool) *nest {
+	body, ok := withSteps(*loop.body, j.proc, j.mentions.deadAfter(s))
 	if !ok {
 		return nil
 	}

@@ -42,7 +42,8 @@ func (st *stepper) loop(s ir.Stmt) ir.Stmt {
 	if !ok || !fitsInBlocks(loop.Range) || !hasInnerWork(*loop.body) {
 		return s
 	}
-	body, ok := inlined(*loop.body, st.proc)
+	isDead := st.mentions.deadAfter(s)
+	body, ok := withSteps(*loop.body, st.proc, isDead)
 	if !ok {
 		return s
 	}
@@ -56,7 +57,7 @@ func (st *stepper) loop(s ir.Stmt) ir.Stmt {
 		return s
 	}
 	if n.inOrder {
-		n.isDead = st.mentions.deadAfter(s)
+		n.isDead = isDead
 		if !n.mayInterleave(st.aliases, false) {
 			return s
 		}

@@ -33,6 +33,8 @@ type nest struct {
 	wide   []*ir.Var
 	failed bool
 	values map[*ir.Var]ir.Expr // see spelledOut
+	// elementsSet counts, for each record, the assignments to an element of one of its components.
+	elementsSet map[*ir.Var]int
 }
 
 // run is consecutive statements that each lane does for itself.
@@ -55,7 +57,12 @@ func newNest(index *ir.Var, body []ir.Stmt) *nest { return newNestWith(index, bo
 func newNestWith(index *ir.Var, body []ir.Stmt, going *ir.Var) *nest {
 	n := &nest{
 		variation: variationOf(index, body), body: body, going: going,
-		declared: map[*ir.Var]*[]ir.Stmt{}, uniform: map[*ir.Var]bool{}, counters: map[*ir.Var]bool{},
+		declared: map[*ir.Var]*[]ir.Stmt{}, uniform: map[*ir.Var]bool{}, counters: map[*ir.Var]bool{}, elementsSet: map[*ir.Var]int{},
+	}
+	for set := range ir.All[*ir.Assign](body) {
+		if isFieldElement(set.To) {
+			n.elementsSet[ir.Root(set.To)]++
+		}
 	}
 	n.cut(&n.body, place{})
 	// A counter has no copy for each lane, so it may be read only within its loop.
@@ -75,6 +82,8 @@ func (n *nest) isUniform(e ir.Expr) bool {
 				uniform = uniform && n.hasUniformShape(e.Object)
 				return false
 			}
+		case *ir.Component:
+			return !n.isUntouchedField(e)
 		case *ir.VarRef:
 			uniform = uniform && e.Var != n.index && (n.changes[e.Var] == 0 || n.uniform[e.Var])
 		case *ir.Call:
@@ -84,6 +93,12 @@ func (n *nest) isUniform(e ir.Expr) bool {
 		return uniform
 	})
 	return uniform
+}
+
+// isUntouchedField reports whether e is a scalar component of a record of which the body sets only elements of arrays.
+func (n *nest) isUntouchedField(e *ir.Component) bool {
+	root := ir.Root(e)
+	return e.Rank() == 0 && e.Of.IsValue() && isName(e) && !e.Field.IsIndirect() && !n.own[root] && n.changes[root] == n.elementsSet[root]
 }
 
 func (n *nest) hasUniformShape(array ir.Expr) bool {

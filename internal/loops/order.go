@@ -37,6 +37,8 @@ func (n *nest) mayInterleave(aliases *alias.Scope, ordered bool) bool {
 		}
 		switch {
 		case v == n.index || v == n.going || n.declared[v] != nil || slices.ContainsFunc(n.runs, func(r *run) bool { return n.isIndexOrInner(v, r) }):
+		case n.elementsSet[v] > 0:
+			ok = ok && n.elementsSet[v] == n.changes[v] && n.keepsFieldsApart(v, uses, aliases)
 		case v.Rank() > 0:
 			own = n.contested(own, aliases)
 			ok = ok && (n.keepsLanesApart(own) || ordered && n.keepsTripsApart(own))
@@ -45,6 +47,27 @@ func (n *nest) mayInterleave(aliases *alias.Scope, ordered bool) bool {
 		}
 	}
 	return ok
+}
+
+// keepsFieldsApart reports whether no two lanes use one element of any array component that the body sets in a record.
+func (n *nest) keepsFieldsApart(record *ir.Var, uses []use, aliases *alias.Scope) bool {
+	for set := range ir.All[*ir.Assign](n.body) {
+		if ir.Root(set.To) != record {
+			continue
+		}
+		array := ir.Parent(set.To)
+		rivals := slices.DeleteFunc(slices.Clone(uses), func(u use) bool { return !aliases.MayOverlap(array, wholeOf(u.expr)) })
+		if len(rivals) == 0 || slices.ContainsFunc(rivals, func(u use) bool { return !ir.SameExpr(ir.Parent(u.expr), array) }) || !n.keepsLanesApart(rivals) {
+			return false
+		}
+	}
+	return true
+}
+
+// isFieldElement reports whether e is an element of a component of a scalar record, as grid%u(i, j) is.
+func isFieldElement(e ir.Expr) bool {
+	element, ok := e.(*ir.Index)
+	return ok && e.Rank() == 0 && ir.Parent(element.Base) != nil && isName(element.Base) && ir.Parent(element.Base).Rank() == 0
 }
 
 // wholeOf drops the subscripts of a designator, which differ from one iteration to another.
@@ -124,8 +147,11 @@ func (n *nest) contested(uses []use, aliases *alias.Scope) []use {
 	})
 }
 
-// elementOf returns the element of a variable that e is, or is a plain component of; or nil.
+// elementOf returns the element of a named array that e is, or is a plain component of; or nil.
 func elementOf(e ir.Expr) *ir.Index {
+	if isFieldElement(e) {
+		return e.(*ir.Index)
+	}
 	if part, ok := e.(*ir.Component); ok && !part.Field.IsIndirect() {
 		e = part.Base
 	}
@@ -164,7 +190,11 @@ func (n *nest) shareSubscript(uses []use, index *ir.Var) bool {
 		}
 		return nil
 	}
-	for d := range ir.Root(uses[0].expr).Rank() {
+	leader := elementOf(uses[0].expr)
+	if leader == nil {
+		return false
+	}
+	for d := range leader.Subs {
 		first := subscript(uses[0], d)
 		if first != nil && isOffsetFrom(first, index, n.isFixed) && !slices.ContainsFunc(uses, func(u use) bool { return !ir.SameExpr(first, subscript(u, d)) }) {
 			return true

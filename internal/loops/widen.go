@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"sync"
+
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
@@ -21,7 +23,9 @@ func widenLoops(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		if !fitsInBlocks(across) {
 			return s
 		}
-		body, ok := inlined(loop.Body, p)
+		// Loops inside may have been rewritten, so the mentions are counted afresh, if they are needed.
+		dead := sync.OnceValue(func() func(*ir.Var) bool { return (&mentionCounts{proc: p}).deadAfter(s) })
+		body, ok := withSteps(loop.Body, p, func(v *ir.Var) bool { return dead()(v) })
 		if !ok {
 			return s
 		}

@@ -199,7 +199,9 @@ func (t *tiledScan) tile(first, count ir.Expr, shared bool) {
 		}
 		t.output(first, t.freeze(from), to, before)
 		t.set(from, to)
-		t.eachItem(func(item ir.Reduction, _, updates *ir.VarRef, i int) { t.stmt(item.Combine(t.at, before[i], slot(updates, end))) })
+		t.eachItem(func(item ir.Reduction, _, updates *ir.VarRef, i int) {
+			t.stmt(item.Combine(t.at, before[i], slot(updates, end)))
+		})
 	})})
 }
 
