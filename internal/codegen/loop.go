@@ -133,6 +133,7 @@ var adviceHints = map[ir.Advice][]string{
 	ir.PartOfVector:  {forceVectors, `!"llvm.loop.vectorize.predicate.enable", i1 true`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.disable"`},
 	ir.WholeVectors:  {forceVectors, `!"llvm.loop.unroll.disable"`},
 	ir.TwoVectors:    {`!"llvm.loop.interleave.count", i32 2`},
+	ir.FourTrips:     {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 4`, `!"llvm.loop.unroll.disable"`},
 	ir.FewTrips:      {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
 }
 

@@ -37,6 +37,8 @@ const (
 	SingleVectors
 	// TwoVectors takes two a trip, since only then does LLVM use narrower ones for the end.
 	TwoVectors
+	// FourTrips interleaves that many scalar trips. LLVM then joins their operations in the order of memory, which suits complex numbers.
+	FourTrips
 	// FewTrips leaves a loop as it is written, since it is short or seldom runs.
 	FewTrips
 	// OneVector is for a loop of ShortLanes trips, which LLVM would otherwise unroll.

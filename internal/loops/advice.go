@@ -49,6 +49,8 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 		return ir.Vectorize
 	case widest && strided == 0 && *c.independent && arithmetic < slowMathCost && c.waitsForDivider():
 		return ir.TwoVectors
+	case strided == 0 && *c.independent && c.onlyMultipliesComplex():
+		return ir.FourTrips
 	case widest && strided == 0:
 		return adviceForFold(body)
 	}
