@@ -23,10 +23,24 @@ func shortenChains(body []ir.Stmt) {
 		}
 		if chains := chainsOf(loop); len(chains) <= mostChains {
 			for _, s := range chains {
-				s.From = withProductsApart(s.From)
+				if !gathersFromItself(s) {
+					s.From = withProductsApart(s.From)
+				}
 			}
 		}
 		return false
+	})
+}
+
+// gathersFromItself recognizes a row of a sparse triangular solve. That is short, and waits for its factor from the row before.
+func gathersFromItself(s *ir.Assign) bool {
+	set, isElement := s.To.(*ir.Index)
+	return isElement && ir.Contains(s.From, func(e ir.Expr) bool {
+		element, ok := e.(*ir.Index)
+		return ok && !ir.SameExpr(e, set) && ir.SameExpr(element.Base, set.Base) && slices.ContainsFunc(element.Subs, func(sub ir.Subscript) bool {
+			_, listed := unwidened(sub.Index).(*ir.Index)
+			return listed
+		})
 	})
 }
 
