@@ -76,6 +76,7 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 	carryElements(p.Body, aliases, log)
 	if opts.VectorBits >= 512 {
 		alignRows(p, aliases)
+		estimateQuotients(p.Body)
 	}
 	if opts.Streams {
 		streamResults(p, aliases, log)
