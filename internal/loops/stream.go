@@ -16,7 +16,7 @@ const leastStreamed = 32 << 20
 func streamResults(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
-		if !ok || !fitsInBlocks(loop.Range) || loop.Var.Type.Kind < ir.Int32.Kind || !isPlain(loop.Var) || !*loop.independent || *loop.advice != 0 {
+		if !ok || !fitsInBlocks(loop.Range) || loop.Var.Type.Kind < ir.Int32.Kind || !isPlain(loop.Var) || !*loop.independent || *loop.advice != 0 && *loop.advice != ir.FourTrips {
 			return s
 		}
 		result := loop.onlyResult(aliases)
