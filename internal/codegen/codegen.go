@@ -57,8 +57,8 @@ type unit struct {
 	tables    map[string]*ir.Table
 	frames    map[*ir.Proc]*frame
 	internals map[*ir.Proc][]*ir.Proc
-	variants  map[string]string
 	kept      []llvm.Value // what LLVM must keep as it is
+	isKept    map[string]bool
 	// callsVectorMath has the procedures in which a loop may call libmvec.
 	callsVectorMath map[*ir.Proc]bool
 
@@ -89,7 +89,7 @@ func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *dia
 		Options: opts, Module: m, source: set, log: log,
 		statics: map[*ir.Var]llvm.Value{}, areas: map[any]*area{}, constants: map[string]llvm.Value{},
 		tables: map[string]*ir.Table{}, frames: map[*ir.Proc]*frame{}, internals: map[*ir.Proc][]*ir.Proc{},
-		variants: map[string]string{}, callsVectorMath: map[*ir.Proc]bool{}, hostForms: map[string]bool{},
+		isKept: map[string]bool{}, callsVectorMath: map[*ir.Proc]bool{}, hostForms: map[string]bool{},
 	}
 	m.Unoptimized = !opts.Optimize
 	if opts.Debug {
@@ -156,7 +156,7 @@ func (u *unit) finish() {
 func (u *unit) runAtStart(function llvm.Value) {
 	entry := u.Unique("startup")
 	u.Line(`$ = internal global #, section ".init_array", align 8`, entry, function)
-	u.kept = append(u.kept, entry)
+	u.keep(entry)
 }
 
 // exported is the linkage of a definition that other files can name.

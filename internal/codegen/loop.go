@@ -139,7 +139,8 @@ var adviceHints = map[ir.Advice][]string{
 
 // startHints returns the metadata for a loop's branch. An independent loop has an access group until end is called.
 func (g *gen) startHints(independent bool, advice ir.Advice) (suffix string, end func()) {
-	depth, hints := len(g.groups), ""
+	depth, hints, branched := len(g.groups), "", g.branched
+	g.branched = false
 	if independent {
 		group := g.Distinct(func(string) string { return "distinct !{}" })
 		g.groups = append(g.groups, group)
@@ -153,5 +154,5 @@ func (g *gen) startHints(independent bool, advice ir.Advice) (suffix string, end
 	if hints != "" {
 		suffix = ", !llvm.loop " + g.Distinct(func(self string) string { return "distinct !{" + self + hints + "}" })
 	}
-	return suffix, func() { g.groups = g.groups[:depth] }
+	return suffix, func() { g.groups, g.branched = g.groups[:depth], branched }
 }

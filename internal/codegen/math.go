@@ -1,12 +1,10 @@
 package codegen
 
 import (
-	"fmt"
 	"strings"
 
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
-	"ferry/internal/layout"
 	"ferry/internal/llvm"
 )
 
@@ -79,37 +77,4 @@ func (g *gen) complexFunction(symbol string, t, result ir.Type, operands []llvm.
 		call.passValue(t, operand)
 	}
 	return call.finish(g.Declare(symbol, call.returned.llvmResult(), call.args, "nounwind"))
-}
-
-// vectorVariants returns the attribute that lets the vectorizer replace a call by one of libmvec.
-func (u *unit) vectorVariants(name, symbol string, t ir.Type, arity int) string {
-	if !u.Optimize || u.VectorMath == nil || !ir.HasVectorForm(name) || t.Kind > 8 {
-		return ""
-	}
-	attr, done := u.variants[symbol]
-	if done {
-		return attr
-	}
-	var variants []string
-	for _, isa := range []struct {
-		letter string
-		bits   int
-	}{{"b", 128}, {"d", 256}, {"e", 512}} {
-		lanes, params := int64(isa.bits/8)/layout.Size(t), strings.Repeat("v", arity)
-		vector := fmt.Sprintf("_ZGV%sN%d%s_%s%s", isa.letter, lanes, params, name, realTypes[t.Kind].cc)
-		if isa.bits > u.VectorBits || !u.VectorMath(vector) {
-			continue
-		}
-		operands := make([]llvm.Value, arity)
-		for i := range operands {
-			operands[i].Type = llvm.Type(fmt.Sprintf("<%d x %s>", lanes, u.memoryType(t)))
-		}
-		u.kept = append(u.kept, u.Declare(vector, operands[0].Type, operands, pureMath))
-		variants = append(variants, fmt.Sprintf("_ZGV_LLVM_N%d%s_%s(%s)", lanes, params, symbol, vector))
-	}
-	if len(variants) > 0 {
-		attr = `"vector-function-abi-variant"="` + strings.Join(variants, ",") + `"`
-	}
-	u.variants[symbol] = attr
-	return attr
 }

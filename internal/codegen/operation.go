@@ -101,6 +101,7 @@ func (g *gen) paren(e ir.Expr) llvm.Value {
 
 func (g *gen) choose(e *ir.Operation) llvm.Value {
 	cond := g.scalar(e.Args[0])
+	g.branched = true
 	then, otherwise := func() llvm.Value { return g.scalar(e.Args[1]) }, func() llvm.Value { return g.scalar(e.Args[2]) }
 	if isHarmless(e.Args[1]) && isHarmless(e.Args[2]) {
 		return g.Select(cond, then(), otherwise())

@@ -95,7 +95,9 @@ func (g *gen) ifStmt(s *ir.If) {
 	if len(s.Else) > 0 {
 		otherwise = func() { g.stmts(s.Else) }
 	}
-	g.If(g.scalar(s.Cond), func() { g.stmts(s.Then) }, otherwise)
+	cond := g.scalar(s.Cond)
+	g.branched = true
+	g.If(cond, func() { g.stmts(s.Then) }, otherwise)
 }
 
 func hasLabel(list []ir.Stmt) bool {

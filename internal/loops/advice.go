@@ -15,9 +15,6 @@ const (
 	slowMathCost = 50
 )
 
-// mostShuffled is the longest stride, in elements, that LLVM handles with shuffles.
-const mostShuffled = 8
-
 // adviseVectorizer corrects LLVM's estimates. It underrates gathering, and so would vectorize a loop like that over i of u(1:5, i) with
 // little arithmetic for each element; it can still join the statements for neighbouring elements. It also underrates math functions.
 func adviseVectorizer(body []ir.Stmt, opts Options) {
@@ -127,54 +124,6 @@ func isSmallBlock(s ir.Stmt, loop counted) bool {
 		return false
 	}
 	return (isNest && len(nest.Ranges) > 1 || hasInnerWork(*loop.body)) && !hasSlowMath(*loop.body, deepestCall)
-}
-
-// stridedCost prices the elements that a vector loop would gather or scatter.
-func (c counted) stridedCost(body []ir.Stmt) (cost int) {
-	var seen []ir.Expr
-	ir.Inspect(body, func(s ir.Stmt) bool {
-		if inner, _ := asCounted(s); inner.Var != nil {
-			cost += inner.shortTrips() * c.stridedCost(*inner.body)
-			return false
-		}
-		var set ir.Expr
-		if s, ok := s.(*ir.Assign); ok {
-			set = s.To
-		}
-		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
-			ir.InspectExpr(*e, func(e ir.Expr) bool {
-				switch {
-				case !c.isStrided(e):
-				case e == set:
-					cost += scatterCost
-				case len(seen) < mostElements && !slices.ContainsFunc(seen, func(other ir.Expr) bool { return ir.SameExpr(e, other) }):
-					seen = append(seen, e)
-				}
-				return true
-			})
-		}})
-		return true
-	})
-	return cost + gatherCost*len(seen)
-}
-
-// isStrided reports whether an element moves from trip to trip by more than LLVM can handle with shuffles, or by a distance that it cannot know.
-func (c counted) isStrided(e ir.Expr) bool {
-	element, ok := e.(*ir.Index)
-	if !ok || ir.Named(element.Base) == nil {
-		return false
-	}
-	stride := int64(1)
-	for d, extent := range ir.Named(element.Base).Shape() {
-		if ir.Uses(element.Subs[d].Index, c.Var) {
-			return stride > mostShuffled
-		}
-		if stride *= min(extent, mostShuffled+1); extent == ir.Unknown {
-			stride = mostShuffled + 1
-		}
-		stride = min(stride, mostShuffled+1)
-	}
-	return false
 }
 
 func (c counted) shortTrips() int {

@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"ferry/internal/ir"
 	"ferry/internal/threads/state"
@@ -163,9 +164,14 @@ func (w *wrapper) element(e ir.Expr, p *profile) {
 	}
 	p.array = min(p.array, w.declared[root])
 	if array.Form == ir.AssumedShape || array.Form == ir.Deferred || root.IsIndirect() || root.Storage == ir.Associated ||
-		root.Storage == ir.InArea || root.Is(ir.OnDevice) {
+		root.Storage == ir.InArea || root.Is(ir.OnDevice) || isAutomatic(root) {
 		p.described = min(p.described, w.declared[root])
 	}
+}
+
+// isAutomatic reports whether v may be on the stack or on the heap, which leaves LLVM unsure of what it overlaps.
+func isAutomatic(v *ir.Var) bool {
+	return v.Storage == ir.Local && !v.Is(ir.Synthetic) && slices.Contains(v.Shape(), ir.Unknown)
 }
 
 // isPerThread reports whether the address of a static variable depends on who uses it.

@@ -170,7 +170,7 @@ func roleOf(it *item) role {
 	return declared
 }
 
-// kept returns the entries of a list that concern a part.
+// kept returns the entries of a list that concern a part. Any part's vectorizer may come to call a function there.
 func (p *part) kept(list *item) []*item {
-	return slices.DeleteFunc(slices.Clone(list.uses), func(it *item) bool { return it.isDefinition() && p.roles[it] != own })
+	return slices.DeleteFunc(slices.Clone(list.uses), func(it *item) bool { return it.isDefinition() && it.kind != function && p.roles[it] != own })
 }

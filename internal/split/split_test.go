@@ -61,3 +61,14 @@ func TestOneLargeFunctionStaysWhole(t *testing.T) {
 		t.Errorf("got %d parts", len(parts))
 	}
 }
+
+func TestEveryPartSeesKeptFunctions(t *testing.T) {
+	text := strings.Replace(string(sample), "declare void @vector()\n", define("internal void @vector() noinline", 1, "")[1:], 1)
+	parts := Text([]byte(text), 10_000, true)
+	holding(t, parts, "define protected void @vector()")
+	for _, part := range parts {
+		if !strings.Contains(string(part), "protected void @vector()") || !strings.Contains(string(part), "[ptr @vector]") {
+			t.Errorf("a part lacks it:\n%.300s", part)
+		}
+	}
+}

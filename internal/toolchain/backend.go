@@ -21,6 +21,8 @@ var tuning = []string{
 	"-x86-cmov-converter=false",
 	// It takes advice to vectorize as leave to regroup sums.
 	"-hints-allow-reordering=false",
+	// It takes a lone call of a math function out of its branch, and so all lanes of a vector would make it.
+	"-speculate-one-expensive-inst=false",
 }
 
 // thrift holds more of them, for text that has an enormous function.

@@ -1,0 +1,88 @@
+package loops
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// mostShuffled is the longest stride, in elements, that LLVM handles with shuffles.
+const mostShuffled = 8
+
+// stridedCost prices the elements that a vector loop would gather or scatter. Those that it looks up count only if it sets one.
+func (c counted) stridedCost(body []ir.Stmt) int {
+	isLookedUp := c.lookedUpIn(body)
+	for set := range ir.All[*ir.Assign](body) {
+		if isLookedUp(set.To) {
+			return costApart(body, func(e ir.Expr) bool { return c.isStrided(e) || isLookedUp(e) })
+		}
+	}
+	return costApart(body, c.isStrided)
+}
+
+func costApart(body []ir.Stmt, isApart func(ir.Expr) bool) (cost int) {
+	var seen []ir.Expr
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		if inner, _ := asCounted(s); inner.Var != nil {
+			cost += inner.shortTrips() * costApart(*inner.body, isApart)
+			return false
+		}
+		var set ir.Expr
+		if s, ok := s.(*ir.Assign); ok {
+			set = s.To
+		}
+		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
+			ir.InspectExpr(*e, func(e ir.Expr) bool {
+				switch {
+				case !isApart(e):
+				case e == set:
+					cost += scatterCost
+				case len(seen) < mostElements && !containsExpr(seen, e):
+					seen = append(seen, e)
+				}
+				return true
+			})
+		}})
+		return true
+	})
+	return cost + gatherCost*len(seen)
+}
+
+// isStrided reports whether an element moves from trip to trip by more than LLVM can handle with shuffles, or by a distance that it cannot know.
+func (c counted) isStrided(e ir.Expr) bool {
+	element, ok := e.(*ir.Index)
+	if !ok || ir.Named(element.Base) == nil {
+		return false
+	}
+	stride := int64(1)
+	for d, extent := range ir.Named(element.Base).Shape() {
+		if ir.Uses(element.Subs[d].Index, c.Var) {
+			return stride > mostShuffled
+		}
+		if stride *= min(extent, mostShuffled+1); extent == ir.Unknown {
+			stride = mostShuffled + 1
+		}
+		stride = min(stride, mostShuffled+1)
+	}
+	return false
+}
+
+// lookedUpIn returns a test of whether an element has a subscript that each trip takes from an array.
+func (c counted) lookedUpIn(body []ir.Stmt) func(ir.Expr) bool {
+	loaded := map[*ir.Var]bool{}
+	isLoaded := func(e ir.Expr) bool {
+		return ir.Contains(e, func(part ir.Expr) bool {
+			_, element := part.(*ir.Index)
+			return loaded[ir.Named(part)] || element && ir.Uses(part, c.Var)
+		})
+	}
+	for set := range ir.All[*ir.Assign](body) {
+		if to, whole := set.To.(*ir.VarRef); whole && to.Of.Category == ir.Integer && isLoaded(set.From) {
+			loaded[to.Var] = true
+		}
+	}
+	return func(e ir.Expr) bool {
+		element, ok := e.(*ir.Index)
+		return ok && slices.ContainsFunc(element.Subs, func(sub ir.Subscript) bool { return isLoaded(sub.Index) })
+	}
+}
