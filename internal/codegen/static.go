@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"encoding/binary"
-	"strings"
 
 	"ferry/internal/gpu/gpuname"
 	"ferry/internal/ir"
@@ -74,7 +73,7 @@ func (u *unit) hostAddress(v *ir.Var) llvm.Value {
 		symbol = llvm.Global(v.LinkName)
 		u.Extern(symbol, func() string {
 			size := max(layout.SizeOf(v), 0)
-			return u.Format("$ = external # #global ##", symbol, u.imported(v, size), threadLocal(v.Is(ir.ThreadLocal)), llvm.Bytes(size), placement(size, layout.AlignOf(v)))
+			return u.Format("$ = external #global ##", symbol, threadLocal(v.Is(ir.ThreadLocal)), llvm.Bytes(size), placement(size, layout.AlignOf(v)))
 		})
 	case v.Storage == ir.Constant:
 		symbol = u.constantData(u.imageOf(v), layout.AlignOf(v))
@@ -85,14 +84,6 @@ func (u *unit) hostAddress(v *ir.Var) llvm.Value {
 	}
 	u.statics[v] = symbol
 	return symbol
-}
-
-// imported lets an executable reach a module's variable directly, as gfortran does. The linker moves one out of a shared library.
-func (u *unit) imported(v *ir.Var, size int64) string {
-	if size == 0 || size >= largeStatic || v.Is(ir.ThreadLocal) || !strings.Contains(v.LinkName, "_MOD_") {
-		return ""
-	}
-	return u.exported()
 }
 
 func (u *unit) imageOf(v *ir.Var) *image {
