@@ -15,6 +15,10 @@ func (l *lowerer) testApart(written, pinned ir.Expr, value *view) (apart ir.Expr
 		size != ir.Unknown && size <= fewElements || ir.HasVectorSubscript(pinned) {
 		return nil
 	}
+	// A single column is often too short to repay the test, and its copy stays in the cache.
+	if pinned.Rank() == 1 && surrounding(pinned).Rank() > 1 {
+		return nil
+	}
 	var others []ir.Expr
 	for _, r := range value.reads {
 		if !l.threatens(written, r) {
