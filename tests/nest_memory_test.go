@@ -157,3 +157,46 @@ func (w nestWriter) invariants() string {
 func TestHoistedInvariants(t *testing.T) {
 	compareLevels(t, "read before the loop", func(w nestWriter, _ int) string { return w.invariants() })
 }
+
+// switchesFrame has arrays that exist only when their switches are on.
+const switchesFrame = `block
+real(8), allocatable :: some(:, :), none(:, :)
+logical :: on, off, each(3)
+on = n > 3; off = n > 20; each = [on, off, .true.]
+if (on) some = h
+do j = 1, 3
+%s
+%send do
+end do
+end block
+`
+
+// switches is a loop with conditions that are mostly the same in every trip, and scalars that pass across them.
+func (w nestWriter) switches() string {
+	concurrent := w.IntN(4) == 0
+	scalar := func() string {
+		if concurrent {
+			return "g(i, j + 6)"
+		}
+		return w.pick("t", "t", "s")
+	}
+	set := func(array string) string {
+		return fmt.Sprintf("%s = %s(i, j)/2 + %s\n", w.pick("g(i, j)", "g(i, j + 3)", "g(i, j)", scalar()), array, w.pick("g(i, j)", "i", scalar(), "h(i + 1, j)"))
+	}
+	body := w.pick("", scalar()+" = h(i, j)\n", scalar()+" = i\n")
+	for range 1 + w.IntN(7) {
+		with := w.pick("on", "allocated(some)", "each(1)", "n > 5", "on .and. h(i, j) > 0", "n > 8 .and. j /= 2")
+		without := w.pick("off", "allocated(none)", "each(2)", "j > n + 3", "h(i, j) > 0 .and. off")
+		body += w.pick(set("h"), "if ("+with+") "+set("some"), "if ("+without+") "+set("none"), "if ("+with+") then\n"+set("some")+"else\n"+set("h")+"end if\n",
+			"if (h(i, j) < 1) then\nif ("+without+") "+set("none")+"end if\n")
+	}
+	if concurrent {
+		return fmt.Sprintf(switchesFrame, "do concurrent (i = 1:2*n)", body)
+	}
+	return fmt.Sprintf(switchesFrame, "do i = "+w.pick("1, 2*n", "0, 41", "9, n", "2*n, 1, -1"), body)
+}
+
+// TestMovedSwitches checks the same of testing such conditions outside the loop.
+func TestMovedSwitches(t *testing.T) {
+	compareLevels(t, "tested outside the loop", func(w nestWriter, _ int) string { return w.switches() })
+}

@@ -21,7 +21,7 @@ func adviseVectorizer(body []ir.Stmt, opts Options) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		loop, long := asCounted(s)
 		switch {
-		case loop.Var == nil || *loop.advice == ir.StayScalar || len(loopsIn(*loop.body)) > 0:
+		case loop.Var == nil || *loop.advice == ir.StayScalar || *loop.advice == ir.FewTrips || len(loopsIn(*loop.body)) > 0:
 			return true
 		case long:
 			*loop.advice = cmp.Or(loop.bestAdvice(opts), *loop.advice)

@@ -57,11 +57,14 @@ func (b *builder) allBlocks(outer []ir.Range) []ir.Stmt {
 // blocks returns the statements that run count blocks, within the outer ranges.
 func (b *builder) blocks(outer []ir.Range, count, lastLane ir.Expr) []ir.Stmt {
 	var before, after []ir.Stmt
+	exposed := exposedIn(b.body)
 	for _, v := range b.wide {
 		b.addCopies(v)
 		if b.declared[v] == nil {
 			// Every lane starts with the value that the variable has, and the last leaves it one.
-			before = append(before, b.declare(b.copies[v]), b.exchange(v, nil))
+			if before = append(before, b.declare(b.copies[v])); slices.Contains(exposed, v) || !isReplacedBy(b.body, v) {
+				before = append(before, b.exchange(v, nil))
+			}
 			after = append(after, b.exchange(v, lastLane))
 		}
 	}

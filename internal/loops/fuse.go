@@ -90,8 +90,12 @@ func (c counted) isLightVectorWork(aliases *alias.Scope) bool {
 	if hasInnerWork(body) || hasSlowMath(body, 0) || c.stridedCost(body) > 0 || !c.hasNoDependence(aliases) {
 		return false
 	}
-	carried := exposedIn(body)
-	for s := range ir.All[*ir.Assign](body) {
+	return c.carriesOnlyReductions()
+}
+
+func (c counted) carriesOnlyReductions() bool {
+	carried := exposedIn(*c.body)
+	for s := range ir.All[*ir.Assign](*c.body) {
 		step, computes := s.From.(*ir.Operation)
 		if ref, whole := s.To.(*ir.VarRef); whole && slices.Contains(carried, ref.Var) && (!computes || !step.Regroup) {
 			return false

@@ -16,13 +16,8 @@ const mostInvariants = 100
 func hoistInvariants(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 	bound := boundNames(p)
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
-		loop, ok := asCounted(s)
-		if !ok || !loop.mayBecomeMaskedVectors() || !namesItsScalars(loop.Var, *loop.body, aliases) {
-			return s
-		}
-		h := hoister{Where: ir.At(s.Span()), proc: p, aliases: aliases, trips: variationOf(loop.Var, *loop.body)}
-		h.trips.bound, h.runs = bound, ir.Ref(h.At, ir.Temp("runs", ir.Bool))
-		if !h.survey(*loop.body) {
+		loop, h := newHoister(s, p, aliases, bound)
+		if h == nil {
 			return s
 		}
 		if h.list(*loop.body, h.runs); len(h.edits) == 0 {
@@ -30,6 +25,20 @@ func hoistInvariants(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		}
 		return h.build(s, loop, log)
 	})
+}
+
+// newHoister returns nil unless s is a loop that LLVM may vectorize with masks, and whose invariants can be told.
+func newHoister(s ir.Stmt, p *ir.Proc, aliases *alias.Scope, bound map[*ir.Var]bool) (counted, *hoister) {
+	loop, ok := asCounted(s)
+	if !ok || !loop.mayBecomeMaskedVectors() || !namesItsScalars(loop.Var, *loop.body, aliases) {
+		return loop, nil
+	}
+	h := &hoister{Where: ir.At(s.Span()), proc: p, aliases: aliases, trips: variationOf(loop.Var, *loop.body)}
+	h.trips.bound, h.runs = bound, ir.Ref(h.At, ir.Temp("runs", ir.Bool))
+	if !h.survey(*loop.body) {
+		return loop, nil
+	}
+	return loop, h
 }
 
 func (c counted) mayBecomeMaskedVectors() bool {
@@ -250,6 +259,6 @@ func (h *hoister) build(s ir.Stmt, loop counted, log *diag.Log) ir.Stmt {
 		for _, test := range h.strays[1:] {
 			strays = ir.Binary(ir.Or, strays, test)
 		}
-		return append(list, &ir.If{Where: h.Where, Cond: strays, Then: []ir.Stmt{loop.seldom(s, from, to, plain)}, Else: []ir.Stmt{s}})
+		return append(list, &ir.If{Where: h.Where, Cond: strays, Then: []ir.Stmt{loop.like(s, from, to, plain, false, ir.FewTrips)}, Else: []ir.Stmt{s}})
 	})
 }

@@ -51,7 +51,7 @@ func (st *stepper) loop(s ir.Stmt) ir.Stmt {
 	if !maskLoops(&body, going) {
 		return s
 	}
-	n := newNestWith(loop.Var, body, going.Var)
+	n := newNestWith(loop.Var, body, cutting{going: going.Var})
 	n.inOrder = !*loop.independent
 	if n.failed || !n.gainsByMasking() || !n.chooseExpansions(st.aliases) {
 		return s

@@ -50,6 +50,9 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	// Gathers, masked loads and fused multiplication came to x86 with wide vectors.
 	if opts.VectorBits >= 256 {
 		splitChosenElements(p.Body)
+		if opts.Aggressive {
+			moveSwitchesOut(p, aliases, log)
+		}
 		shortenChains(p.Body)
 		adviseVectorizer(p.Body, opts)
 	}
@@ -132,13 +135,14 @@ func (c counted) within(s ir.Stmt, around func(from, to ir.Expr) []ir.Stmt) ir.S
 	return &ir.Block{Where: at, Body: append(before, inside...)}
 }
 
-// seldom returns a loop like s, whose innermost loop is c, with other limits and a copy of its body. LLVM spends little on it.
-func (c counted) seldom(s ir.Stmt, from, to ir.Expr, body []ir.Stmt) ir.Stmt {
+// like returns a loop of the kind of s, whose innermost loop is c, with other limits and a copy of its body.
+func (c counted) like(s ir.Stmt, from, to ir.Expr, body []ir.Stmt, independent bool, advice ir.Advice) ir.Stmt {
 	at := ir.At(s.Span())
 	if do, ok := s.(*ir.Do); ok {
-		return &ir.Do{Where: at, Var: do.Var, From: from, To: to, Step: c.Step, Body: body, Advice: ir.FewTrips}
+		return &ir.Do{Where: at, Var: do.Var, From: from, To: to, Step: c.Step, Body: body, Independent: independent, Advice: advice}
 	}
-	return &ir.Loop{Where: at, Ranges: []ir.Range{{Var: c.withOwnIndex(body), From: from, To: to, Step: c.Step}}, Body: body, Advice: ir.FewTrips}
+	r := ir.Range{Var: c.withOwnIndex(body), From: from, To: to, Step: c.Step}
+	return &ir.Loop{Where: at, Ranges: []ir.Range{r}, Body: body, Independent: independent, Advice: advice}
 }
 
 // withOwnIndex gives a copy of the loop's body a new index, and returns that.

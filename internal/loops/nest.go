@@ -17,8 +17,7 @@ type nest struct {
 	needsWholeArrays bool
 	// isDead, if not nil, tells the outer variables whose last values do not matter.
 	isDead func(*ir.Var) bool
-	// going, if not nil, is the one condition that all lanes share in the loops of maskLoops.
-	going *ir.Var
+	cutting
 	// body holds declarations, uniform statements, and a placeholder Block for each run.
 	body []ir.Stmt
 	runs []*run
@@ -30,11 +29,19 @@ type nest struct {
 	uniform  map[*ir.Var]bool
 	counters map[*ir.Var]bool // of the serial Do loops
 	// wide lists the variables that need a copy for each lane.
-	wide   []*ir.Var
-	failed bool
-	values map[*ir.Var]ir.Expr // see spelledOut
+	wide     []*ir.Var
+	failed   bool
+	switched bool                // whether it has been cut at a switch
+	values   map[*ir.Var]ir.Expr // see spelledOut
 	// elementsSet counts, for each record, the assignments to an element of one of its components.
 	elementsSet map[*ir.Var]int
+}
+
+// cutting says where a body is cut, apart from at its long loops.
+type cutting struct {
+	// going, if not nil, is the one condition that all lanes share in the loops of maskLoops.
+	going      *ir.Var
+	atSwitches bool // see hasSwitch
 }
 
 // run is consecutive statements that each lane does for itself.
@@ -52,11 +59,11 @@ type place struct {
 	loop   ir.Stmt
 }
 
-func newNest(index *ir.Var, body []ir.Stmt) *nest { return newNestWith(index, body, nil) }
+func newNest(index *ir.Var, body []ir.Stmt) *nest { return newNestWith(index, body, cutting{}) }
 
-func newNestWith(index *ir.Var, body []ir.Stmt, going *ir.Var) *nest {
+func newNestWith(index *ir.Var, body []ir.Stmt, how cutting) *nest {
 	n := &nest{
-		variation: variationOf(index, body), body: body, going: going,
+		variation: variationOf(index, body), body: body, cutting: how,
 		declared: map[*ir.Var]*[]ir.Stmt{}, uniform: map[*ir.Var]bool{}, counters: map[*ir.Var]bool{}, elementsSet: map[*ir.Var]int{},
 	}
 	for set := range ir.All[*ir.Assign](body) {
@@ -80,6 +87,9 @@ func (n *nest) isUniform(e ir.Expr) bool {
 		case *ir.Query:
 			if e.What == ir.ExtentOf || e.What == ir.LowerOf {
 				uniform = uniform && n.hasUniformShape(e.Object)
+				return false
+			}
+			if e.What == ir.IsPresent {
 				return false
 			}
 		case *ir.Component:
@@ -161,9 +171,9 @@ func (n *nest) hoists(s ir.Stmt, list *[]ir.Stmt, pending []ir.Stmt) bool {
 func (n *nest) isShared(s ir.Stmt) bool {
 	switch s := s.(type) {
 	case *ir.Block:
-		return hasInnerWork(s.Body)
+		return hasInnerWork(s.Body) || n.atSwitches && n.hasSwitch(s.Body)
 	case *ir.If:
-		return n.isUniform(s.Cond) && (hasInnerWork(s.Then) || hasInnerWork(s.Else))
+		return n.isUniform(s.Cond) && (hasInnerWork(s.Then) || hasInnerWork(s.Else)) || n.atSwitches && n.hasSwitch([]ir.Stmt{s})
 	case *ir.While:
 		return n.going != nil && ir.Root(s.Cond) == n.going
 	case *ir.Do:

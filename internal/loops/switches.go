@@ -37,6 +37,11 @@ func (h *hoister) switchExists(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.IntConst, *ir.LogicalConst:
 		return ir.Truth(true)
+	case *ir.Query:
+		asksAfter := e.What == ir.IsPresent || e.What == ir.HasData && isName(e.Object) && isThere(ir.Parent(e.Object)) && !ir.Named(e.Object).Is(ir.Optional)
+		if asksAfter && ir.Root(e.Object) != nil && !h.trips.own[ir.Root(e.Object)] {
+			return ir.Truth(true)
+		}
 	case *ir.Operation:
 		var exists ir.Expr = ir.Truth(true)
 		for _, arg := range e.Args {
