@@ -160,13 +160,7 @@ func (t *tiledScan) tile(first, count ir.Expr, shared bool) {
 	if t.canSweep(t.Input) && t.suitsGroups(t.Input) {
 		t.scoped(func() { t.sweepTile(first, count) })
 	} else {
-		t.phase(first, count, func(k ir.Expr) {
-			t.eachItem(func(item ir.Reduction, private, _ *ir.VarRef, _ int) { t.stmt(item.Reset(t.at, private)) })
-			t.emit(&ir.Block{Where: t.here(), Body: t.stmts(t.Input)})
-			t.eachItem(func(_ ir.Reduction, private, updates *ir.VarRef, _ int) {
-				t.assign(slot(updates, ir.Plus(k, one)), private)
-			})
-		})
+		t.input(first, count)
 		t.eachItem(func(item ir.Reduction, _, updates *ir.VarRef, _ int) { t.prefixes(item, updates, parts) })
 	}
 	var before []ir.Expr
@@ -203,6 +197,34 @@ func (t *tiledScan) tile(first, count ir.Expr, shared bool) {
 			t.stmt(item.Combine(t.at, before[i], slot(updates, end)))
 		})
 	})})
+}
+
+// input runs the input phase for the iterations of a tile, and leaves the update of each in its slot.
+func (t *tiledScan) input(first, count ir.Expr) {
+	inSlot := make([]bool, len(t.Items))
+	t.eachItem(func(item ir.Reduction, _, updates *ir.VarRef, i int) {
+		if inSlot[i] = t.buildsInSlot(item); inSlot[i] {
+			t.each([]ir.Expr{count}, func(at []ir.Expr) {
+				t.inElement = false
+				t.scoped(func() { t.stmt(item.Reset(t.at, slot(updates, ir.Plus(at[0], one)))) })
+			})
+		}
+	})
+	t.phase(first, count, func(k ir.Expr) {
+		t.eachItem(func(item ir.Reduction, private, updates *ir.VarRef, i int) {
+			if inSlot[i] {
+				t.useSlot(private, updates, ir.Plus(k, one))
+			} else {
+				t.stmt(item.Reset(t.at, private))
+			}
+		})
+		t.emit(&ir.Block{Where: t.here(), Body: t.stmts(t.Input)})
+		t.eachItem(func(_ ir.Reduction, private, updates *ir.VarRef, i int) {
+			if !inSlot[i] {
+				t.assign(slot(updates, ir.Plus(k, one)), private)
+			}
+		})
+	})
 }
 
 // output runs the scan phase for the iterations of a tile that follow the first from, up to the first to.
