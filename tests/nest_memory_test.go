@@ -200,3 +200,22 @@ func (w nestWriter) switches() string {
 func TestMovedSwitches(t *testing.T) {
 	compareLevels(t, "tested outside the loop", func(w nestWriter, _ int) string { return w.switches() })
 }
+
+// costlyBranches is a loop with branches that divide a lot, and that few, many or no trips take. Its quotients are exact.
+func (w nestWriter) costlyBranches() string {
+	value := func() string { return w.pick("h(i, j)", "g(i, j)", "t", "t", "i", "h(i + 1, j)", "g(i, j + 3)") }
+	set := func(divisions int) string {
+		return w.pick("g(i, j)", "g(i, j)", "g(i, j + 3)", "t", "s") + " = " + value() + " + " + value() + strings.Repeat("/q(j)", divisions) + "\n"
+	}
+	body := w.pick("", "t = h(i, j)\n", "t = h(i, j)\n", "t = i\n")
+	for range 1 + w.IntN(3) {
+		test := w.pick("h(i, j) > 0", "h(i, j) > 99", "i == 7", "g(i, j) < t", "j == 2")
+		body += w.pick("", set(0)) + "if (" + test + ") then\n" + set(3) + set(3) + w.pick("", "else\n"+set(0), "else\n"+set(6)) + "end if\n"
+	}
+	return fmt.Sprintf("do j = 1, 3\ndo i = %s\n%send do\nend do\n", w.pick("1, 2*n", "0, 41", "9, n"), body)
+}
+
+// TestSkippedBranches checks the same of leaving out a branch for a block of trips.
+func TestSkippedBranches(t *testing.T) {
+	compareLevels(t, "costly branch", func(w nestWriter, _ int) string { return w.costlyBranches() })
+}

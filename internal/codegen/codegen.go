@@ -57,7 +57,8 @@ type unit struct {
 	tables    map[string]*ir.Table
 	frames    map[*ir.Proc]*frame
 	internals map[*ir.Proc][]*ir.Proc
-	kept      []llvm.Value // what LLVM must keep as it is
+	kept      []llvm.Value     // what LLVM must keep as it is
+	apart     map[ir.Expr]bool // see keepApart
 	isKept    map[string]bool
 	// callsVectorMath has the procedures in which a loop may call libmvec.
 	callsVectorMath map[*ir.Proc]bool
@@ -89,7 +90,7 @@ func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *dia
 		Options: opts, Module: m, source: set, log: log,
 		statics: map[*ir.Var]llvm.Value{}, areas: map[any]*area{}, constants: map[string]llvm.Value{},
 		tables: map[string]*ir.Table{}, frames: map[*ir.Proc]*frame{}, internals: map[*ir.Proc][]*ir.Proc{},
-		isKept: map[string]bool{}, callsVectorMath: map[*ir.Proc]bool{}, hostForms: map[string]bool{},
+		isKept: map[string]bool{}, apart: map[ir.Expr]bool{}, callsVectorMath: map[*ir.Proc]bool{}, hostForms: map[string]bool{},
 	}
 	m.Unoptimized = !opts.Optimize
 	if opts.Debug {

@@ -21,11 +21,9 @@ func (g *gen) accessTo(e ir.Expr) access {
 	if root.Is(ir.Volatile) {
 		how.volatile = "volatile "
 	}
-	if root.Storage == ir.InArea {
-		// COMMON and EQUIVALENCE may misalign a variable.
-		if align := layout.Align(e.Type()); root.Offset%align != 0 {
-			how.suffix = ", align 1"
-		}
+	// COMMON and EQUIVALENCE may misalign a variable. LLVM merges no accesses whose alignments differ.
+	if root.Storage == ir.InArea && root.Offset%layout.Align(e.Type()) != 0 || g.apart[e] {
+		how.suffix = ", align 1"
 	}
 	if g.isReadOnly(e) {
 		how.suffix += ", !invariant.load !{}"

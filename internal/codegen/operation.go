@@ -106,13 +106,7 @@ func (g *gen) choose(e *ir.Operation) llvm.Value {
 	if isHarmless(e.Args[1]) && isHarmless(e.Args[2]) {
 		return g.Select(cond, then(), otherwise())
 	}
-	if len(g.groups) > 0 && g.VectorBits >= 256 && isElement(e.Args[1]) && isElement(e.Args[2]) {
-		// LLVM would choose between the addresses, which a vector loop has to gather from.
-		then = func() llvm.Value {
-			value := g.scalar(e.Args[1])
-			return g.Emit(value.Type, "freeze #", value)
-		}
-	}
+	g.keepApart(only(e.Args[1]), only(e.Args[2]))
 	return g.ChooseOne(cond, then, otherwise)
 }
 

@@ -125,15 +125,15 @@ func (o *outlined) capture(c ir.Capture) {
 	if c.TryUnitStride && v.Rank() > 0 && hasFixedSize(v.Type) && (c.Copy || !b.cell.IsSet()) {
 		stride := g.get(g.data(v, b).dims[0].stride)
 		if c.TryUnitStride = stride.IsLocal(); c.TryUnitStride {
-			o.expect(stride, layout.Size(v.Type))
+			o.expect(v, b, stride, layout.Size(v.Type))
 		}
 	} else {
 		c.TryUnitStride = false
 	}
 	if c.TryExtent != 0 {
 		dims := g.data(v, b).dims
-		o.expect(g.get(dims[0].extent), c.TryExtent)
-		o.expect(g.get(dims[1].stride), c.TryExtent*layout.Size(v.Type))
+		o.expect(v, b, g.get(dims[0].extent), c.TryExtent)
+		o.expect(v, b, g.get(dims[1].stride), c.TryExtent*layout.Size(v.Type))
 	}
 	var receive func(*gen, *binding, bool)
 	switch {
@@ -166,12 +166,17 @@ func (o *outlined) capture(c ir.Capture) {
 	})
 }
 
-// expect makes the second version depend on a value being n.
-func (o *outlined) expect(value llvm.Value, n int64) {
+// expect makes the second version depend on a bound or a stride of an array being n, unless the array has no data.
+func (o *outlined) expect(array *ir.Var, b *binding, value llvm.Value, n int64) {
+	g := o.parent
 	if !o.usual.IsSet() {
 		o.usual = llvm.Bool(true)
 	}
-	o.usual = o.parent.And(o.usual, o.parent.Compare("eq", value, llvm.Word(n)))
+	holds := g.Compare("eq", value, llvm.Word(n))
+	if array.IsIndirect() || array.Is(ir.Optional) || array.Storage == ir.Associated {
+		holds = g.Or(holds, g.Compare("eq", g.get(g.data(array, b).base), llvm.Null))
+	}
+	o.usual = g.And(o.usual, holds)
 }
 
 // assumeColumns puts constants in a function's own copy of an array's first extent and second stride.

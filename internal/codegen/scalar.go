@@ -88,7 +88,11 @@ func (g *gen) read(e ir.Expr) llvm.Value {
 	if _, stored := e.(*ir.Deref); e.Type().Category == ir.Procedure && !stored {
 		return address
 	}
-	return g.load(e.Type(), address, g.accessTo(e))
+	value := g.load(e.Type(), address, g.accessTo(e))
+	if g.apart[e] {
+		return g.Emit(value.Type, "freeze #", value)
+	}
+	return value
 }
 
 // realLiteral makes a constant from its bits once an unoptimized function has very many, since LLVM searches them all for each new one.

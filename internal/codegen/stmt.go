@@ -97,6 +97,7 @@ func (g *gen) ifStmt(s *ir.If) {
 	}
 	cond := g.scalar(s.Cond)
 	g.branched = true
+	g.keepApart(exprsOf(s.Then), exprsOf(s.Else))
 	g.If(cond, func() { g.stmts(s.Then) }, otherwise)
 }
 

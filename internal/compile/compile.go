@@ -61,7 +61,7 @@ type Options struct {
 	Aggressive                         bool
 	FastMath, NoContract, WrapIntegers bool
 	VectorBits                         int
-	Streams                            bool   // see toolchain.Target.Streams
+	Zen                                bool   // see toolchain.Target.IsZen
 	ResultsInPlace                     bool   // -facc-results-in-place
 	TargetAttributes                   string // for each function, if the link may compile it again
 	VectorMath                         func(symbol string) bool

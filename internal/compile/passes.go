@@ -91,7 +91,7 @@ var passes = []pass{
 			o := c.opts
 			loops.Run(p, loops.Options{
 				Aggressive: o.Aggressive, VectorBits: o.VectorBits, WrapIntegers: o.WrapIntegers, FastMath: o.FastMath,
-				Offloads: c.mayOffload(), Streams: o.Streams,
+				Offloads: c.mayOffload(), Zen: o.Zen,
 			}, c.log)
 		}
 	}},

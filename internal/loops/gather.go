@@ -14,10 +14,16 @@ func (c counted) stridedCost(body []ir.Stmt) int {
 	isLookedUp := c.lookedUpIn(body)
 	for set := range ir.All[*ir.Assign](body) {
 		if isLookedUp(set.To) {
-			return costApart(body, func(e ir.Expr) bool { return c.isStrided(e) || isLookedUp(e) })
+			return c.gatheredCost(body)
 		}
 	}
 	return costApart(body, c.isStrided)
+}
+
+// gatheredCost counts all those that it looks up too.
+func (c counted) gatheredCost(body []ir.Stmt) int {
+	isLookedUp := c.lookedUpIn(body)
+	return costApart(body, func(e ir.Expr) bool { return c.isStrided(e) || isLookedUp(e) })
 }
 
 func costApart(body []ir.Stmt, isApart func(ir.Expr) bool) (cost int) {

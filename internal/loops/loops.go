@@ -17,8 +17,8 @@ type Options struct {
 	Aggressive             bool
 	VectorBits             int
 	WrapIntegers, FastMath bool
-	// Streams says that the machine gains from writing past its caches.
-	Streams bool
+	// Zen is for AMD's processors, on which even one core gains from writing past the caches, and gathers are slow.
+	Zen bool
 	// Offloads says that the code may run on a simulated device.
 	Offloads bool
 }
@@ -52,6 +52,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		splitChosenElements(p.Body)
 		if opts.Aggressive {
 			moveSwitchesOut(p, aliases, log)
+			skipUntakenBranches(p, aliases, log)
 		}
 		shortenChains(p.Body)
 		adviseVectorizer(p.Body, opts)
@@ -81,7 +82,7 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 		alignRows(p, aliases)
 		estimateQuotients(p.Body)
 	}
-	if opts.Streams {
+	if opts.Zen {
 		streamResults(p, aliases, log)
 	}
 	prefetchSweeps(p.Body)

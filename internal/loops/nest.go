@@ -39,7 +39,7 @@ type nest struct {
 
 // cutting says where a body is cut, apart from at its long loops.
 type cutting struct {
-	// going, if not nil, is the one condition that all lanes share in the loops of maskLoops.
+	// going, if not nil, is the one condition that all lanes share in the loops of maskLoops, or the tests of guardCostlyBranches.
 	going      *ir.Var
 	atSwitches bool // see hasSwitch
 }
@@ -171,8 +171,12 @@ func (n *nest) hoists(s ir.Stmt, list *[]ir.Stmt, pending []ir.Stmt) bool {
 func (n *nest) isShared(s ir.Stmt) bool {
 	switch s := s.(type) {
 	case *ir.Block:
-		return hasInnerWork(s.Body) || n.atSwitches && n.hasSwitch(s.Body)
+		return hasInnerWork(s.Body) || n.atSwitches && n.hasSwitch(s.Body) || n.going != nil && mentions(s.Body, n.going)
 	case *ir.If:
+		if n.going != nil && ir.Root(s.Cond) == n.going {
+			n.switched = true
+			return true
+		}
 		return n.isUniform(s.Cond) && (hasInnerWork(s.Then) || hasInnerWork(s.Else)) || n.atSwitches && n.hasSwitch([]ir.Stmt{s})
 	case *ir.While:
 		return n.going != nil && ir.Root(s.Cond) == n.going

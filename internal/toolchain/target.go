@@ -68,8 +68,8 @@ func (t Target) archBits() int {
 	return 128
 }
 
-// Streams reports whether stores that go past the caches are known to pay on even one core, as they do on AMD's Zen.
-func (t Target) Streams() bool {
+// IsZen reports whether the code is for the wide vectors of one of AMD's Zen processors.
+func (t Target) IsZen() bool {
 	if t.VectorBits() < 256 {
 		return false
 	}

@@ -117,9 +117,9 @@ func TestJoinedWordsSplitAgain(t *testing.T) {
 	})
 }
 
-func TestStreams(t *testing.T) {
+func TestIsZen(t *testing.T) {
 	for arch, want := range map[string]bool{"znver3": true, "znver4": true, "icelake-server": false, "": false} {
-		if got := (Target{Arch: arch}).Streams(); got != want {
+		if got := (Target{Arch: arch}).IsZen(); got != want {
 			t.Errorf("-march=%s: got %v", arch, got)
 		}
 	}

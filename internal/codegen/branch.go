@@ -1,0 +1,46 @@
+package codegen
+
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
+
+// keepApart marks the elements that only the first side of a condition uses, if that may be in a vector loop. LLVM
+// would merge each with its like on the other side and choose between their addresses, which takes a gather or a scatter.
+func (g *gen) keepApart(first, rest func(visit func(*ir.Expr))) {
+	const mostElements = 64
+	if len(g.groups) == 0 || g.VectorBits < 256 {
+		return
+	}
+	list := func(each func(func(*ir.Expr))) (elements []ir.Expr) {
+		each(func(e *ir.Expr) {
+			ir.InspectExpr(*e, func(e ir.Expr) bool {
+				if t := e.Type().Category; ir.IsDesignator(e) && isElement(e) && e.Rank() == 0 && (t == ir.Real || t == ir.Integer) && len(elements) < mostElements {
+					elements = append(elements, e)
+				}
+				return len(elements) < mostElements
+			})
+		})
+		return elements
+	}
+	others := list(rest)
+	for _, e := range list(first) {
+		if len(others) > 0 && !slices.ContainsFunc(others, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
+			g.apart[e] = true
+		}
+	}
+}
+
+func exprsOf(list []ir.Stmt) func(func(*ir.Expr)) {
+	return func(visit func(*ir.Expr)) {
+		for _, s := range list {
+			if set, ok := s.(*ir.Assign); ok {
+				visit(&set.To)
+				visit(&set.From)
+			}
+		}
+	}
+}
+
+func only(e ir.Expr) func(func(*ir.Expr)) { return func(visit func(*ir.Expr)) { visit(&e) } }

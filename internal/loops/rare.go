@@ -1,0 +1,89 @@
+package loops
+
+import (
+	"slices"
+
+	"ferry/internal/alias"
+	"ferry/internal/diag"
+	"ferry/internal/ir"
+)
+
+const (
+	// leastSkipped is the divisions and square roots of a branch beside which testing for it first costs little.
+	leastSkipped = 6
+	skippedLanes = 64
+)
+
+// skipUntakenBranches runs an innermost loop in blocks, each of which leaves out a costly branch that none of its trips takes.
+// A vector loop would work through it all the same.
+func skipUntakenBranches(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
+	mentions := &mentionCounts{proc: p}
+	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
+		loop, ok := asCounted(s)
+		if !ok || !loop.mayBecomeMaskedVectors() || !slices.ContainsFunc(slices.Collect(ir.All[*ir.If](*loop.body)), isCostlyBranch) || !loop.carriesOnlyReductions() {
+			return s
+		}
+		body, ok := inlined(*loop.body, p)
+		if !ok {
+			return s
+		}
+		at, taken := ir.At(s.Span()), ir.Ref(s.Span(), ir.Temp("taken", ir.Bool))
+		guardCostlyBranches(&body, taken)
+		parts := loop.cutUp(s, body, cutting{going: taken.Var}, skippedLanes, aliases, mentions)
+		if parts == nil {
+			return s
+		}
+		log.Remark(s.Span(), "a costly branch is left out for %d iterations if none takes it", skippedLanes)
+		return &ir.Block{Where: at, Body: []ir.Stmt{&ir.Declare{Where: at, Var: taken.Var}, parts}}
+	})
+}
+
+func isCostlyBranch(s *ir.If) bool {
+	divisions := 0
+	eachExpr(s.Then, func(e ir.Expr) bool {
+		if op, ok := e.(*ir.Operation); ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") {
+			divisions++
+		}
+		return divisions < leastSkipped
+	})
+	return divisions >= leastSkipped
+}
+
+// guardCostlyBranches puts each outermost such branch under a test of taken, which says whether any lane has come to it.
+func guardCostlyBranches(list *[]ir.Stmt, taken ir.Expr) {
+	var guarded []ir.Stmt
+	for _, s := range *list {
+		test, ok := s.(*ir.If)
+		if block, isBlock := s.(*ir.Block); isBlock {
+			guardCostlyBranches(&block.Body, taken)
+		}
+		if !ok || !isCostlyBranch(test) {
+			guarded = append(guarded, s)
+			continue
+		}
+		guarded = append(guarded, ir.Set(test.At, taken, ir.Truth(false)))
+		takes := newVariable(&guarded, test.At, "takes", ir.As(ir.Bool, test.Cond))
+		guarded = append(guarded, ir.Set(test.At, taken, ir.Binary(ir.Or, taken, takes)))
+		if len(test.Else) > 0 {
+			guarded = append(guarded, &ir.If{Where: test.Where, Cond: ir.Negate(takes), Then: test.Else})
+		}
+		guarded = append(guarded, &ir.If{Where: test.Where, Cond: taken, Then: []ir.Stmt{&ir.If{Where: test.Where, Cond: takes, Then: test.Then}}})
+	}
+	*list = guarded
+}
+
+// cutUp returns what runs blocks of trips through each part of body, a copy of the loop's, in turn; or nil.
+func (c counted) cutUp(s ir.Stmt, body []ir.Stmt, how cutting, lanes int64, aliases *alias.Scope, mentions *mentionCounts) ir.Stmt {
+	if !fitsInBlocks(c.Range) || !isPlain(c.Var) {
+		return nil
+	}
+	n := newNestWith(c.Var, body, how)
+	if _, n.inOrder = s.(*ir.Do); n.inOrder {
+		n.isDead = mentions.deadAfter(s)
+	}
+	if n.failed || !n.switched || len(n.serial) > 0 || !n.chooseExpansions(aliases) || n.inOrder && !n.mayInterleave(aliases, false) {
+		return nil
+	}
+	*c.advice = ir.FewTrips
+	return n.buildTurned(s, c, lanes)
+}
