@@ -17,13 +17,39 @@ func (c counted) stridedCost(body []ir.Stmt) int {
 			return c.gatheredCost(body)
 		}
 	}
-	return costApart(body, c.isStrided)
+	return costApart(body, c.apartIn(body))
 }
 
 // gatheredCost counts all those that it looks up too.
 func (c counted) gatheredCost(body []ir.Stmt) int {
-	isLookedUp := c.lookedUpIn(body)
-	return costApart(body, func(e ir.Expr) bool { return c.isStrided(e) || isLookedUp(e) })
+	isApart, isLookedUp := c.apartIn(body), c.lookedUpIn(body)
+	return costApart(body, func(e ir.Expr) bool { return isApart(e) || isLookedUp(e) })
+}
+
+// apartIn returns a test of whether a use of an element is strided. LLVM cannot mask the shuffles of a short stride, so in a branch any counts.
+func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
+	var sure []ir.Expr
+	eachSureExpr(body, func(e ir.Expr) {
+		if len(sure) < mostElements && c.strideOf(e) > 1 {
+			sure = append(sure, e)
+		}
+	})
+	masked := map[ir.Expr]bool{}
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		test, ok := s.(*ir.If)
+		if !ok {
+			return true
+		}
+		for set := range ir.All[*ir.Assign]([]ir.Stmt{test}) {
+			masked[set.To] = set.To.Type().IsValue()
+			ir.InspectExpr(set.From, func(e ir.Expr) bool {
+				masked[e] = e.Rank() == 0 && e.Type().IsValue() && c.strideOf(e) > 1 && !containsExpr(sure, e)
+				return true
+			})
+		}
+		return false
+	})
+	return func(e ir.Expr) bool { return c.isStrided(e) || masked[e] && c.strideOf(e) > 1 }
 }
 
 func costApart(body []ir.Stmt, isApart func(ir.Expr) bool) (cost int) {
@@ -56,21 +82,30 @@ func costApart(body []ir.Stmt, isApart func(ir.Expr) bool) (cost int) {
 
 // isStrided reports whether an element moves from trip to trip by more than LLVM can handle with shuffles, or by a distance that it cannot know.
 func (c counted) isStrided(e ir.Expr) bool {
+	_, element := e.(*ir.Index)
+	return element && c.strideOf(e) > mostShuffled
+}
+
+// strideOf counts the elements from one trip's e to the next's, up to just past mostShuffled. A component of a record counts 2.
+func (c counted) strideOf(e ir.Expr) int64 {
+	if part, ok := e.(*ir.Component); ok && !part.Field.IsIndirect() {
+		return 2 * min(c.strideOf(part.Base), 1)
+	}
 	element, ok := e.(*ir.Index)
 	if !ok || ir.Named(element.Base) == nil {
-		return false
+		return 0
 	}
 	stride := int64(1)
 	for d, extent := range ir.Named(element.Base).Shape() {
 		if ir.Uses(element.Subs[d].Index, c.Var) {
-			return stride > mostShuffled
+			return stride
 		}
 		if stride *= min(extent, mostShuffled+1); extent == ir.Unknown {
 			stride = mostShuffled + 1
 		}
 		stride = min(stride, mostShuffled+1)
 	}
-	return false
+	return c.strideOf(element.Base)
 }
 
 // lookedUpIn returns a test of whether an element has a subscript that each trip takes from an array.

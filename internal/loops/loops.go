@@ -54,6 +54,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 			moveSwitchesOut(p, aliases, log)
 			skipUntakenBranches(p, aliases, log)
 		}
+		mergeStores(p.Body)
 		shortenChains(p.Body)
 		adviseVectorizer(p.Body, opts)
 	}

@@ -102,6 +102,7 @@ func (l *lowerer) array(e ir.Expr) *view {
 	pinned := l.pin(e)
 	l.checkData(pinned)
 	v := l.over(pinned)
+	noteWindows(e, v.extents)
 	v.reads = append(vectorReads(pinned), read{e, true, pinned})
 	return v
 }
