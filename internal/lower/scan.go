@@ -86,22 +86,23 @@ func (t *tiledScan) tileCount(total ir.Expr, shared bool) ir.Expr {
 	return ir.Times(threads, ceilingDiv(work, t.freeze(ir.Times(threads, limit))))
 }
 
-// like declares a variable that can hold the value of an item, with more dimensions if extents are given.
-func (t *tiledScan) like(item ir.Reduction, extents ...ir.Expr) *ir.VarRef {
-	shared := t.over(t.pin(item.Shared))
-	shared.extents = append(shared.extents, extents...)
-	v := t.storageFor(shared)
+// like declares a variable that can hold the value of an item.
+func (t *tiledScan) like(item ir.Reduction) *ir.VarRef {
+	return t.initialized(t.storageFor(t.over(t.pin(item.Shared))))
+}
+
+func (t *tiledScan) initialized(v *ir.VarRef) *ir.VarRef {
 	t.defaultInitialize(v)
 	t.later(func() { t.destroy(v, noFinals) })
 	return v
 }
 
 func (t *tiledScan) buffer(item ir.Reduction, tile ir.Expr) *ir.VarRef {
-	spare := ir.I64(spareSlots(item))
-	updates := t.like(item, ir.Plus(tile, ir.Times(spare, ir.I64(2))))
-	last := &updates.Var.Dims[updates.Rank()-1]
-	last.Lower, last.Upper = ir.Minus(one, spare), ir.Plus(tile, spare)
-	updates = ir.Ref(t.at, updates.Var)
+	spare, shape := ir.I64(spareSlots(item)), t.over(t.pin(item.Shared))
+	shape.extents = append(shape.extents, ir.Plus(tile, ir.Times(spare, ir.I64(2))))
+	v := t.storageFor(shape).Var
+	v.Dims[v.Rank()-1] = ir.Dim{Lower: ir.Minus(one, spare), Upper: ir.Plus(tile, spare)}
+	updates := t.initialized(ir.Ref(t.at, v))
 	t.scoped(func() { t.stmt(item.Reset(t.at, slot(updates, zero))) })
 	return updates
 }
