@@ -140,9 +140,9 @@ func (l *lowerer) complexRoot(z ir.Expr) ir.Expr {
 	mean := ir.Times(ir.Plus(ir.Times(p.x, factor), l.scaledSize(p, factor)), ir.Float(t, 0.5))
 	larger := l.freeze(ir.Times(l.math("sqrt", mean), p.factor(-1)))
 	larger = l.freeze(ir.Pick(ir.Binary(ir.Or, isInfinite(p.x), isInfinite(p.y)), infinity, larger))
-	// Neither 0/0 nor the like with infinities may be formed, even to be thrown away.
+	// Neither 0/0 nor the like with infinities may be formed, even to be thrown away. For a divisor of 1, LLVM would do just that.
 	plain := ir.Binary(ir.Or, ir.Binary(ir.Equal, larger, nothing), isInfinite(p.y))
-	smaller := l.freeze(ir.Binary(ir.Div, p.y, l.freeze(ir.Pick(plain, ir.Float(t, 1), l.freeze(ir.Plus(larger, larger))))))
+	smaller := l.freeze(ir.Binary(ir.Div, p.y, l.freeze(ir.Pick(plain, ir.Float(t, 3), l.freeze(ir.Plus(larger, larger))))))
 	left := l.freeze(ir.Binary(ir.Less, l.math("copysign", ir.Float(t, 1), ir.PartOf(z, false)), nothing))
 	return ir.Apply(l.at, ir.MakeComplex, z.Type(), ir.Pick(left, smaller, larger), l.math("copysign", ir.Pick(left, larger, smaller), ir.PartOf(z, true)))
 }

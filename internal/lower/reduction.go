@@ -331,10 +331,13 @@ func (l *lowerer) norm2(s *sweep) ir.Expr {
 	reach := fold.ModelOf(t.Kind).MaxExponent
 	sum, back := l.variable("sum", squares(nil)), l.variable("back", powerOfTwo(t, 0))
 	large := l.freeze(ir.Binary(ir.Greater, sum, huge(t)))
-	l.when(ir.Binary(ir.Or, large, ir.Binary(ir.Less, sum, powerOfTwo(t, 60-reach))), func() {
+	small := l.freeze(ir.Binary(ir.Less, sum, powerOfTwo(t, 60-reach)))
+	l.when(ir.Binary(ir.Or, large, small), func() {
 		up, down := l.freeze(powerOfTwo(t, reach*5/8)), l.freeze(powerOfTwo(t, -reach*5/8))
 		l.set(back, ir.Pick(large, up, down))
-		again := func() { l.set(sum, squares(l.freeze(ir.Pick(large, down, up)))) }
+		// A vector loop also does this for sums that are in range, which must not overflow on the way.
+		factor := l.freeze(ir.Pick(small, up, ir.Pick(large, down, ir.Float(t, 0.5))))
+		again := func() { l.set(sum, squares(factor)) }
 		if size, constant := ir.IntValue(product(s.extents)); constant && size <= ir.MostUnrolled {
 			again()
 		} else {
