@@ -111,13 +111,25 @@ func mentionsIn(list []ir.Stmt) map[*ir.Var]int {
 	return count
 }
 
-// deadAfter returns a test of whether nothing but a loop uses a variable. No loop inside that one may have been rewritten since the count.
+// deadAfter returns a test of whether nothing but a loop uses a variable. No loop inside that one may have been rewritten since the count, but by replace.
 func (m *mentionCounts) deadAfter(loop ir.Stmt) func(*ir.Var) bool {
 	if m.total == nil {
 		m.total = mentionsIn(m.proc.Body)
 	}
 	here := mentionsIn([]ir.Stmt{loop})
 	return func(v *ir.Var) bool { return isLocalTo(m.proc, v) && here[v] == m.total[v] }
+}
+
+// replace keeps the counts, which must have been taken, right for what build makes of a statement.
+func (m *mentionCounts) replace(s ir.Stmt, build func() ir.Stmt) ir.Stmt {
+	for v, count := range mentionsIn([]ir.Stmt{s}) {
+		m.total[v] -= count
+	}
+	s = build()
+	for v, count := range mentionsIn([]ir.Stmt{s}) {
+		m.total[v] += count
+	}
+	return s
 }
 
 // isLocalTo reports whether only the statements of p that name v can use it.

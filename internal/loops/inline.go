@@ -3,6 +3,7 @@ package loops
 import (
 	"slices"
 
+	"ferry/internal/alias"
 	"ferry/internal/ir"
 )
 
@@ -115,7 +116,7 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 		return &ir.Goto{Where: s.Where, To: c.labels[s.To]}
 	case *ir.CallStmt:
 		call := &ir.CallStmt{Where: s.Where, Call: ir.MapOperands(s.Call, c.expr).(*ir.Call), Result: c.expr(s.Result)}
-		if callee := bodyOf(s.Call); callee != nil && callee.Result == nil && hasInnerWork(callee.Body) {
+		if callee := bodyOf(s.Call); callee != nil && callee.Result == nil && isFitToCopy(callee) && hasInnerWork(callee.Body) {
 			return c.inline(call, callee)
 		}
 		if callee := c.step(call.Call); callee != nil && (callee.Result == nil || returnsSmall(callee, call.Result)) {
@@ -284,20 +285,47 @@ func (c *copier) inline(call *ir.CallStmt, callee *ir.Proc) ir.Stmt {
 		inner.actual[dummy] = arg
 	}
 	if callee.Result != nil {
-		c.require(callee.Result.Type.Same(call.Result.Type()) && !callee.ReturnsCell() && c.canHold(callee.Result) && !callee.Result.Is(ir.Shared|ir.Target|ir.Volatile))
+		c.require(isDeclaredAlike(callee.Result.Type, call.Result.Type()) && !callee.ReturnsCell() && c.canHold(callee.Result) && !callee.Result.Is(ir.Shared|ir.Target|ir.Volatile))
 		inner.actual[callee.Result] = call.Result
 	}
 	body := inner.list(callee.Body)
-	changed := assigned(body)
-	for _, arg := range call.Call.Args {
-		// A subscript is evaluated at each use now, not once at the call.
-		c.require(!ir.Contains(arg, func(e ir.Expr) bool {
-			ref, ok := e.(*ir.VarRef)
-			return ok && ref.Var != ir.Root(arg) && changed[ref.Var] > 0 && ir.IsDesignator(arg)
-		}))
-	}
+	// A subscript is evaluated at each use now, not once at the call.
+	c.require(!c.failed && !maySetSubscripts(body, call.Call.Args))
 	block.Body = append(block.Body, body...)
 	return block
+}
+
+// maySetSubscripts reports whether the statements may change, by any name, what a subscript of one of the designators reads.
+func maySetSubscripts(list []ir.Stmt, designators []ir.Expr) (may bool) {
+	var set []ir.Expr
+	for s := range ir.All[ir.Stmt](list) {
+		if assignment, ok := s.(*ir.Assign); ok {
+			set = append(set, wholeOf(assignment.To))
+		}
+		eachChanged(s, func(v *ir.Var) { set = append(set, ir.Ref(v.At, v)) })
+	}
+	isSet := func(read ir.Expr) bool {
+		return ir.IsDesignator(read) && read.Type().IsValue() && slices.ContainsFunc(set, func(to ir.Expr) bool { return mayShareStorage(to, wholeOf(read)) })
+	}
+	for _, e := range designators {
+		for ; ir.IsDesignator(e); e = ir.Parent(e) {
+			if element, ok := e.(*ir.Index); ok {
+				for _, sub := range element.Subs {
+					may = may || slices.ContainsFunc([]ir.Expr{sub.Index, sub.From, sub.To, sub.Step}, func(e ir.Expr) bool { return ir.Contains(e, isSet) })
+				}
+			}
+		}
+	}
+	return may
+}
+
+func mayShareStorage(written, read ir.Expr) bool {
+	return (written.Type().Same(read.Type()) || !written.Type().IsValue()) && new(alias.Scope).MayOverlap(written, read)
+}
+
+// isDeclaredAlike reports whether two types are the same, and have the very same components. Sequence types need not.
+func isDeclaredAlike(a, b ir.Type) bool {
+	return a.Same(b) && (a.Category != ir.Record || a.Record == b.Record)
 }
 
 // canStandFor reports whether the elements of a dummy are simply those of its argument.
@@ -309,5 +337,5 @@ func canStandFor(arg ir.Expr, dummy *ir.Var) bool {
 	plain := t.IsNumeric() || t.Category == ir.Logical || t.Category == ir.Record && !t.Class && !arg.Type().Class && !dummy.Is(ir.ByValue)
 	calls := ir.IsDesignator(arg) && ir.Contains(arg, func(e ir.Expr) bool { _, call := e.(*ir.Call); return call })
 	sameShape := arg.Rank() == dummy.Rank() && (dummy.Rank() <= 1 || dummy.Form == ir.AssumedShape)
-	return plain && t.Same(arg.Type()) && sameShape && !calls && (ir.IsDesignator(arg) || isSmallConstant(arg) || arg.Rank() == 0 && t.IsValue())
+	return plain && isDeclaredAlike(t, arg.Type()) && sameShape && !calls && (ir.IsDesignator(arg) || isSmallConstant(arg) || arg.Rank() == 0 && t.IsValue())
 }

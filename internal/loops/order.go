@@ -51,11 +51,13 @@ func (n *nest) mayInterleave(aliases *alias.Scope, ordered bool) bool {
 
 // keepsFieldsApart reports whether no two lanes use one element of any array component that the body sets in a record.
 func (n *nest) keepsFieldsApart(record *ir.Var, uses []use, aliases *alias.Scope) bool {
+	var judged []ir.Expr
 	for set := range ir.All[*ir.Assign](n.body) {
-		if ir.Root(set.To) != record {
+		array := ir.Parent(set.To)
+		if ir.Root(set.To) != record || slices.ContainsFunc(judged, func(e ir.Expr) bool { return ir.SameExpr(e, array) }) {
 			continue
 		}
-		array := ir.Parent(set.To)
+		judged = append(judged, array)
 		rivals := slices.DeleteFunc(slices.Clone(uses), func(u use) bool { return !aliases.MayOverlap(array, wholeOf(u.expr)) })
 		if len(rivals) == 0 || slices.ContainsFunc(rivals, func(u use) bool { return !ir.SameExpr(ir.Parent(u.expr), array) }) || !n.keepsLanesApart(rivals) {
 			return false

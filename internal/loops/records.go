@@ -88,7 +88,7 @@ func smallRecordOf(e ir.Expr) *ir.Var {
 // fieldByField spells out the copying of a small record, unless a subscript could change on the way.
 func fieldByField(s ir.Stmt) ir.Stmt {
 	set, ok := s.(*ir.Assign)
-	if !ok || set.To.Rank() > 0 || !isSmallRecord(set.To.Type()) || !set.From.Type().Same(set.To.Type()) {
+	if !ok || set.To.Rank() > 0 || !isSmallRecord(set.To.Type()) || !isDeclaredAlike(set.From.Type(), set.To.Type()) {
 		return s
 	}
 	for _, side := range []ir.Expr{set.To, set.From} {

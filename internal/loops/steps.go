@@ -40,7 +40,7 @@ func callsImpure(e ir.Expr) bool {
 // step returns the procedure that a call names, if that is a step and steps are wanted.
 func (c *copier) step(call *ir.Call) *ir.Proc {
 	callee := bodyOf(call)
-	if !c.steps || callee == nil {
+	if !c.steps || callee == nil || !isFitToCopy(callee) {
 		return nil
 	}
 	trips := variationOf(nil, callee.Body)

@@ -1,8 +1,6 @@
 package loops
 
 import (
-	"sync"
-
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
@@ -14,6 +12,7 @@ import (
 // one inside: down a column, often in a routine. Where it pays, such a loop runs in blocks of lanes, and the
 // loop over a block's lanes moves inside the serial loops.
 func widenLoops(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
+	mentions := &mentionCounts{proc: p}
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := s.(*ir.Loop)
 		if !ok || !loop.Independent || !hasInnerWork(loop.Body) {
@@ -23,9 +22,7 @@ func widenLoops(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		if !fitsInBlocks(across) {
 			return s
 		}
-		// Loops inside may have been rewritten, so the mentions are counted afresh, if they are needed.
-		dead := sync.OnceValue(func() func(*ir.Var) bool { return (&mentionCounts{proc: p}).deadAfter(s) })
-		body, ok := withSteps(loop.Body, p, func(v *ir.Var) bool { return dead()(v) })
+		body, ok := withSteps(loop.Body, p, mentions.deadAfter(s))
 		if !ok {
 			return s
 		}
@@ -35,7 +32,7 @@ func widenLoops(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 			return s
 		}
 		log.Remark(loop.At, "vectorized across %s, %d iterations at a time", across.Var.Name, width)
-		return n.buildWide(loop, width)
+		return mentions.replace(s, func() ir.Stmt { return n.buildWide(loop, width) })
 	})
 }
 
@@ -57,21 +54,26 @@ func hasInnerWork(body []ir.Stmt) (found bool) {
 // loopingFunction returns the function that e calls, if this file defines it and it has a loop and is small enough to copy.
 func loopingFunction(e ir.Expr) *ir.Proc {
 	call, ok := e.(*ir.Call)
-	if !ok || bodyOf(call) == nil {
+	if !ok || bodyOf(call) == nil || !isFitToCopy(bodyOf(call)) {
 		return nil
 	}
-	var found *ir.Proc
-	statements := 0
 	for s := range ir.All[ir.Stmt](bodyOf(call).Body) {
-		if statements++; statements > mostStatements {
-			return nil
-		}
 		switch s.(type) {
 		case *ir.Do, *ir.Loop, *ir.While:
-			found = bodyOf(call)
+			return bodyOf(call)
 		}
 	}
-	return found
+	return nil
+}
+
+func isFitToCopy(p *ir.Proc) bool {
+	statements := 0
+	for range ir.All[ir.Stmt](p.Body) {
+		if statements++; statements > mostStatements {
+			return false
+		}
+	}
+	return true
 }
 
 // bodyOf returns the procedure that a call names, if this file defines it and it is not plainly too long to copy.
