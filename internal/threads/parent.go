@@ -16,7 +16,11 @@ func giveTasksAParent(body []ir.Stmt) {
 	if !ok || maker.Kind != ir.Single && maker.Kind != ir.Chosen {
 		return
 	}
-	if !calls(maker.Body, "ferry_task_depend") || traitsOf(body[:last]).spawns || knowsItsTask(maker.Body) {
+	if !calls(maker.Body, "ferry_task_depend") || knowsItsTask(maker.Body) {
+		return
+	}
+	// Earlier tasks must stay the siblings of these.
+	if before := traitsOf(body[:last]); before.spawns || before.callsPure {
 		return
 	}
 	c := codeFor(maker)

@@ -47,9 +47,35 @@ program task_parent
     !$omp end masked
     !$omp end parallel
     if (total /= 10) error stop 3
+
+    ! So are those that a pure procedure makes.
+    !$omp parallel num_threads(threads)
+    !$omp masked
+    call set_slowly(total)
+    !$omp end masked
+    !$omp masked
+    !$omp task depend(inout: total)
+    total = 2 * total
+    !$omp end task
+    !$omp end masked
+    !$omp end parallel
+    if (total /= 32) error stop 4
   end do
   print '(a)', 'ok'
 contains
+  pure subroutine set_slowly(x)
+    integer, intent(inout) :: x
+    integer :: k
+    real(8) :: series
+    !$omp task depend(out: x) shared(x)
+    series = 0
+    do k = 1, 10000000
+      series = series + 1d0 / k
+    end do
+    x = int(series)
+    !$omp end task
+  end subroutine
+
   subroutine dawdle()
     real(8) :: start
     start = omp_get_wtime()
