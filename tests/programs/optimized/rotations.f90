@@ -28,8 +28,25 @@ program rotations
       end do
     end do
   end do
+  call turn_columns(30, 0)
+  call turn_columns(30, 1)
   print *, 'ok'
 contains
+  ! Each column has its own shift. Those of a constant, short length take another path.
+  subroutine turn_columns(n, more)
+    integer, intent(in) :: n, more
+    integer :: short(3, n), short_turned(3, n), long(17 + more, n), long_turned(17 + more, n), by(n), j
+    by = [(7 * j - 100, j=1, n)]
+    long = reshape([(j, j=1, size(long))], shape(long))
+    short = long(:3, :)
+    short_turned = cshift(short, by)
+    long_turned = cshift(long, by)
+    do j = 1, n
+      if (any(short_turned(:, j) /= short(modulo([0, 1, 2] + by(j), 3) + 1, j))) error stop 3
+      if (any(long_turned(:, j) /= long(modulo([(i, i=0, 16 + more)] + by(j), 17 + more) + 1, j))) error stop 4
+    end do
+  end subroutine
+
   subroutine expect(by)
     integer, intent(in) :: by(3)
     integer :: i, j, k
