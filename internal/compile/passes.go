@@ -81,6 +81,11 @@ var passes = []pass{
 			threads.GuardDeviceCounts(p)
 		}
 	}},
+	{name: "offer-libomp", leaves: ir.LoopLevel, unit: func(c *compilation) {
+		if c.opts.PIC {
+			threads.OfferLibomp(c.unit)
+		}
+	}},
 	{name: "check", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		if c.opts.CheckOffload {
 			sanitize.Run(c.unit)

@@ -1,6 +1,8 @@
 package threads
 
 import (
+	"regexp"
+
 	"ferry/internal/ir"
 	"ferry/internal/source"
 )
@@ -85,3 +87,24 @@ func threadNumber(at source.Span) ir.Expr { return ir.Runtime(at, "omp_get_threa
 func threadCount(at source.Span) ir.Expr  { return ir.Runtime(at, "omp_get_num_threads", ir.Int32) }
 func level(at source.Span) ir.Expr        { return ir.Runtime(at, "omp_get_level", ir.Int32) }
 func inParallel(at source.Span) ir.Expr   { return nonzero(ir.Runtime(at, "omp_in_parallel", ir.Int32)) }
+
+// usersOfLibomp are the runtime's routines that call libomp.
+var usersOfLibomp = regexp.MustCompile(`^ferry_(task_|omp_|count_levels|region_|compute_|data_)`)
+
+// OfferLibomp has a shared library show the runtime its libomp, which may not have been there when the runtime was loaded.
+func OfferLibomp(unit *ir.Unit) {
+	usesLibomp := func(e ir.Expr) bool {
+		call, ok := e.(*ir.Call)
+		return ok && usersOfLibomp.MatchString(call.Iface().LinkName)
+	}
+	for _, p := range unit.Procs {
+		uses := false
+		ir.EachExpr(p.Body, func(e *ir.Expr) { uses = uses || ir.Contains(*e, usesLibomp) })
+		if uses {
+			const name = "ferry.offer_libomp"
+			offer := ir.RuntimeStmt(p.At, "ferry_find_libomp", ir.Ask(ir.AddressOf, ir.String(name)))
+			unit.Procs = append(unit.Procs, &ir.Proc{Name: name, LinkName: name, At: p.At, Attrs: ir.Startup, Body: []ir.Stmt{offer}})
+			return
+		}
+	}
+}

@@ -15,6 +15,7 @@ import (
 //	extern __thread int32 ferry_crew_level, ferry_at_far_end;
 //	extern int32 ferry_has_tasks;
 //
+//	void ferry_find_libomp(const void *in_library);  // as a shared library is loaded
 //	void ferry_region_enter(const Site*, int32 device, Item*, int64 n, Region *out);
 //	void ferry_region_exit(const Site*, Region*);
 //	void ferry_compute_enter(const Site*, int32 device, Item*, int64 n, Region *out);  // the same, for a compute construct

@@ -11,6 +11,7 @@
 
 #include "_cgo_export.h"
 #include "gpu.h"
+#include "libomp.h"
 #include "shim.h"
 
 int32_t ferry_separate_memory;
@@ -37,15 +38,13 @@ struct acc_choice {
 static struct acc_choice main_choice = {ferry_acc_none, -1};
 static __thread struct acc_choice own_choice;
 
-// libomp keeps the default device for each task, if the program links it.
-extern int omp_get_default_device(void) __attribute__((weak));
-
 struct ferry_thread ferry_this_thread(int32_t device) {
   struct ferry_thread thread = {ferry_space, ferry_default_omp_device, own_choice.type, own_choice.number};
   if (thread.acc_type == ferry_acc_none) {
     thread.acc_type = __atomic_load_n(&main_choice.type, __ATOMIC_RELAXED);
     thread.acc_number = __atomic_load_n(&main_choice.number, __ATOMIC_RELAXED);
   }
+  // libomp keeps the default device for each task, if the program links it.
   if (device == ferry_default_omp_device && omp_get_default_device) thread.omp_device = omp_get_default_device();
   return thread;
 }

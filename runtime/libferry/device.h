@@ -73,9 +73,6 @@ void *ferry_resize(void *memory, size_t bytes);
 // WEAK_ALIAS gives way to another definition in a static link.
 #define WEAK_ALIAS(name, target) extern __typeof__(target) name __attribute__((weak, alias(#target)))
 
-// LIBOMP declares a function that is null in a program without libomp.
-#define LIBOMP extern __attribute__((weak))
-
 int64_t ferry_call_mapper(uintptr_t mapper, uintptr_t object, uintptr_t out, int64_t room);
 
 #endif

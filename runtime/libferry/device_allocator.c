@@ -6,18 +6,13 @@
 #include <unistd.h>
 
 #include "device.h"
+#include "libomp.h"
 
 struct trait {
   int32_t key;
   uintptr_t value;
 };
 enum { trait_alignment = 2 };
-
-extern const uintptr_t omp_default_mem_space __attribute__((weak));
-extern uintptr_t omp_init_allocator(uintptr_t space, int32_t count, struct trait *traits) __attribute__((weak));
-extern uintptr_t omp_get_default_allocator(void) __attribute__((weak));
-extern void *omp_aligned_alloc(size_t alignment, size_t bytes, uintptr_t allocator) __attribute__((weak));
-extern void omp_free(void *memory, uintptr_t allocator) __attribute__((weak));
 
 // The alignment of each allocator that the program has made, which libomp does not tell. A reused handle reuses its entry.
 static struct known {
@@ -36,7 +31,7 @@ static struct known *find(uintptr_t allocator) {
 uintptr_t ferry_omp_init_allocator(uintptr_t space, int32_t count, struct trait *traits) {
   if (!omp_init_allocator) return 0;
   // The default space is 0 in omp_lib and libomp 19, but not in libomp 22.
-  uintptr_t allocator = omp_init_allocator(space ? space : omp_default_mem_space, count, traits);
+  uintptr_t allocator = omp_init_allocator(space ? space : *omp_default_mem_space, count, traits);
   pthread_mutex_lock(&lock);
   struct known *entry = find(allocator);
   if (!entry) {

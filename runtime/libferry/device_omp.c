@@ -8,6 +8,7 @@
 #include "_cgo_export.h"
 #include "device.h"
 #include "gpu.h"
+#include "libomp.h"
 #include "shim.h"
 
 enum { success, failure, max_rect_rank = 15 };
@@ -33,12 +34,7 @@ ALIAS(omp_get_team_num_, ferry_omp_get_team_num_);
 ALIAS(omp_get_num_teams_, ferry_omp_get_num_teams_);
 
 // Teams and target regions run inside parallel regions of libomp's, which these routines leave out.
-extern int omp_get_level(void) __attribute__((weak));
-extern int omp_get_active_level(void) __attribute__((weak));
-extern int omp_get_team_size(int level) __attribute__((weak));
-extern int omp_get_ancestor_thread_num(int level) __attribute__((weak));
-
-// The number of levels, and in the upper half that of the active ones.
+// This is the number of those levels, and in the upper half that of the active ones.
 __thread int32_t ferry_outer_levels;
 
 __thread int64_t *ferry_crew, ferry_claimed;

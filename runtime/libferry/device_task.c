@@ -8,6 +8,7 @@
 
 #include "device.h"
 #include "gpu.h"
+#include "libomp.h"
 
 // Where code runs. A task runs where its creator did, whichever thread takes it.
 struct place {
@@ -46,22 +47,6 @@ static struct {
 
 enum { task_tied = 0x1, task_final = 0x2, task_priority = 0x20, task_detachable = 0x40 };
 enum { plain_task = 1, recursive_task }; // abi.TaskKind
-
-// A program that has tasks links libomp.
-LIBOMP int32_t __kmpc_global_thread_num(void *);
-LIBOMP struct task *__kmpc_omp_task_alloc(void *, int32_t, int32_t, size_t, size_t, int32_t (*)(int32_t, struct task *));
-LIBOMP int32_t __kmpc_omp_task(void *, int32_t, struct task *);
-LIBOMP int32_t __kmpc_omp_task_with_deps(void *, int32_t, struct task *, int32_t, struct dependence *, int32_t, void *);
-LIBOMP void __kmpc_omp_wait_deps(void *, int32_t, int32_t, struct dependence *, int32_t, void *);
-LIBOMP void __kmpc_omp_task_begin_if0(void *, int32_t, struct task *);
-LIBOMP void __kmpc_omp_task_complete_if0(void *, int32_t, struct task *);
-LIBOMP void *__kmpc_task_allow_completion_event(void *, int32_t, struct task *);
-LIBOMP int32_t __kmpc_omp_taskwait(void *, int32_t);
-LIBOMP int32_t __kmpc_omp_taskyield(void *, int32_t, int32_t);
-LIBOMP void __kmpc_taskgroup(void *, int32_t);
-LIBOMP void __kmpc_end_taskgroup(void *, int32_t);
-LIBOMP int omp_get_num_threads(void);
-LIBOMP int omp_get_cancellation(void);
 
 #define HERE &location, __kmpc_global_thread_num(&location)
 
