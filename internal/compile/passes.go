@@ -94,8 +94,10 @@ var passes = []pass{
 	{name: "loops", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
 		if c.opts.Optimize {
 			o := c.opts
+			// Rearranged loops work out subscripts and conditions that the program may never reach, so those must not trap.
+			aggressive := o.Aggressive && (o.WrapIntegers || !o.TrapIntegers)
 			loops.Run(p, loops.Options{
-				Aggressive: o.Aggressive, VectorBits: o.VectorBits, WrapIntegers: o.WrapIntegers, FastMath: o.FastMath,
+				Aggressive: aggressive, VectorBits: o.VectorBits, WrapIntegers: o.WrapIntegers, FastMath: o.FastMath,
 				Offloads: c.mayOffload(), Zen: o.Zen,
 			}, c.log)
 		}

@@ -91,7 +91,7 @@ const (
 	CellBytesOf // the size of a pointer's or allocatable's cell
 
 	IsPresent    // of an optional dummy
-	HasData      // whether a pointer is associated or an allocatable allocated
+	HasData      // whether a pointer is associated, an allocatable allocated, or another dummy has an address
 	IsContiguous //
 
 	// AddressOf is that of the first element: null if the object is absent or has no data. A

@@ -37,11 +37,19 @@ func (v variation) existenceOf(e ir.Expr) (x existence, ok bool) {
 	if ir.Named(e).Is(ir.Optional) {
 		x = existence{ir.Ask(ir.IsPresent, e), ir.Ask(ir.IsPresent, e)}
 	}
-	if ir.IsCell(e) {
+	if ir.IsCell(e) || mayHaveNoStorage(ir.Named(e)) {
 		// Behind a subscript that is out of range, only the program itself may look.
 		x = existence{andThen(x.allocated, ir.Pick(x.inRange, ir.Ask(ir.HasData, e), ir.Truth(true))), andThen(x.inRange, ir.Ask(ir.HasData, e))}
 	}
 	return x, true
+}
+
+// mayHaveNoStorage accepts a dummy for which programs pass what is not allocated, if they know that it will not be used.
+func mayHaveNoStorage(v *ir.Var) bool { return v.Storage == ir.Dummy && !v.Is(ir.ByValue|ir.Optional) }
+
+// isSafeToAsk reports whether the descriptor of e can be read even where the program would not have used it.
+func isSafeToAsk(e ir.Expr) bool {
+	return isName(e) && isThere(ir.Parent(e)) && !ir.Named(e).Is(ir.Optional)
 }
 
 // hasLastBound is false for a last extent of 1 too, which old programs write for an assumed size.
@@ -59,16 +67,18 @@ func mayTrap(e ir.Expr) bool {
 		return !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Min, ir.Max, ir.Paren, ir.Convert}, e.Op) || e.Args[0].Type().Category != ir.Integer
 	case *ir.VarRef:
 		return e.Var.Is(ir.Optional)
+	case *ir.Query:
+		return !isSafeToAsk(e.Object)
 	default:
 		return false
 	}
 }
 
-// boundNames returns the associate names whose selectors are sure to exist.
+// boundNames returns the associate names whose selectors are sure to exist, and to have bounds.
 func boundNames(p *ir.Proc) map[*ir.Var]bool {
 	bound := map[*ir.Var]bool{}
 	for s := range ir.All[*ir.Associate](p.Body) {
-		bound[s.Var] = isName(s.Selector) && isThere(s.Selector)
+		bound[s.Var] = isName(s.Selector) && isThere(s.Selector) && !ir.IsAssumedRank(s.Selector)
 	}
 	return bound
 }

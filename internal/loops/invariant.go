@@ -6,6 +6,7 @@ import (
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
+	"ferry/internal/threads/state"
 )
 
 // mostInvariants bounds those of one loop, which are compared in pairs.
@@ -13,13 +14,14 @@ const mostInvariants = 100
 
 // hoistInvariants reads before an innermost loop what only some of its trips read, and none changes, as dz(k) or p%g in a branch.
 // LLVM cannot know that it is there to be read, so each vector of trips would gather it.
-func hoistInvariants(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
+func hoistInvariants(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log) {
 	bound := boundNames(p)
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, h := newHoister(s, p, aliases, bound)
 		if h == nil {
 			return s
 		}
+		h.offloads = opts.Offloads
 		if h.list(*loop.body, h.runs); len(h.edits) == 0 {
 			return s
 		}
@@ -73,6 +75,7 @@ type hoister struct {
 	edits  []func()
 	// inScalar is set within an assignment to a scalar, which LLVM may move into the branch that uses it.
 	inScalar bool
+	offloads bool // see Options
 }
 
 // An earlyRead gives a variable the value of an invariant, if that is wanted and exists.
@@ -229,6 +232,10 @@ func (h *hoister) ifItExists(e, wanted ir.Expr) ir.Expr {
 	})
 	x, _ := h.trips.existenceOf(e)
 	if !isName(e) {
+		if h.offloads {
+			// A device with its own memory may have only a section.
+			x.inRange = andThen(ir.Negate(state.SeparateMemory(h.At)), x.inRange)
+		}
 		h.strays = append(h.strays, andThen(andThen(wanted, x.allocated), ir.Negate(x.inRange)))
 	}
 	return orZero(andThen(wanted, x.inRange), e)
@@ -250,7 +257,10 @@ func (h *hoister) build(s ir.Stmt, loop counted, log *diag.Log) ir.Stmt {
 		edit()
 	}
 	return loop.within(s, func(from, to ir.Expr) []ir.Stmt {
-		runs := ir.Binary(ir.Greater, ir.TripCount(from, to, loop.Step), ir.I64(0))
+		runs := ir.Binary(ir.LessEqual, from, to)
+		if step, _ := ir.IntValue(loop.Step); step < 0 {
+			runs = ir.Binary(ir.LessEqual, to, from)
+		}
 		list := append([]ir.Stmt{&ir.Declare{Where: h.Where, Var: h.runs.Var}, ir.Set(h.At, h.runs, runs)}, h.before...)
 		if plain == nil {
 			return append(list, s)

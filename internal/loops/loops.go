@@ -76,7 +76,7 @@ func aliasesIn(p *ir.Proc) *alias.Scope {
 func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log) {
 	if opts.VectorBits >= 256 {
 		vectorizeShortLoops(p, aliases)
-		hoistInvariants(p, aliases, log)
+		hoistInvariants(p, opts, aliases, log)
 	}
 	carryElements(p.Body, aliases, log)
 	if opts.VectorBits >= 512 {
@@ -108,7 +108,7 @@ type counted struct {
 func asCounted(s ir.Stmt) (c counted, ok bool) {
 	switch s := s.(type) {
 	case *ir.Do:
-		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer && s.Advice != ir.FewTrips {
+		if ref, simple := s.Var.(*ir.VarRef); simple && ref.Of.Category == ir.Integer && ref.Var.Storage != ir.Associated && s.Advice != ir.FewTrips {
 			c = counted{ir.Range{Var: ref.Var, From: s.From, To: s.To, Step: s.Step}, &s.Body, &s.Independent, &s.Advice}
 		}
 	case *ir.Loop:

@@ -107,7 +107,7 @@ func (o *offsets) of(e ir.Expr) *offset {
 		return o.ofConstantElement(e)
 	case *ir.Query:
 		bound := (e.What == ir.ExtentOf || e.What == ir.LowerOf) && ir.IsConstant(e.Dim)
-		if bound && !o.reshapes && isName(e.Object) && !o.own[ir.Root(e.Object)] && isThere(ir.Parent(e.Object)) && !ir.Root(e.Object).Is(ir.Optional) {
+		if bound && !o.reshapes && isSafeToAsk(e.Object) && !o.own[ir.Root(e.Object)] {
 			return exactly(e)
 		}
 	default:

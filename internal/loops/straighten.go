@@ -118,8 +118,22 @@ func eachSureExpr(list []ir.Stmt, visit func(ir.Expr)) {
 func eachSureIn(e ir.Expr, visit func(ir.Expr)) {
 	ir.InspectExpr(e, func(e ir.Expr) bool {
 		visit(e)
-		op, ok := e.(*ir.Operation)
-		return !ok || op.Op != ir.Choose
+		switch e := e.(type) {
+		case *ir.Operation:
+			return e.Op != ir.Choose
+		case *ir.Call:
+			for _, arg := range e.Args {
+				// What is passed by its name need not be allocated or associated.
+				if ir.Named(arg) == nil {
+					eachSureIn(arg, visit)
+				}
+			}
+			return false
+		case *ir.Query, *ir.Maybe:
+			return false
+		default:
+			return true
+		}
 	})
 }
 

@@ -26,7 +26,7 @@ func MarkSweeps(p *ir.Proc, log *diag.Log) {
 	}
 	aliases, isScratch := aliasesIn(p), scratchOf(p, shared)
 	for _, loop := range shared {
-		loop.Sweep.Reversible = loop.Last == nil && carriesNothing(loop, isScratch) && (loop.Independent || isProvedIndependent(loop, aliases))
+		loop.Sweep.Reversible = loop.Last == nil && carriesNothing(loop, isScratch) && (loop.Independent && !revisitsElements(loop) || isProvedIndependent(loop, aliases))
 		if loop.Sweep.Reversible {
 			log.Remark(loop.At, "a thread starts a long share at the end that is still in its cache")
 		}
@@ -59,19 +59,6 @@ func sweepOf(loop *ir.Loop) (sweep ir.Sweep) {
 	return sweep
 }
 
-// isSafeToAsk reports whether an array's strides can be read even where the program would not have used it.
-func isSafeToAsk(array ir.Expr) bool {
-	if !isName(array) || ir.Root(array).Is(ir.Optional) {
-		return false
-	}
-	for e := ir.Parent(array); e != nil; e = ir.Parent(e) {
-		if ir.Named(e).IsIndirect() {
-			return false
-		}
-	}
-	return true
-}
-
 // scratchOf returns a test of whether a variable is used only in iterations of the loops, each of which sets it first.
 func scratchOf(p *ir.Proc, loops []*ir.Loop) func(*ir.Var) bool {
 	elsewhere := mentionsIn(p.Body)
@@ -102,15 +89,27 @@ func carriesNothing(loop *ir.Loop, isScratch func(*ir.Var) bool) bool {
 	return true
 }
 
+// revisitsElements reports whether a nest sets something that does not move with all its indices. A directive allows that
+// of a thread's own array, which may hold sums under any name.
+func revisitsElements(loop *ir.Loop) bool {
+	own, computed := variationOf(nil, loop.Body).own, map[*ir.Var]bool{}
+	for set := range ir.All[*ir.Assign](loop.Body) {
+		if ir.Parent(set.To) == nil {
+			computed[ir.Root(set.To)] = true
+		} else if !own[ir.Root(set.To)] && slices.ContainsFunc(loop.Ranges, func(r ir.Range) bool {
+			return !ir.Contains(set.To, func(e ir.Expr) bool { return ir.Named(e) == r.Var || computed[ir.Named(e)] })
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 // isProvedIndependent reports whether the subscripts show that no iteration of a nest uses an element that another sets.
 func isProvedIndependent(loop *ir.Loop, aliases *alias.Scope) bool {
-	doors, plain := sideDoorsOf(loop.Body, aliases), true
-	eachExpr(loop.Body, func(e ir.Expr) bool {
-		v := ir.Named(e)
-		plain = plain && (v == nil || !v.Is(ir.Volatile|ir.Asynchronous))
-		return plain
-	})
-	if !plain || doors.calls {
+	doors, volatile := sideDoorsOf(loop.Body, aliases), false
+	ir.EachExpr(loop.Body, func(e *ir.Expr) { volatile = volatile || isVolatile(*e) })
+	if volatile || doors.calls {
 		return false
 	}
 	for set := range ir.All[*ir.Assign](loop.Body) {

@@ -5,7 +5,7 @@ import "ferry/internal/ir"
 // branches returns when each side of a condition may be wanted, as far as its switches tell: the parts that are the
 // same in every trip. An array that a switch turns off is often a dummy with no storage behind it.
 func (h *hoister) branches(cond, wanted ir.Expr) (then, orElse ir.Expr) {
-	if exists := h.switchExists(cond); exists != nil && isBrief(cond) {
+	if exists := h.switchExists(cond); exists != nil {
 		known := h.variable("known", andThen(wanted, exists))
 		then = h.variable("wanted", andThen(known, ir.Frozen(ir.As(ir.Bool, cond))))
 		return then, h.variable("wanted", andThen(known, ir.Negate(then)))
@@ -34,11 +34,14 @@ func conjuncts(cond ir.Expr) []ir.Expr {
 
 // switchExists returns a test of whether a condition can be evaluated before the loop, or nil if it never can.
 func (h *hoister) switchExists(e ir.Expr) ir.Expr {
+	if !isBrief(e) {
+		return nil
+	}
 	switch e := e.(type) {
 	case *ir.IntConst, *ir.LogicalConst:
 		return ir.Truth(true)
 	case *ir.Query:
-		asksAfter := e.What == ir.IsPresent || e.What == ir.HasData && isName(e.Object) && isThere(ir.Parent(e.Object)) && !ir.Named(e.Object).Is(ir.Optional)
+		asksAfter := e.What == ir.IsPresent || e.What == ir.HasData && isSafeToAsk(e.Object)
 		if asksAfter && ir.Root(e.Object) != nil && !h.trips.own[ir.Root(e.Object)] {
 			return ir.Truth(true)
 		}

@@ -8,8 +8,12 @@ import (
 	"ferry/internal/ir"
 )
 
-// mostSwitchedElements bounds the elements in all the copies of a loop together.
-const mostSwitchedElements = 120
+const (
+	// mostSwitchedElements bounds the elements in all the copies of a loop together.
+	mostSwitchedElements = 120
+	// mostParts bounds the loops that one is cut into, since LLVM's time grows faster than their number.
+	mostParts = 64
+)
 
 // moveSwitchesOut takes out of innermost loops the conditions that no trip changes, where they guard arrays that may have no storage.
 // LLVM would make masks of them, and a masked access to a page that is not there takes a hundred times as long as a real one.
@@ -78,7 +82,7 @@ func (h *hoister) switchesIn(conds []ir.Expr) (switches []ir.Expr, all bool) {
 		cond := conds[0]
 		switch conds = conds[1:]; {
 		case ir.IsConstant(cond) || containsExpr(switches, cond):
-		case isBrief(cond) && h.switchExists(cond) != nil:
+		case h.switchExists(cond) != nil:
 			switches = append(switches, cond)
 		default:
 			conds, all = append(conds, conjuncts(cond)...), all && ir.Uses(cond, h.trips.index)
@@ -156,7 +160,7 @@ func (c counted) inParts(s ir.Stmt, p *ir.Proc, aliases *alias.Scope, mentions *
 	if _, n.inOrder = s.(*ir.Do); n.inOrder {
 		n.isDead = mentions.deadAfter(s)
 	}
-	if n.failed || !n.switched || len(n.serial) > 0 || !n.chooseExpansions(aliases) || n.inOrder && !n.mayInterleave(aliases, false) {
+	if n.failed || !n.switched || len(n.serial) > 0 || len(n.runs) > mostParts || !n.chooseExpansions(aliases) || n.inOrder && !n.mayInterleave(aliases, false) {
 		return nil
 	}
 	*c.advice = ir.FewTrips
