@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 
 	"ferry/internal/ir"
@@ -60,9 +61,14 @@ func isUnbounded(array ir.Expr) bool {
 func (l *lowerer) addressRange(array ir.Expr) (start, end ir.Expr) {
 	start = l.freeze(ir.As(ir.Int64, ir.Ask(ir.AddressOf, array)))
 	end = ir.Plus(start, ir.Ask(ir.ElemBytesOf, array))
-	for d, extent := range l.extentsOf(array) {
+	extents := l.extentsOf(array)
+	for d, extent := range extents {
 		reach := l.freeze(ir.Times(ir.Minus(extent, one), ir.AskDim(ir.StrideOf, array, d)))
 		start, end = ir.Plus(start, ir.Binary(ir.Min, reach, zero)), ir.Plus(end, ir.Binary(ir.Max, reach, zero))
+	}
+	if len(extents) > 0 {
+		// Old programs write a(1) for a(*), as of a Cray pointee.
+		end = ir.Pick(compare(ir.Equal, extents[len(extents)-1], one), ir.I64(math.MaxInt64), end)
 	}
 	return l.freeze(start), l.freeze(end)
 }
