@@ -16,7 +16,7 @@ func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 			return s
 		}
 		list := []ir.Stmt{s}
-		for _, e := range extremesOf(*loop.body, aliases) {
+		for _, e := range extremesOf(variationOf(loop.Var, *loop.body), *loop.body, aliases) {
 			list = keptApart(e, list, *loop.body)
 		}
 		if len(list) == 1 {
@@ -26,14 +26,15 @@ func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 	})
 }
 
-// extremesOf finds the real variables that a loop uses only to keep the least or the greatest of some values.
-func extremesOf(body []ir.Stmt, aliases *alias.Scope) (found []total) {
+// extremesOf finds the real variables and fixed elements that a loop uses only to keep the least or the greatest of some values.
+func extremesOf(trips variation, body []ir.Stmt, aliases *alias.Scope) (found []total) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		variable, op, values := asStep(s)
-		if variable != nil {
+		keeps := variable != nil && (isRealVariable(variable) || ir.Parent(variable) != nil && variable.Type().Category == ir.Real && isAddend(variable, trips))
+		if keeps {
 			found = withStep(found, variable, op, s, values)
 		}
-		return variable == nil
+		return !keeps
 	})
 	return slices.DeleteFunc(found, func(t total) bool { return t.isOtherwiseUsed(body, aliases) })
 }
@@ -43,7 +44,7 @@ func asStep(s ir.Stmt) (variable ir.Expr, op ir.Op, values []ir.Expr) {
 	switch s := s.(type) {
 	case *ir.Assign:
 		step, ok := s.From.(*ir.Operation)
-		if !ok || step.Regroup || step.Op != ir.Min && step.Op != ir.Max || !isRealVariable(s.To) {
+		if !ok || step.Regroup || step.Op != ir.Min && step.Op != ir.Max {
 			break
 		}
 		all := operandsOf(step, step.Op)
@@ -56,7 +57,7 @@ func asStep(s ir.Stmt) (variable ir.Expr, op ir.Op, values []ir.Expr) {
 			break
 		}
 		set, ok := s.Then[0].(*ir.Assign)
-		if !ok || !isRealVariable(set.To) || !isMagnitude(set.From) {
+		if !ok || !isMagnitude(set.From) {
 			break
 		}
 		greater, less := test.Args[0], test.Args[1]
@@ -114,6 +115,6 @@ func keptApart(e total, loop, body []ir.Stmt) []ir.Stmt {
 		return block
 	})
 	beats := map[ir.Op]ir.Op{ir.Min: ir.Less, ir.Max: ir.Greater}[e.op]
-	finish := &ir.If{Where: at, Cond: ir.Binary(beats, best, e.variable), Then: []ir.Stmt{ir.Set(at.At, e.variable, best)}}
+	finish := &ir.If{Where: at, Cond: andThen(ir.Binary(beats, best, identity), ir.Binary(beats, best, e.variable)), Then: []ir.Stmt{ir.Set(at.At, e.variable, best)}}
 	return slices.Concat([]ir.Stmt{&ir.Declare{Where: at, Var: best.Var}, ir.Set(at.At, best, identity)}, loop, []ir.Stmt{finish})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 )
 
 // mostShuffled is the longest stride, in elements, that LLVM handles with shuffles.
@@ -49,7 +50,46 @@ func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
 		}
 		return false
 	})
-	return func(e ir.Expr) bool { return c.isStrided(e) || masked[e] && c.strideOf(e) > 1 }
+	spelled := c.recordsSpelledIn(body)
+	// LLVM picks the parts out of large records well enough, but not if it has to put them back.
+	setsRecords := false
+	for set := range ir.All[*ir.Assign](body) {
+		setsRecords = setsRecords || isInRecords(set.To) && c.isStrided(spelled(set.To))
+	}
+	return func(e ir.Expr) bool {
+		if masked[e] && c.strideOf(e) > 1 {
+			return true
+		}
+		return (setsRecords || !isInRecords(e)) && c.isStrided(spelled(e))
+	}
+}
+
+// isInRecords reports whether e is a part of an element of an array of records.
+func isInRecords(e ir.Expr) bool {
+	for ; e != nil; e = ir.Parent(e) {
+		if part, ok := e.(*ir.Component); ok && part.Field.IsIndirect() {
+			return false
+		} else if _, element := ir.Parent(e).(*ir.Index); ok && element {
+			return true
+		}
+	}
+	return false
+}
+
+// recordsSpelledIn returns what puts the index back in place of the copy that lowering makes for p(i)%v(:).
+func (c counted) recordsSpelledIn(body []ir.Stmt) func(ir.Expr) ir.Expr {
+	copies := map[*ir.Var]ir.Expr{}
+	for set := range ir.All[*ir.Assign](body) {
+		if to, whole := set.To.(*ir.VarRef); whole && to.Var.Is(ir.Synthetic) && isOffsetFrom(set.From, c.Var, ir.IsConstant) {
+			copies[to.Var] = set.From
+		}
+	}
+	return func(e ir.Expr) ir.Expr {
+		if !isInRecords(e) {
+			return e
+		}
+		return ir.Substitute(e, func(ref *ir.VarRef) ir.Expr { return copies[ref.Var] })
+	}
 }
 
 func costApart(body []ir.Stmt, isApart func(ir.Expr) bool) (cost int) {
@@ -82,14 +122,14 @@ func costApart(body []ir.Stmt, isApart func(ir.Expr) bool) (cost int) {
 
 // isStrided reports whether an element moves from trip to trip by more than LLVM can handle with shuffles, or by a distance that it cannot know.
 func (c counted) isStrided(e ir.Expr) bool {
-	_, element := e.(*ir.Index)
-	return element && c.strideOf(e) > mostShuffled
+	return e.Rank() == 0 && e.Type().IsValue() && c.strideOf(e) > mostShuffled
 }
 
-// strideOf counts the elements from one trip's e to the next's, up to just past mostShuffled. A component of a record counts 2.
+// strideOf counts the elements from one trip's e to the next's, up to just past mostShuffled.
 func (c counted) strideOf(e ir.Expr) int64 {
-	if part, ok := e.(*ir.Component); ok && !part.Field.IsIndirect() {
-		return 2 * min(c.strideOf(part.Base), 1)
+	if part, ok := e.(*ir.Component); ok && !part.Field.IsIndirect() && !part.Base.Type().Class {
+		// The shuffles of a record's parts take twice the work, since LLVM seldom finds them all in use.
+		return c.strideOf(part.Base) * min(2*layout.Size(part.Base.Type())/layout.Word, mostShuffled+1)
 	}
 	element, ok := e.(*ir.Index)
 	if !ok || ir.Named(element.Base) == nil {

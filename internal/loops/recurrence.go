@@ -18,10 +18,11 @@ func (c counted) recurs(aliases *alias.Scope) bool {
 		return false
 	}
 	elements, few := elementsIn(body, mostElements)
-	if !few {
+	if !few || c.alternates() {
 		return false
 	}
-	exposed, totals := exposedIn(body), append(sumsOf(variationOf(c.Var, body), body, nil, aliases), extremesOf(body, aliases)...)
+	trips := variationOf(c.Var, body)
+	exposed, totals := exposedIn(body), append(sumsOf(trips, body, nil, aliases), extremesOf(trips, body, aliases)...)
 	for s := range ir.All[*ir.Assign](body) {
 		if t := s.To.Type(); t.Category != ir.Real && t.Category != ir.Complex {
 			continue
@@ -35,6 +36,19 @@ func (c counted) recurs(aliases *alias.Scope) bool {
 			if slices.ContainsFunc(elements, func(e ir.Expr) bool { return c.wasJustSet(e, to) }) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// alternates reports whether a loop tests a remainder of its index, as a red-black sweep does. A trip then seldom needs the one before.
+func (c counted) alternates() bool {
+	for test := range ir.All[*ir.If](*c.body) {
+		if ir.Contains(test.Cond, func(e ir.Expr) bool {
+			op, ok := e.(*ir.Operation)
+			return ok && op.Of.Category == ir.Integer && (op.Op == ir.Rem || op.Op == ir.And) && ir.Uses(e, c.Var)
+		}) {
+			return true
 		}
 	}
 	return false

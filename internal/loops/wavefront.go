@@ -79,7 +79,7 @@ func frontOf(s ir.Stmt, p *ir.Proc, aliases *alias.Scope) *front {
 
 // keepsScalars reports whether each scalar that the body sets is a total, or is set in every trip before it is read.
 func (f *front) keepsScalars(sums []total, aliases *alias.Scope) bool {
-	totals, exposed := append(extremesOf(f.body, aliases), sums...), exposedIn(f.body)
+	totals, exposed := append(extremesOf(f.trips, f.body, aliases), sums...), exposedIn(f.body)
 	doors := sideDoorsOf(f.body, aliases)
 	for v := range assigned(f.body) {
 		switch {

@@ -59,6 +59,9 @@ func (l *lowerer) inMemory(v *view) ir.Expr {
 // plainProduct runs down the columns of its first operand, or along its rows.
 func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view, byRows bool) {
 	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]
+	if ir.IsConstant(a.extents[len(rows)]) {
+		inner = a.extents[len(rows):]
+	}
 	term := func(i, k, j []ir.Expr) (ir.Expr, ir.Op) { return productTerm(a.at(joined(i, k)), b.at(joined(k, j))) }
 	if byRows {
 		l.eachIndependently(joined(rows, columns), func(at []ir.Expr) {

@@ -18,7 +18,7 @@ func (l *lowerer) bySize(rows, steps ir.Expr, suits bool, tiny, otherwise func()
 }
 
 // isSimple reports whether the code for an element of v, which may be nil, is fit to be emitted twice.
-func isSimple(v *view) bool { return v == nil || !v.costly && !v.calls }
+func isSimple(v *view) bool { return v == nil || !v.costly && !v.slow && !v.calls }
 
 // isLong reports whether a loop may have too many trips to be unrolled away.
 func isLong(trips ir.Expr) bool {

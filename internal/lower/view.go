@@ -26,8 +26,8 @@ type view struct {
 	reads []read
 	// calls is set if at calls a user's procedure, and ordered if that may have side effects.
 	calls, ordered bool
-	// costly is set if an element is worth computing only once.
-	costly bool
+	// costly is set if an element has loops of its own, and slow if it has a division or math. Either is worth computing only once.
+	costly, slow bool
 	// masks counts those that the mask of a WHERE combines.
 	masks int
 }
@@ -57,6 +57,7 @@ func (v *view) absorb(operand *view, inStep bool) {
 		v.breaks = append(v.breaks, operand.breaks...)
 	}
 	v.calls, v.ordered, v.costly = v.calls || operand.calls, v.ordered || operand.ordered, v.costly || operand.costly
+	v.slow = v.slow || operand.slow
 }
 
 // rearranged returns a view of source's elements in another arrangement.
@@ -208,7 +209,7 @@ func (l *lowerer) elementwise(e ir.Expr, args []ir.Expr) *view {
 	}
 	v.length = func() ir.Expr { return resultLength(e, operands) }
 	if op, ok := e.(*ir.Operation); ok {
-		v.costly = v.costly || op.Op == ir.Math || op.Op == ir.Pow || op.Op == ir.Div
+		v.slow = v.slow || op.Op == ir.Math && (op.Name != "fabs" && op.Name != "abs" || op.Args[0].Type().Category == ir.Complex) || op.Op == ir.Pow || op.Op == ir.Div
 	}
 	if v.typ.Class {
 		v.mold = operands[slices.IndexFunc(operands, func(o *view) bool { return o != nil && o.typ.Class })].mold
@@ -284,7 +285,7 @@ func (l *lowerer) saved(v *view) *view { return l.over(l.materialize(v)) }
 
 // reusable returns a view whose elements are cheap to read more than once.
 func (l *lowerer) reusable(v *view) *view {
-	if v.costly || v.calls {
+	if !isSimple(v) {
 		return l.saved(v)
 	}
 	return v
