@@ -29,7 +29,7 @@ func skipUntakenBranches(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		}
 		at, taken := ir.At(s.Span()), ir.Ref(s.Span(), ir.Temp("taken", ir.Bool))
 		guardCostlyBranches(&body, taken)
-		parts := loop.cutUp(s, body, cutting{going: taken.Var}, skippedLanes, aliases, mentions)
+		parts := loop.inParts(s, body, cutting{going: taken.Var}, skippedLanes, aliases, mentions)
 		if parts == nil {
 			return s
 		}
@@ -70,20 +70,4 @@ func guardCostlyBranches(list *[]ir.Stmt, taken ir.Expr) {
 		guarded = append(guarded, &ir.If{Where: test.Where, Cond: taken, Then: []ir.Stmt{&ir.If{Where: test.Where, Cond: takes, Then: test.Then}}})
 	}
 	*list = guarded
-}
-
-// cutUp returns what runs blocks of trips through each part of body, a copy of the loop's, in turn; or nil.
-func (c counted) cutUp(s ir.Stmt, body []ir.Stmt, how cutting, lanes int64, aliases *alias.Scope, mentions *mentionCounts) ir.Stmt {
-	if !fitsInBlocks(c.Range) || !isPlain(c.Var) {
-		return nil
-	}
-	n := newNestWith(c.Var, body, how)
-	if _, n.inOrder = s.(*ir.Do); n.inOrder {
-		n.isDead = mentions.deadAfter(s)
-	}
-	if n.failed || !n.switched || len(n.serial) > 0 || !n.chooseExpansions(aliases) || n.inOrder && !n.mayInterleave(aliases, false) {
-		return nil
-	}
-	*c.advice = ir.FewTrips
-	return n.buildTurned(s, c, lanes)
 }

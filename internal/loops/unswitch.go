@@ -8,12 +8,8 @@ import (
 	"ferry/internal/ir"
 )
 
-const (
-	// mostSwitchedElements bounds the elements in all the copies of a loop together.
-	mostSwitchedElements = 120
-	// mostParts bounds the loops that one is cut into, since LLVM's time grows faster than their number.
-	mostParts = 64
-)
+// mostSwitchedElements bounds the elements in all the copies of a loop together.
+const mostSwitchedElements = 120
 
 // moveSwitchesOut takes out of innermost loops the conditions that no trip changes, where they guard arrays that may have no storage.
 // LLVM would make masks of them, and a masked access to a page that is not there takes a hundred times as long as a real one.
@@ -34,7 +30,9 @@ func moveSwitchesOut(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 			moved = h.versions(s, loop, switches)
 		}
 		if moved == nil && (len(switches) > 0 || !all) {
-			moved = loop.inParts(s, p, aliases, mentions)
+			if body, ok := inlined(*loop.body, p); ok {
+				moved = loop.inParts(s, body, cutting{atSwitches: true}, adjacentLanes, aliases, mentions)
+			}
 		}
 		if moved == nil {
 			return s
@@ -145,26 +143,6 @@ func withoutDeadBranches(body []ir.Stmt) []ir.Stmt {
 		return &ir.Block{Where: test.Where, Body: test.Then}
 	})
 	return body
-}
-
-// inParts runs blocks of trips through a loop for each stretch between the switches, or returns nil. That takes no copies.
-func (c counted) inParts(s ir.Stmt, p *ir.Proc, aliases *alias.Scope, mentions *mentionCounts) ir.Stmt {
-	if !fitsInBlocks(c.Range) || !isPlain(c.Var) {
-		return nil
-	}
-	body, ok := inlined(*c.body, p)
-	if !ok {
-		return nil
-	}
-	n := newNestWith(c.Var, body, cutting{atSwitches: true})
-	if _, n.inOrder = s.(*ir.Do); n.inOrder {
-		n.isDead = mentions.deadAfter(s)
-	}
-	if n.failed || !n.switched || len(n.serial) > 0 || len(n.runs) > mostParts || !n.chooseExpansions(aliases) || n.inOrder && !n.mayInterleave(aliases, false) {
-		return nil
-	}
-	*c.advice = ir.FewTrips
-	return n.buildTurned(s, c, adjacentLanes)
 }
 
 // hasSwitch reports whether the statements have a condition that is the same in all lanes, around elements that are not.
