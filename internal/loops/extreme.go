@@ -16,7 +16,8 @@ func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 			return s
 		}
 		list := []ir.Stmt{s}
-		for _, e := range extremesOf(variationOf(loop.Var, *loop.body), *loop.body, aliases) {
+		// An element is set after all of s, so it may not move with the outer indices of a nest either.
+		for _, e := range extremesOf(variationOf(loop.Var, list), *loop.body, aliases) {
 			list = keptApart(e, list, *loop.body)
 		}
 		if len(list) == 1 {
