@@ -24,7 +24,7 @@ func (l *lowerer) search(s *sweep, test func(element ir.Expr) ir.Expr, found fun
 	l.scoped(func() {
 		l.each(extents[1:], func(outer []ir.Expr) {
 			var skipped ir.Expr = zero
-			if l.Aggressive && s.mask == nil && !s.strided && s.array.typ.IsValue() && !s.array.costly && !s.array.calls {
+			if l.Aggressive && s.mask == nil && !s.strided && s.array.typ.IsValue() && !s.array.costly && !s.array.calls && !s.array.traps {
 				skipped = l.skipBlocks(extents[0], s.back, func(i ir.Expr) ir.Expr { return passes(s.array.at(s.position(ordered(i, outer)))) })
 			}
 			rest := l.nest([]ir.Expr{extents[0]}, func(i []ir.Expr) {

@@ -28,6 +28,8 @@ type view struct {
 	calls, ordered bool
 	// costly is set if an element has loops of its own, and slow if it has a division or math. Either is worth computing only once.
 	costly, slow bool
+	// traps is set if an element may divide an integer by zero.
+	traps bool
 	// masks counts those that the mask of a WHERE combines.
 	masks int
 }
@@ -57,7 +59,7 @@ func (v *view) absorb(operand *view, inStep bool) {
 		v.breaks = append(v.breaks, operand.breaks...)
 	}
 	v.calls, v.ordered, v.costly = v.calls || operand.calls, v.ordered || operand.ordered, v.costly || operand.costly
-	v.slow = v.slow || operand.slow
+	v.slow, v.traps = v.slow || operand.slow, v.traps || operand.traps
 }
 
 // rearranged returns a view of source's elements in another arrangement.
@@ -211,10 +213,22 @@ func (l *lowerer) elementwise(e ir.Expr, args []ir.Expr) *view {
 	if op, ok := e.(*ir.Operation); ok {
 		v.slow = v.slow || op.Op == ir.Math && (op.Name != "fabs" && op.Name != "abs" || op.Args[0].Type().Category == ir.Complex) || op.Op == ir.Pow || op.Op == ir.Div
 	}
+	v.traps = v.traps || e.Type().Category == ir.Integer && divides(e) && !ir.IsConstant(args[1])
 	if v.typ.Class {
 		v.mold = operands[slices.IndexFunc(operands, func(o *view) bool { return o != nil && o.typ.Class })].mold
 	}
 	return v
+}
+
+func divides(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Operation:
+		return e.Op == ir.Div || e.Op == ir.Rem
+	case *ir.Intrinsic:
+		return e.Name == "mod" || e.Name == "modulo"
+	default:
+		return false
+	}
 }
 
 // resultLength is that of an elementwise string: the sum of its operands' for //, and otherwise the longest.
