@@ -149,7 +149,11 @@ func (c counted) strideOf(e ir.Expr) int64 {
 }
 
 // lookedUpIn returns a test of whether an element has a subscript that each trip takes from an array.
+// None counts in a loop with branches, since a mask costs less than mispredicting them.
 func (c counted) lookedUpIn(body []ir.Stmt) func(ir.Expr) bool {
+	for range ir.All[*ir.If](body) {
+		return func(ir.Expr) bool { return false }
+	}
 	loaded := map[*ir.Var]bool{}
 	isLoaded := func(e ir.Expr) bool {
 		return ir.Contains(e, func(part ir.Expr) bool {
