@@ -22,13 +22,17 @@ contains
     f = a + b
   end function
 
-  subroutine meet(mine, theirs)
-    integer :: mine, theirs, seen
+  subroutine signal(flag)
+    integer :: flag
     !$omp atomic write
-    mine = 1
+    flag = 1
+  end subroutine
+
+  subroutine await(flag)
+    integer :: flag, seen
     do
       !$omp atomic read
-      seen = theirs
+      seen = flag
       if (seen == 1) exit
     end do
   end subroutine
@@ -66,22 +70,28 @@ end module
 program task_parallelism
   use work
   implicit none
-  integer :: left, right, f, k, gate, out(3), shaped(2), order(6), count
+  integer :: left, right, made, f, k, gate, out(3), shaped(2), order(6), count
   integer(omp_event_handle_kind) :: event
   integer(omp_depend_kind) :: object
   character(2) :: text
   logical :: inner, outer
 
-  left = 0; right = 0; count = 0
+  left = 0; right = 0; made = 0; count = 0
   !$omp parallel num_threads(2)
+  !$omp masked
+  !$omp task
+  call signal(left); call await(right)
+  !$omp end task
+  !$omp task
+  call signal(right); call await(left)
+  !$omp end task
+  call signal(made)
+  !$omp end masked
+  ! Under a passive wait policy, libomp may fail to wake a thread that came to the barrier before the tasks were made.
+  call await(made)
+  !$omp barrier
+
   !$omp single
-  !$omp task
-  call meet(left, right)
-  !$omp end task
-  !$omp task
-  call meet(right, left)
-  !$omp end task
-  !$omp taskwait
   f = fibonacci(18)
 
   !$omp task depend(out: gate) detach(event)
