@@ -81,11 +81,7 @@ var passes = []pass{
 			threads.GuardDeviceCounts(p)
 		}
 	}},
-	{name: "offer-libomp", leaves: ir.LoopLevel, unit: func(c *compilation) {
-		if c.opts.PIC {
-			threads.OfferLibomp(c.unit)
-		}
-	}},
+	{name: "offer-libomp", leaves: ir.LoopLevel, unit: func(c *compilation) { threads.OfferLibomp(c.unit, c.opts.PIC) }},
 	{name: "check", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		if c.opts.CheckOffload {
 			sanitize.Run(c.unit)

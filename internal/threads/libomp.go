@@ -88,23 +88,42 @@ func threadCount(at source.Span) ir.Expr  { return ir.Runtime(at, "omp_get_num_t
 func level(at source.Span) ir.Expr        { return ir.Runtime(at, "omp_get_level", ir.Int32) }
 func inParallel(at source.Span) ir.Expr   { return nonzero(ir.Runtime(at, "omp_in_parallel", ir.Int32)) }
 
-// usersOfLibomp are the runtime's routines that call libomp.
-var usersOfLibomp = regexp.MustCompile(`^ferry_(task_|omp_|count_levels|region_|compute_|data_)`)
+var (
+	// usersOfLibomp are the runtime's routines that call libomp if it is there.
+	usersOfLibomp = regexp.MustCompile(`^ferry_(omp_|count_levels|region_|compute_|data_)`)
+	// dependentsOfLibomp cannot do without it.
+	dependentsOfLibomp = regexp.MustCompile(`^ferry_(task_|omp_move_in|omp_init_allocator|omp_target_memcpy.*_async)`)
+)
 
-// OfferLibomp has a shared library show the runtime its libomp, which may not have been there when the runtime was loaded.
-func OfferLibomp(unit *ir.Unit) {
-	usesLibomp := func(e ir.Expr) bool {
+// OfferLibomp has a file show the runtime its libomp, which may not have been there when the runtime was loaded.
+// One that needs libomp names it, so that no link leaves it out. Any other can bring it only as part of a shared library.
+func OfferLibomp(unit *ir.Unit, mayBeShared bool) {
+	const name = "ferry.offer_libomp"
+	var place ir.Expr
+	p := firstCaller(unit, dependentsOfLibomp)
+	if p != nil {
+		place = ir.Runtime(p.At, "__kmpc_begin", ir.Type{}).Callee
+	} else if mayBeShared {
+		p, place = firstCaller(unit, usersOfLibomp), ir.String(name)
+	}
+	if p != nil {
+		offer := ir.RuntimeStmt(p.At, "ferry_find_libomp", ir.Ask(ir.AddressOf, place))
+		unit.Procs = append(unit.Procs, &ir.Proc{Name: name, LinkName: name, At: p.At, Attrs: ir.Startup, Body: []ir.Stmt{offer}})
+	}
+}
+
+// firstCaller returns a procedure that calls one of some routines, or nil.
+func firstCaller(unit *ir.Unit, routines *regexp.Regexp) *ir.Proc {
+	isOne := func(e ir.Expr) bool {
 		call, ok := e.(*ir.Call)
-		return ok && usersOfLibomp.MatchString(call.Iface().LinkName)
+		return ok && routines.MatchString(call.Iface().LinkName)
 	}
 	for _, p := range unit.Procs {
-		uses := false
-		ir.EachExpr(p.Body, func(e *ir.Expr) { uses = uses || ir.Contains(*e, usesLibomp) })
-		if uses {
-			const name = "ferry.offer_libomp"
-			offer := ir.RuntimeStmt(p.At, "ferry_find_libomp", ir.Ask(ir.AddressOf, ir.String(name)))
-			unit.Procs = append(unit.Procs, &ir.Proc{Name: name, LinkName: name, At: p.At, Attrs: ir.Startup, Body: []ir.Stmt{offer}})
-			return
+		found := false
+		ir.EachExpr(p.Body, func(e *ir.Expr) { found = found || ir.Contains(*e, isOne) })
+		if found {
+			return p
 		}
 	}
+	return nil
 }

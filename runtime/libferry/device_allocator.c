@@ -29,7 +29,6 @@ static struct known *find(uintptr_t allocator) {
 }
 
 uintptr_t ferry_omp_init_allocator(uintptr_t space, int32_t count, struct trait *traits) {
-  if (!omp_init_allocator) return 0;
   // The default space is 0 in omp_lib and libomp 19, but not in libomp 22.
   uintptr_t allocator = omp_init_allocator(space ? space : *omp_default_mem_space, count, traits);
   pthread_mutex_lock(&lock);
@@ -70,7 +69,7 @@ void ferry_omp_align(void *site, void **cell, size_t bytes, size_t least, uintpt
 void *ferry_omp_move_in(void *site, void *home, size_t bytes, size_t least, uintptr_t allocator) {
   if (bytes == 0) return home;
   size_t alignment = alignment_for(least, allocator), rounded = (bytes + alignment - 1) / alignment * alignment;
-  void *place = omp_aligned_alloc ? omp_aligned_alloc(alignment, rounded, allocator) : aligned_alloc(alignment, rounded);
+  void *place = omp_aligned_alloc(alignment, rounded, allocator);
   if (!place) ferry_fail(site, "the allocator cannot provide %d bytes", bytes, 0, 0);
   return memcpy(place, home, bytes);
 }
@@ -78,7 +77,7 @@ void *ferry_omp_move_in(void *site, void *home, size_t bytes, size_t least, uint
 void ferry_omp_move_out(void *home, void *place, size_t bytes, uintptr_t allocator) {
   if (bytes == 0) return;
   memcpy(home, place, bytes);
-  omp_free ? omp_free(place, allocator) : free(place);
+  omp_free(place, allocator);
 }
 
 void *ferry_resize(void *memory, size_t bytes) {

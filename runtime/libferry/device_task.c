@@ -228,7 +228,7 @@ void ferry_task_start(void *data, int32_t deferred) {
 
 void ferry_task_wait(void) {
   if (running && !running->task) return;  // It has no child left.
-  if (__kmpc_omp_taskwait) __kmpc_omp_taskwait(HERE);
+  __kmpc_omp_taskwait(HERE);
   ferry_gpu_await_tasks();
 }
 
@@ -236,16 +236,16 @@ void ferry_task_barrier(void) { ferry_gpu_await_tasks(); }
 
 void ferry_task_yield(void) {
   introduce();  // Or libomp could start a sibling, which might wait for a critical section that this task is in.
-  if (__kmpc_omp_taskyield) __kmpc_omp_taskyield(HERE, 0);
+  __kmpc_omp_taskyield(HERE, 0);
 }
 
 void ferry_task_group_begin(void) {
   introduce();
-  if (__kmpc_taskgroup) __kmpc_taskgroup(HERE);
+  __kmpc_taskgroup(HERE);
 }
 
 void ferry_task_group_end(void) {
-  if (__kmpc_end_taskgroup) __kmpc_end_taskgroup(HERE);
+  __kmpc_end_taskgroup(HERE);
   ferry_gpu_await_tasks();
 }
 
