@@ -1,8 +1,6 @@
 package codegen
 
 import (
-	"slices"
-
 	"ferry/internal/ir"
 )
 
@@ -26,7 +24,7 @@ func (g *gen) keepApart(first, rest func(visit func(*ir.Expr))) {
 	}
 	others := list(rest)
 	for _, e := range list(first) {
-		if len(others) > 0 && !slices.ContainsFunc(others, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
+		if len(others) > 0 && !ir.IsAmong(e, others) {
 			g.apart[e] = true
 		}
 	}

@@ -171,6 +171,11 @@ func SameExpr(a, b Expr) bool {
 	}
 }
 
+// IsAmong reports whether list has an expression that is the same as e.
+func IsAmong(e Expr, list []Expr) bool {
+	return slices.ContainsFunc(list, func(other Expr) bool { return SameExpr(e, other) })
+}
+
 // SameSubscript reports whether two subscripts are spelled alike.
 func SameSubscript(a, b Subscript) bool {
 	return SameExpr(a.Index, b.Index) && SameExpr(a.From, b.From) && SameExpr(a.To, b.To) && SameExpr(a.Step, b.Step)

@@ -119,7 +119,7 @@ func (f *flattener) mayFillColumn(e *ir.Index, index *ir.Var) bool {
 	if extent != ir.Unknown && ir.IsSimplyContiguous(e.Base) {
 		return extent == f.height
 	}
-	if !slices.ContainsFunc(f.tested, func(other ir.Expr) bool { return ir.SameExpr(other, e.Base) }) {
+	if !ir.IsAmong(e.Base, f.tested) {
 		f.tested = append(f.tested, e.Base)
 	}
 	return true

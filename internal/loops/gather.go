@@ -44,7 +44,7 @@ func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
 		for set := range ir.All[*ir.Assign]([]ir.Stmt{test}) {
 			masked[set.To] = set.To.Type().IsValue()
 			ir.InspectExpr(set.From, func(e ir.Expr) bool {
-				masked[e] = e.Rank() == 0 && e.Type().IsValue() && c.strideOf(e) > 1 && !containsExpr(sure, e)
+				masked[e] = e.Rank() == 0 && e.Type().IsValue() && c.strideOf(e) > 1 && !ir.IsAmong(e, sure)
 				return true
 			})
 		}
@@ -109,7 +109,7 @@ func costApart(body []ir.Stmt, isApart func(ir.Expr) bool) (cost int) {
 				case !isApart(e):
 				case e == set:
 					cost += scatterCost
-				case len(seen) < mostElements && !containsExpr(seen, e):
+				case len(seen) < mostElements && !ir.IsAmong(e, seen):
 					seen = append(seen, e)
 				}
 				return true

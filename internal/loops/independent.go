@@ -74,7 +74,7 @@ func elementsIn(list []ir.Stmt, most int) (elements []ir.Expr, few bool) {
 	eachExpr(list, func(e ir.Expr) bool {
 		_, element := e.(*ir.Index)
 		pointee := e.Rank() == 0 && ir.IsCell(e) && !isName(e)
-		if (element || pointee) && len(elements) <= most && !slices.ContainsFunc(elements, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
+		if (element || pointee) && len(elements) <= most && !ir.IsAmong(e, elements) {
 			elements = append(elements, e)
 		}
 		return true

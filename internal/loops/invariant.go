@@ -84,7 +84,7 @@ type earlyRead struct{ variable, invariant, wanted ir.Expr }
 // survey reports whether the loop is small enough to look at.
 func (h *hoister) survey(body []ir.Stmt) bool {
 	add := func(list *[]ir.Expr, e ir.Expr) {
-		if len(*list) <= mostElements && !containsExpr(*list, e) {
+		if len(*list) <= mostElements && !ir.IsAmong(e, *list) {
 			*list = append(*list, e)
 		}
 	}
@@ -109,10 +109,6 @@ func (h *hoister) survey(body []ir.Stmt) bool {
 		return block
 	})
 	return len(h.changed) <= mostElements
-}
-
-func containsExpr(list []ir.Expr, e ir.Expr) bool {
-	return slices.ContainsFunc(list, func(other ir.Expr) bool { return ir.SameExpr(e, other) })
 }
 
 // existenceOf accepts a value that no trip changes.
@@ -194,10 +190,10 @@ func (h *hoister) value(e, wanted ir.Expr) ir.Expr {
 		}
 	default:
 	}
-	switch sure := containsExpr(h.sure, e); {
+	switch sure := ir.IsAmong(e, h.sure); {
 	case sure && h.inScalar:
 		return h.read(e, h.runs, func() ir.Expr { return orZero(h.runs, e) })
-	case sure || containsExpr(h.tested, e):
+	case sure || ir.IsAmong(e, h.tested):
 		return e
 	}
 	e = h.inSubscripts(e, wanted)

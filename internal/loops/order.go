@@ -54,7 +54,7 @@ func (n *nest) keepsFieldsApart(record *ir.Var, uses []use, aliases *alias.Scope
 	var judged []ir.Expr
 	for set := range ir.All[*ir.Assign](n.body) {
 		array := ir.Parent(set.To)
-		if ir.Root(set.To) != record || slices.ContainsFunc(judged, func(e ir.Expr) bool { return ir.SameExpr(e, array) }) {
+		if ir.Root(set.To) != record || ir.IsAmong(array, judged) {
 			continue
 		}
 		judged = append(judged, array)
@@ -139,7 +139,7 @@ func (n *nest) uses() (uses []use, ok bool) {
 func (n *nest) contested(uses []use, aliases *alias.Scope) []use {
 	var set []ir.Expr
 	for s := range ir.All[*ir.Assign](n.body) {
-		if ir.Root(s.To) == ir.Root(uses[0].expr) && !slices.ContainsFunc(set, func(e ir.Expr) bool { return ir.SameExpr(e, wholeOf(s.To)) }) {
+		if ir.Root(s.To) == ir.Root(uses[0].expr) && !ir.IsAmong(wholeOf(s.To), set) {
 			set = append(set, wholeOf(s.To))
 		}
 	}

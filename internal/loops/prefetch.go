@@ -27,7 +27,7 @@ func prefetchSweeps(body []ir.Stmt) {
 			elements, _ := elementsIn(*inner.body, mostElements)
 			work := len(elements) + arithmeticIn(*inner.body, variationOf(inner.Var, *inner.body))
 			for _, e := range inner.sweptElements(outer) {
-				if work >= workPerFetch*(len(fetches)+1) && !slices.ContainsFunc(fetched, func(other ir.Expr) bool { return ir.SameExpr(e.Base, other) }) {
+				if work >= workPerFetch*(len(fetches)+1) && !ir.IsAmong(e.Base, fetched) {
 					fetched = append(fetched, e.Base)
 					fetches = append(fetches, &ir.Prefetch{Where: ir.At(e.At), Element: e, Bytes: fetchAhead})
 				}

@@ -46,13 +46,13 @@ func moveSwitchesOut(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 func (c counted) fragileGuards() (guards []ir.Expr) {
 	var sure []ir.Expr
 	eachSureExpr(*c.body, func(e ir.Expr) {
-		if element, ok := e.(*ir.Index); ok && len(sure) < mostElements && !containsExpr(sure, element.Base) {
+		if element, ok := e.(*ir.Index); ok && len(sure) < mostElements && !ir.IsAmong(element.Base, sure) {
 			sure = append(sure, element.Base)
 		}
 	})
 	isFragile := func(e ir.Expr) bool {
 		element, ok := e.(*ir.Index)
-		if !ok || ir.Named(element.Base) == nil || ir.Root(e) == nil || !ir.Uses(e, c.Var) || containsExpr(sure, element.Base) {
+		if !ok || ir.Named(element.Base) == nil || ir.Root(e) == nil || !ir.Uses(e, c.Var) || ir.IsAmong(element.Base, sure) {
 			return false
 		}
 		return ir.Named(element.Base).IsIndirect() || ir.Root(e).Storage == ir.Dummy || ir.Root(e).Storage == ir.Associated
@@ -79,7 +79,7 @@ func (h *hoister) switchesIn(conds []ir.Expr) (switches []ir.Expr, all bool) {
 	for len(conds) > 0 {
 		cond := conds[0]
 		switch conds = conds[1:]; {
-		case ir.IsConstant(cond) || containsExpr(switches, cond):
+		case ir.IsConstant(cond) || ir.IsAmong(cond, switches):
 		case h.switchExists(cond) != nil:
 			switches = append(switches, cond)
 		default:

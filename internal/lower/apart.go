@@ -29,7 +29,7 @@ func (l *lowerer) testApart(written, pinned ir.Expr, value *view) (apart ir.Expr
 			ir.SameExpr(surrounding(r.designator), surrounding(written)) {
 			return nil
 		}
-		if other := surrounding(r.pinned); !isAmong(other, others) {
+		if other := surrounding(r.pinned); !ir.IsAmong(other, others) {
 			others = append(others, other)
 		}
 	}

@@ -35,7 +35,7 @@ func (a linearity) and(b linearity) linearity {
 	}
 	a.slides = a.slides || b.slides
 	for _, e := range b.unless {
-		if !slices.ContainsFunc(a.unless, func(other ir.Expr) bool { return ir.SameExpr(e, other) }) {
+		if !ir.IsAmong(e, a.unless) {
 			a.unless = append(slices.Clip(a.unless), e)
 		}
 	}

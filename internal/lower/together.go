@@ -33,7 +33,7 @@ func (l *lowerer) fusibleRun(list []ir.Stmt) (count int) {
 		if !ok || !isLightElementwise(set) {
 			break
 		}
-		isKnown := func(e ir.Expr) bool { return isAmong(e, arrays) }
+		isKnown := func(e ir.Expr) bool { return ir.IsAmong(e, arrays) }
 		shaped := arraysIn(set.From)
 		// An allocatable's old shape says nothing of its new one.
 		linked := slices.ContainsFunc(shaped, isKnown) || isKnown(set.To) && (len(shaped) == 0 || !ir.IsCell(set.To))
@@ -98,10 +98,6 @@ func arraysIn(e ir.Expr) []ir.Expr {
 	return slices.DeleteFunc(operandsIn(e), func(e ir.Expr) bool { return e.Rank() == 0 })
 }
 
-func isAmong(e ir.Expr, list []ir.Expr) bool {
-	return slices.ContainsFunc(list, func(other ir.Expr) bool { return ir.SameExpr(e, other) })
-}
-
 func (l *lowerer) meetInStep(sets, named []ir.Expr) bool {
 	return !slices.ContainsFunc(sets, func(set ir.Expr) bool {
 		return slices.ContainsFunc(named, func(e ir.Expr) bool { return l.threatens(set, read{designator: e, inStep: ir.SameExpr(set, e)}) })
@@ -126,17 +122,17 @@ func (l *lowerer) conforms(run []ir.Stmt) (test ir.Expr) {
 	var arrays, reshaped []ir.Expr
 	for _, s := range run {
 		set := s.(*ir.Assign)
-		arrays = append(arrays, slices.DeleteFunc(arraysIn(set.From), func(e ir.Expr) bool { return isAmong(e, reshaped) })...)
+		arrays = append(arrays, slices.DeleteFunc(arraysIn(set.From), func(e ir.Expr) bool { return ir.IsAmong(e, reshaped) })...)
 		if v := ir.Named(set.To); v != nil && v.Is(ir.Allocatable) && set.From.Rank() > 0 {
 			reshaped = append(reshaped, set.To)
-		} else if !isAmong(set.To, reshaped) {
+		} else if !ir.IsAmong(set.To, reshaped) {
 			arrays = append(arrays, set.To)
 		}
 	}
 	for d := range arrays[0].Rank() {
 		var extents []ir.Expr
 		for _, array := range arrays {
-			if extent := ir.SectionExtent(array, d); !isAmong(extent, extents) {
+			if extent := ir.SectionExtent(array, d); !ir.IsAmong(extent, extents) {
 				extents = append(extents, extent)
 			}
 		}

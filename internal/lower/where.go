@@ -37,7 +37,7 @@ func (l *lowerer) isPointwise(s *ir.Masked) bool {
 	whole := []ir.Stmt{s}
 	var targets []ir.Expr
 	for _, to := range assignedBy(whole) {
-		if len(targets) <= mostTargets && !slices.ContainsFunc(targets, func(other ir.Expr) bool { return ir.SameExpr(to, other) }) {
+		if len(targets) <= mostTargets && !ir.IsAmong(to, targets) {
 			targets = append(targets, to)
 		}
 	}

@@ -52,7 +52,7 @@ func alignChosen(clauses []*ir.Clause, statement []ir.Stmt) {
 	for _, c := range clauses {
 		alignAllocations(c, statement, func(object ir.Expr) bool {
 			names := func(c *ir.Clause) bool {
-				return slices.ContainsFunc(c.Args, func(item ir.Expr) bool { return ir.SameExpr(item, object) })
+				return ir.IsAmong(object, c.Args)
 			}
 			return names(c) || len(c.Args) == 0 && !slices.ContainsFunc(clauses, names)
 		})

@@ -44,7 +44,7 @@ func usedPart(region *ir.Directive, u *use, used *usage) ir.Expr {
 		for _, r := range around {
 			end = ir.Pick(ir.Binary(ir.LessEqual, r.From, r.To), end, none)
 		}
-		if !slices.ContainsFunc(ends, func(other ir.Expr) bool { return ir.SameExpr(end, other) }) {
+		if !ir.IsAmong(end, ends) {
 			ends = append(ends, end)
 		}
 	}
