@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"math"
+
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
@@ -209,22 +211,29 @@ func (g *gen) stackSpace(size, align int64) llvm.Value {
 }
 
 // allocate returns storage that free accepts, or null. Even no bytes get an address.
-func (g *gen) allocate(bytes llvm.Value) llvm.Value {
+// LLVM removes an allocation that is never used, as if it had succeeded, so it is not told of one that may be a probe for memory.
+func (g *gen) allocate(bytes llvm.Value, mayProbe bool) llvm.Value {
 	size, constant := bytes.Known()
 	if constant && size >= 0 && size < largeAllocation {
 		return g.CallC("malloc", llvm.Ptr, llvm.Word(max(size, 1)))
 	}
 	if g.gpu {
-		return g.CallC("malloc", llvm.Ptr, g.Max(bytes, llvm.Word(1)))
+		address := g.CallC("malloc", llvm.Ptr, g.Max(bytes, llvm.Word(1)))
+		if mayProbe { // LLVM knows malloc all the same, but a size that overflowed must fail.
+			return g.Select(g.Compare("eq", bytes, llvm.Word(math.MaxInt64)), llvm.Null, address)
+		}
+		return address
 	}
-	args := []llvm.Value{bytes}
-	allocator := g.Declare("ferry_allocate", "noalias ptr", args,
-		`nounwind willreturn memory(inaccessiblemem: readwrite) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"`)
-	return g.Call(llvm.Ptr, allocator, args, "")
+	args, kind := []llvm.Value{bytes}, `allockind("alloc,uninitialized") "alloc-family"="malloc"`
+	if mayProbe {
+		kind = ""
+	}
+	allocator := g.Declare("ferry_allocate", "noalias ptr", args, "nounwind willreturn memory(inaccessiblemem: readwrite) allocsize(0)")
+	return g.Call(llvm.Ptr, allocator, args, kind)
 }
 
 func (g *gen) allocateOrFail(at source.Span, bytes llvm.Value) llvm.Value {
-	address := g.allocate(bytes)
+	address := g.allocate(bytes, false)
 	g.If(g.Compare("eq", address, llvm.Null), func() {
 		text := "out of memory: cannot allocate %d bytes"
 		if g.gpu {

@@ -195,8 +195,7 @@ func (g *gen) allocateStmt(s *ir.Allocate) {
 	if s.Stat == nil {
 		p.base = known(g.allocateOrFail(s.At, bytes))
 	} else {
-		// LLVM removes an allocation that is never used, as if it had succeeded.
-		p.base = known(g.Select(g.Compare("eq", bytes, llvm.Word(math.MaxInt64)), llvm.Null, g.allocate(bytes)))
+		p.base = known(g.allocate(bytes, true))
 		t := s.Stat.Type()
 		status := g.Select(g.Compare("eq", p.base.value, llvm.Null), llvm.Word(noMemory), llvm.Word(0))
 		g.store(t, g.resize(status, 8, int64(t.Kind)), g.get(g.locate(s.Stat).base), access{})
