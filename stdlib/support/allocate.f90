@@ -11,6 +11,11 @@ function ferry_allocate(bytes) result(address) bind(c)
       import
       integer(c_size_t), value :: bytes
     end function
+    type(c_ptr) function realloc(address, bytes) bind(c)
+      import
+      type(c_ptr), value :: address
+      integer(c_size_t), value :: bytes
+    end function
     subroutine free(address) bind(c)
       import
       type(c_ptr), value :: address
@@ -34,7 +39,7 @@ function ferry_allocate(bytes) result(address) bind(c)
   integer(c_int), parameter :: madv_hugepage = 14, m_trim_threshold = -1, m_mmap_threshold = -3, reused = 32*1024*1024
   logical, volatile, save :: tuned = .false.
   integer(c_size_t) :: first, gap
-  type(c_ptr), volatile :: cached
+  type(c_ptr), volatile :: cached, lead
   integer(c_size_t), volatile :: large ! in memory, so that a small allocation saves no registers
 
   if (bytes >= 0 .and. bytes < small) then
@@ -49,14 +54,17 @@ function ferry_allocate(bytes) result(address) bind(c)
     call mallopt(m_trim_threshold, 4*reused)
   end if
   cached = c_null_ptr
+  lead = c_null_ptr
   if (large < 2*huge_page) then
     ! malloc is much quicker, and often gives back an aligned block that was just freed.
     address = malloc(large)
     gap = iand(-transfer(address, gap), vector - 1)
     if (gap == 0) return
-    call free(address)
-    ! glibc keeps the gap before the aligned block apart only if its cache of blocks of that size has room.
-    cached = malloc(merge(gap + vector, gap, gap < least_block) - header)
+    ! Free all but the gap before the aligned place, or the same block would come back next time.
+    ! glibc keeps the gap apart only if its cache of blocks of that size has room.
+    gap = merge(gap + vector, gap, gap < least_block) - header
+    cached = malloc(gap)
+    lead = realloc(address, gap)
   end if
   if (posix_memalign(address, vector, large) /= 0) then
     address = c_null_ptr
@@ -64,5 +72,6 @@ function ferry_allocate(bytes) result(address) bind(c)
     first = iand(transfer(address, first), -page)
     call madvise(first, large, madv_hugepage)
   end if
+  call free(lead)
   call free(cached)
 end function
