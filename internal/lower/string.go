@@ -122,6 +122,10 @@ func (l *lowerer) fillString(to ir.Expr, pieces []ir.Expr, exact bool) {
 			}
 			end = l.freeze(end)
 		}
+		if length := lengthOf(piece); exact && l.Optimize && !ir.IsConstant(length) && ir.IsDesignator(piece) {
+			// LLVM does not know that no length is negative. With a substring on each side, it sees that nothing is padded.
+			piece = substring(piece, one, length)
+		}
 		l.set(substring(to, ir.Plus(used, one), end), piece)
 		used = end
 	}
@@ -143,7 +147,7 @@ func (l *lowerer) assignString(to, from ir.Expr) {
 	operands[len(operands)-1] = untrimmed(operands[len(operands)-1])
 	pieces, target := l.evaluated(operands), l.pin(to)
 	l.checkData(target)
-	l.storePieces(target, pieces)
+	l.storePieces(target, pieces, false)
 }
 
 // toBeCopied lowers a string that is used at once and padded, and so may be left in an argument of TRANSFER, MIN or MAX.
@@ -159,12 +163,12 @@ func (l *lowerer) toBeCopied(e ir.Expr) ir.Expr {
 	return stringAt(call.Of, ir.Ask(ir.AddressOf, bytes), l.freeze(ir.Binary(ir.Min, have, l.index(ir.Ask(ir.LenOf, call.Args[1])))))
 }
 
-func (l *lowerer) storePieces(to ir.Expr, pieces []ir.Expr) {
+func (l *lowerer) storePieces(to ir.Expr, pieces []ir.Expr, exact bool) {
 	// The first piece is moved before anything else changes.
 	if slices.ContainsFunc(pieces[1:], func(piece ir.Expr) bool { return l.aliases.MayOverlap(to, piece) }) {
 		pieces = []ir.Expr{l.joined(to.Type(), pieces)}
 	}
-	l.fillString(to, pieces, false)
+	l.fillString(to, pieces, exact)
 }
 
 func (l *lowerer) assignDeferredString(to, from ir.Expr) {
@@ -173,7 +177,7 @@ func (l *lowerer) assignDeferredString(to, from ir.Expr) {
 		return
 	}
 	length := l.totalLength(pieces)
-	l.when(both(hasData(cell), compare(ir.Equal, lengthOf(cell), length)), func() { l.storePieces(cell, pieces) }, func() {
+	l.when(both(hasData(cell), compare(ir.Equal, lengthOf(cell), length)), func() { l.storePieces(cell, pieces, true) }, func() {
 		fresh := l.cell(cell.Type(), 0, ir.Allocatable)
 		l.allocate(&ir.Allocate{Object: fresh, Len: length})
 		l.fillString(fresh, pieces, true)
