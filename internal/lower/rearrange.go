@@ -251,9 +251,7 @@ func (l *lowerer) rotated(e *ir.Intrinsic, array *view, d int, amountAt func(lat
 	if later := array.extents[d+1:]; len(later) == 0 {
 		turn(nil)
 	} else {
-		turns := l.nest(later, turn)
-		turns.Advice = ir.FewTrips // LLVM would unroll the calls of memcpy
-		l.emit(turns)
+		l.emit(l.leftAsWritten(l.nest(later, turn))) // LLVM would unroll the calls of memcpy
 	}
 	return l.over(result)
 }

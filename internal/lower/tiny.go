@@ -34,18 +34,25 @@ func (l *lowerer) runsOnOneCore() bool { return l.Optimize && l.VectorBits > 0 &
 func (l *lowerer) withFewTrips(build func()) {
 	list := l.list(build)
 	ir.Replace(list, func(s ir.Stmt) ir.Stmt {
-		nest, ok := s.(*ir.Loop)
-		if !ok || !l.runsOnOneCore() {
-			return s
+		if nest, ok := s.(*ir.Loop); ok {
+			return l.leftAsWritten(nest)
 		}
-		body := nest.Body
-		for _, r := range slices.Backward(nest.Ranges) {
-			body = []ir.Stmt{
-				&ir.Declare{Where: nest.Where, Var: r.Var},
-				&ir.Do{Where: nest.Where, Var: ir.Ref(nest.At, r.Var), From: r.From, To: r.To, Step: r.Step, Body: body, Advice: ir.FewTrips},
-			}
-		}
-		return &ir.Block{Where: nest.Where, Body: body}
+		return s
 	})
 	l.emit(list...)
+}
+
+// leftAsWritten does that to one nest, and not to those inside it.
+func (l *lowerer) leftAsWritten(nest *ir.Loop) ir.Stmt {
+	if !l.runsOnOneCore() {
+		return nest
+	}
+	body := nest.Body
+	for _, r := range slices.Backward(nest.Ranges) {
+		body = []ir.Stmt{
+			&ir.Declare{Where: nest.Where, Var: r.Var},
+			&ir.Do{Where: nest.Where, Var: ir.Ref(nest.At, r.Var), From: r.From, To: r.To, Step: r.Step, Body: body, Advice: ir.FewTrips},
+		}
+	}
+	return &ir.Block{Where: nest.Where, Body: body}
 }
