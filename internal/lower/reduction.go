@@ -111,7 +111,14 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 	if across {
 		otherwise = func() { l.foldAcross(r.op, &whole, d, result) }
 	}
-	l.bySize(whole.extents[0], product(whole.extents), isSimple(whole.array) && isSimple(whole.mask), byLines, otherwise)
+	steps := product(whole.extents)
+	if n > 0 && e.Name != "norm2" {
+		// A few lines count as tiny at any length. Taken together, each step would wait for the last to come back from memory.
+		// Only those of NORM2 take longer than that.
+		const few = 6
+		steps = ir.Pick(compare(ir.LessEqual, product(whole.extents[:n]), ir.I64(few)), zero, steps)
+	}
+	l.bySize(whole.extents[0], steps, isSimple(whole.array) && isSimple(whole.mask), byLines, otherwise)
 	return l.over(result)
 }
 
