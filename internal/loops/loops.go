@@ -61,6 +61,9 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.Aggressive {
 		tuneInnermost(p, opts, aliases, log)
 	}
+	if opts.VectorBits >= 256 {
+		keepColumnsTogether(p.Body, opts, aliases)
+	}
 	keepTripsInOrder(p.Body, aliases)
 }
 

@@ -181,7 +181,7 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 	}
 	along, fixed := ir.IntValue(d)
 	switch isCopy := array.storage != nil && ir.IsSimplyContiguous(array.storage) && e.Of.IsValue() && l.isOffered(e); {
-	case isCopy && e.Name == "cshift" && fixed && (along == 0 && !hasShortColumns(array) || along > 0 && len(amounts.extents) == 0):
+	case isCopy && e.Name == "cshift" && fixed && (along == 0 && !hasShortColumns(array, len(amounts.extents) == 0) || along > 0 && len(amounts.extents) == 0):
 		return l.rotated(e, array, int(along), amountAt)
 	case len(amounts.extents) > 0 && e.Name == "cshift" && !ir.IsInt(d, 0) && l.runsOnOneCore():
 		// Neighbouring elements are on different lines, and would each divide.
@@ -224,10 +224,10 @@ func (l *lowerer) shift(e *ir.Intrinsic) *view {
 }
 
 // hasShortColumns reports whether a loop down each column unrolls into less than the two moves of rotated.
-func hasShortColumns(array *view) bool {
+func hasShortColumns(array *view, oneAmount bool) bool {
 	const short = 16
 	rows, known := ir.IntValue(array.extents[0])
-	return known && rows <= short && len(array.extents) > 1
+	return known && (rows <= ir.MostUnrolled || oneAmount && rows <= short) && len(array.extents) > 1
 }
 
 // rotated is CSHIFT of contiguous storage along dimension d, which is two copies for each position in the later dimensions.
