@@ -33,7 +33,7 @@ func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, record llvm.Va
 		threads = entry.CallC("omp_get_num_threads", llvm.I32)
 	}
 	params := entry.Params() // if there is a surplus, the last is the record of all the arguments
-	run(entry.Func, received, params[len(params)-1], thread, threads)
+	run(entry.Func, received, params[len(params)-1], o.team(thread, threads, 1)...)
 	entry.End("ret void")
 	symbol := g.Unique(g.owner.LinkName + ".thread")
 	entry.define("internal", llvm.Void, symbol, "")

@@ -51,9 +51,14 @@ func (g *gen) outline(s *ir.Outline) {
 		o.fork(run)
 	default:
 		g.If(g.scalar(s.Fork.If), func() { o.fork(run) }, func() {
-			run(g.Func, o.args, g.sendSurplus(o.surplus, o.args), llvm.Int(llvm.I32, 0), llvm.Int(llvm.I32, 1))
+			run(g.Func, o.args, g.sendSurplus(o.surplus, o.args), o.team(llvm.Int(llvm.I32, 0), llvm.Int(llvm.I32, 1), 0)...)
 		})
 	}
+}
+
+// team returns the values of the variables that a Fork owns.
+func (o *outlined) team(thread, threads llvm.Value, started int64) []llvm.Value {
+	return []llvm.Value{thread, threads, llvm.Int(llvm.I32, started)}[:len(o.Fork.Own())]
 }
 
 // function emits one version of the body.
@@ -67,7 +72,7 @@ func (o *outlined) function(usual bool) llvm.Value {
 	}
 	g.inScope(o.Body, func() {
 		if o.Fork != nil {
-			for _, v := range []*ir.Var{o.Fork.Thread, o.Fork.Threads} {
+			for _, v := range o.Fork.Own() {
 				g.declare(v)
 				g.Store(g.Param(llvm.I32, ""), g.vars[v].base.value, 0)
 			}
@@ -85,9 +90,9 @@ func (o *outlined) function(usual bool) llvm.Value {
 		g.CountOperands(len(o.args))
 	}
 	attrs := ""
-	if o.Fork != nil {
+	if o.Fork != nil && o.Fork.Started == nil {
 		attrs = "noinline"
-	} else if o.Inline {
+	} else if o.Inline || o.Fork != nil {
 		attrs = "alwaysinline"
 	} else if o.Piece {
 		attrs = "noinline " + g.effort

@@ -68,6 +68,7 @@ var passes = []pass{
 		if c.opts.Aggressive && !c.opts.CheckOffload {
 			loops.Tile(p, c.log)
 			loops.MarkSweeps(p, c.log)
+			loops.FormPipelines(p, c.opts.Zen, c.log)
 		}
 	}},
 	{name: "tasks", leaves: ir.LoopLevel, unit: func(c *compilation) {

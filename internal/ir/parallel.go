@@ -176,6 +176,7 @@ const (
 	Critical                  // in any order
 	Single                    // the first to arrive
 	Chosen                    // the thread that Filter numbers
+	AtStart                   // in a Pipeline: once, before any thread's turn
 	AsTask                    // any thread, at any time: Body is the code of the next task that the runtime is asked to make
 )
 
@@ -200,8 +201,18 @@ type Fork struct {
 	If Expr
 	// Thread and Threads are Int32 variables that the Outline owns: the thread's number, and how many there are.
 	Thread, Threads *Var
+	// Started, if not nil, is a third, which is 1 if If holds and else 0. Each case then gets its own copy of the function.
+	Started *Var
 	// Task hands the function and its arguments to ferry_task_body, and starts no threads.
 	Task bool
+}
+
+// Own lists the variables that the Outline owns.
+func (f *Fork) Own() []*Var {
+	if f.Started == nil {
+		return []*Var{f.Thread, f.Threads}
+	}
+	return []*Var{f.Thread, f.Threads, f.Started}
 }
 
 // Capture says how an Outline receives a variable.
@@ -238,8 +249,9 @@ func (v Visitor) reductions(items []Reduction) {
 func (s *Outline) parts(v Visitor) {
 	if s.Fork != nil {
 		v.exprs(&s.Fork.If)
-		v.declares(s.Fork.Thread)
-		v.declares(s.Fork.Threads)
+		for _, own := range s.Fork.Own() {
+			v.declares(own)
+		}
 	}
 	v.lists(&s.Body)
 }

@@ -161,7 +161,7 @@ func (p *printer) ranges(rs []Range) string {
 var (
 	levelNames     = []flagName[Level]{{AcrossTeams, "teams"}, {AcrossThreads, "threads"}, {AcrossLanes, "lanes"}}
 	scheduleNames  = [...]string{Static: "static", Dynamic: "dynamic", Guided: "guided", FromEnvironment: "runtime"}
-	exclusionNames = [...]string{InTurn: "in_turn", InOrder: "ordered", Critical: "critical", Single: "single", Chosen: "masked", AsTask: "task"}
+	exclusionNames = [...]string{InTurn: "in_turn", InOrder: "ordered", Critical: "critical", Single: "single", Chosen: "masked", AtStart: "at_start", AsTask: "task"}
 	actionNames    = [...]string{
 		MapAround: "data", Offload: "offload", UseDevice: "use_device",
 		Enter: "enter_data", Exit: "exit_data", Update: "update", ListItems: "list_items", DeclareStatic: "declare",
@@ -197,6 +197,12 @@ func (p *printer) parallel(s Stmt) {
 		p.line("cut")
 		p.body(s.Output)
 		p.line("end scan")
+	case *Pipeline:
+		var links string
+		for _, link := range s.Links {
+			links += fmt.Sprintf(" (margin %d, lag %d)", link.Margin, link.Lag)
+		}
+		p.construct("pipeline", links+word(s.Reversible, "reversible"), s.Body)
 	case *Workshare:
 		p.construct("workshare", "", s.Body)
 	case *Exclusive:

@@ -176,7 +176,7 @@ func lastStage(s Stmt) Stage {
 	switch s := s.(type) {
 	case *Directive, *Data, *IO, *MoveAlloc, *Masked, *Forall, *Reduce, *Scan, *Workshare:
 		return ArrayLevel
-	case *Teams, *Parallel, *Exclusive, *Barrier:
+	case *Teams, *Parallel, *Pipeline, *Exclusive, *Barrier:
 		return LoopLevel
 	case *Loop:
 		if s.Levels&^AcrossLanes != 0 {

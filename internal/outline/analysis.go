@@ -289,8 +289,9 @@ func (a *analysis) read(s *ir.Outline) *usage {
 	a.body = newUsage()
 	if s.Fork != nil {
 		a.forks++
-		a.declare(s.Fork.Thread)
-		a.declare(s.Fork.Threads)
+		for _, v := range s.Fork.Own() {
+			a.declare(v)
+		}
 	}
 	a.list(&s.Body)
 	return a.body

@@ -88,7 +88,7 @@ func isKnown(cond ir.Expr, value bool) bool {
 // both returns a .and. b. a has no side effects, and may be nil.
 func both(a, b ir.Expr) ir.Expr {
 	switch {
-	case a == nil || isKnown(b, false):
+	case a == nil || isKnown(a, true) || isKnown(b, false):
 		return b
 	case isKnown(b, true):
 		return a

@@ -15,6 +15,21 @@ type forecast struct {
 
 func newForecast() *forecast { return &forecast{map[*ir.Var]ir.Expr{}, map[*ir.Var]bool{}} }
 
+// ForeseeRows returns the limits of the outermost range of each outermost Loop, as they can be computed before the statements
+// start, or nil ones. They are right if the statements change no variable but their own scalars.
+func ForeseeRows(body []ir.Stmt) map[*ir.Loop]ir.Range {
+	f, limits := newForecast(), map[*ir.Loop]ir.Range{}
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		loop, isLoop := s.(*ir.Loop)
+		if isLoop {
+			limits[loop] = ir.Range{From: f.value(loop.Ranges[0].From), To: f.value(loop.Ranges[0].To)}
+		}
+		f.pass(s)
+		return !isLoop
+	})
+	return limits
+}
+
 // pass notes what a statement does to variables.
 func (f *forecast) pass(s ir.Stmt) {
 	ir.Parts(s, ir.Visitor{Declared: func(v *ir.Var) { f.values[v] = nil }})
@@ -128,6 +143,11 @@ func (f *forecast) leaf(e ir.Expr) ir.Expr {
 }
 
 func (f *forecast) bound(q *ir.Query) ir.Expr {
+	if dim, constant := ir.IntValue(q.Dim); constant && q.What == ir.ExtentOf && !ir.IsWholeArray(q.Object) {
+		if extent := ir.SectionExtent(q.Object, int(dim)-1); !ir.SameExpr(extent, q) {
+			return f.value(extent)
+		}
+	}
 	if q.What != ir.LowerOf && q.What != ir.ExtentOf || !ir.IsWholeArray(q.Object) || !f.isThere(q.Object) {
 		return nil
 	}

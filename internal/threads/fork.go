@@ -16,7 +16,7 @@ func (p place) offload(s *ir.Outline) ir.Stmt {
 		p.serialize(c, c.pin("in_parallel", inParallel(c.at)))
 		startTeam(c, i32(0), i32(0))
 	}
-	inside := place{libomp: p.libomp, teams: alone(), threads: alone()}
+	inside := place{libomp: p.libomp, teams: alone(), threads: alone(), flow: p.flow}
 	c.add(inside.rewritten(s.Body)...)
 	s.Body = c.list
 	return s
@@ -48,7 +48,7 @@ func (p place) league(s *ir.Teams) ir.Stmt {
 	case s.Count != nil || !s.Spread || isKnown(worthIt, false):
 		p.team(c, s, t, alone())
 	default:
-		c.fork(worthIt, t, func(c *code, threads *crew) { p.team(c, s, t, threads) })
+		c.fork(p.flow.allowsThreads(worthIt), t, func(c *code, threads *crew) { p.team(c, s, t, threads) })
 	}
 	p.reach(c, abi.AtLeague, i32(-1))
 	return c.block()
@@ -73,7 +73,7 @@ func (p place) team(c *code, s *ir.Teams, t traits, teams *crew) {
 		startTeam(c, teams.number, teams.size)
 		askOnce(c, s.Body)
 	}
-	inside := place{libomp: p.libomp, teams: teams, threads: alone(), spread: s.Spread && s.Count == nil}
+	inside := place{libomp: p.libomp, teams: teams, threads: alone(), spread: s.Spread && s.Count == nil, flow: p.flow}
 	c.nest(inside.rewritten(s.Body))
 }
 
@@ -82,7 +82,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	dropFinalBarrier(s.Body)
 	giveTasksAParent(s.Body)
 	wanted, requested := c.pin("wanted", s.If), c.pin("requested", s.Threads)
-	inside := place{libomp: p.libomp, teams: p.teams, threads: alone(), spread: p.spread}
+	inside := place{libomp: p.libomp, teams: p.teams, threads: alone(), spread: p.spread, flow: p.flow}
 	var cond ir.Expr
 	switch {
 	case s.Elastic && p.spread && p.threads.isAlone():
@@ -115,7 +115,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 		c.when(cond, func(c *code) { p.request(c, wanted, requested) })
 	}
 	p.reach(c, abi.AtParallel, i32(1))
-	c.fork(cond, t, func(c *code, threads *crew) {
+	c.fork(p.flow.allowsThreads(cond), t, func(c *code, threads *crew) {
 		p.reach(c, abi.AtThread, threads.number)
 		if t.opaque {
 			joinTeam(c, number, size, levels)
@@ -167,7 +167,7 @@ func newFork() *ir.Fork {
 }
 
 // fork has a team of threads run what write writes, in the address space of the thread that starts them.
-func (c *code) fork(cond ir.Expr, t traits, write func(*code, *crew)) {
+func (c *code) fork(cond ir.Expr, t traits, write func(*code, *crew)) *ir.Fork {
 	f := newFork()
 	if !isKnown(cond, true) {
 		f.If = cond
@@ -185,6 +185,7 @@ func (c *code) fork(cond ir.Expr, t traits, write func(*code, *crew)) {
 		body = []ir.Stmt{&ir.Outline{Where: c.where(), Body: body}}
 	}
 	c.add(&ir.Outline{Where: c.where(), Fork: f, Body: append(inner.list, body...)})
+	return f
 }
 
 func sharesAcrossTeams(body []ir.Stmt) bool {

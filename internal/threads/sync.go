@@ -53,7 +53,10 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 	p.rewrite(&s.Body)
 	switch s.Kind {
 	case ir.InTurn:
+		s.Body = p.flow.inTurn(s)
 		p.inTurn(c, s)
+	case ir.AtStart:
+		p.flow.atStart(c, s.Body)
 	case ir.InOrder:
 		if p.order != nil {
 			p.order.inTurn(c, s.Body)

@@ -1,6 +1,6 @@
 // Package threads gives the parallel operations to libomp's threads.
 //
-// It takes loop-level IR. Afterwards no Teams, Parallel, Exclusive or Barrier
+// It takes loop-level IR. Afterwards no Teams, Parallel, Pipeline, Exclusive or Barrier
 // remains, a Loop is shared across lanes at most, and each place that starts
 // threads is an Outline with a Fork. How work is divided depends on the numbers
 // of teams and threads and on the size of the work, never on timing, unless a
@@ -48,6 +48,8 @@ type place struct {
 	inOrder bool
 	// order is that of the Ordered loop around, if it has one.
 	order *order
+	// flow is that of the Pipeline around, if any.
+	flow *flow
 }
 
 func (p place) rewrite(list *[]ir.Stmt) {
@@ -69,6 +71,8 @@ func (p place) stmt(s ir.Stmt) ir.Stmt {
 		return p.league(s)
 	case *ir.Parallel:
 		return p.parallel(s)
+	case *ir.Pipeline:
+		return p.pipeline(s)
 	case *ir.Loop:
 		return p.loop(s)
 	case *ir.Exclusive:

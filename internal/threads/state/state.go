@@ -6,9 +6,21 @@ import (
 	"ferry/internal/source"
 )
 
+const separateMemory = "ferry_separate_memory"
+
 // SeparateMemory tests whether devices have memories of their own.
 func SeparateMemory(at source.Span) ir.Expr {
-	return ir.Binary(ir.NotEqual, global(at, "ferry_separate_memory", 0), ir.Int(ir.Int32, 0))
+	return ir.Binary(ir.NotEqual, global(at, separateMemory, 0), ir.Int(ir.Int32, 0))
+}
+
+// IsSeparateMemory reports whether e, which may be nil, is that test.
+func IsSeparateMemory(e ir.Expr) bool {
+	op, ok := e.(*ir.Operation)
+	if !ok || op.Op != ir.NotEqual || !ir.IsInt(op.Args[1], 0) {
+		return false
+	}
+	flag := ir.Named(op.Args[0])
+	return flag != nil && Owns(flag) && flag.Name == separateMemory
 }
 
 // OnGPU tests whether this thread's space is a GPU's.
