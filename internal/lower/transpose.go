@@ -16,7 +16,7 @@ func (l *lowerer) transpose(e *ir.Intrinsic) *view {
 	m := l.array(e.Args[0])
 	v := transposed(m)
 	isCopy := l.isOffered(e) && m.storage != nil && e.Of.IsValue()
-	if !l.Aggressive || !isCopy || ir.BlockSide(layout.Size(e.Of)) == 0 || !isLong(m.extents[0]) || !isLong(m.extents[1]) {
+	if !l.Aggressive || !isCopy || ir.BlockSide(layout.Size(e.Of)) == 0 || !mayFillBlocks(m.extents) {
 		return v
 	}
 	result, side := l.resultOf(e, nil, v.extents...), ir.I64(ir.BlockSide(layout.Size(e.Of)))
@@ -27,6 +27,13 @@ func (l *lowerer) transpose(e *ir.Intrinsic) *view {
 		l.bySize(v.extents[0], product(v.extents), true, plain, plain)
 	})
 	return l.over(result)
+}
+
+// mayFillBlocks reports whether a matrix may be large enough that its blocks, which overlap, beat a plain loop.
+func mayFillBlocks(extents []ir.Expr) bool {
+	const leastSide, leastSize = 8, 128
+	isBelow := func(e ir.Expr, least int64) bool { n, constant := ir.IntValue(e); return constant && n < least }
+	return !isBelow(extents[0], leastSide) && !isBelow(extents[1], leastSide) && !isBelow(product(extents), leastSize)
 }
 
 // blockedTranspose returns the procedure (from, to) for matrices that hold at least one block.
