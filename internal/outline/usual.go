@@ -7,8 +7,8 @@ import (
 	"ferry/internal/ir"
 )
 
-// longestUsual is the most elements in a column that gains much from a known length.
-const longestUsual = 32
+// longestUsual is the most elements in a column that gains from a known length. LLVM would unroll longer ones, and gather across them.
+const longestUsual = 7
 
 // UsualExtents guesses the first extent of arrays like x(3, n), from how a file allocates them and what it passes.
 // A loop over x(:, i) then gets a second version, in which that is a constant.
