@@ -18,13 +18,13 @@ const (
 // then take a lane from each of many columns. If the outer loop is kept scalar, it joins the neighbours in one column instead.
 func keepColumnsTogether(body []ir.Stmt, opts Options, aliases *alias.Scope) {
 	for s := range ir.All[ir.Stmt](body) {
-		loop, long := asCounted(s)
+		loop, _ := asCounted(s)
 		nest, _ := s.(*ir.Loop)
 		split := splitAtColumns(nest)
 		if split != nil {
-			loop, long = asCounted(split)
+			loop, _ = asCounted(split)
 		}
-		if !long || *loop.advice != 0 && *loop.advice != ir.StayScalar {
+		if loop.Var == nil || *loop.advice != 0 && *loop.advice != ir.StayScalar {
 			continue
 		}
 		columns := loop.gainfulColumns()
@@ -89,7 +89,7 @@ func (c counted) gainfulColumns() (columns []counted) {
 		}
 		return false
 	})
-	if len(columns) == 0 {
+	if len(columns) == 0 || slices.ContainsFunc(columns, func(inner counted) bool { return inner.crossesRows(stride) }) {
 		return nil
 	}
 	gathered := costApart(body, func(e ir.Expr) bool { return stride(e) >= mostShuffled })
@@ -133,6 +133,15 @@ func (c counted) columnElement(outerStride func(ir.Expr) int64) (found ir.Expr) 
 			ir.InspectExpr(set.From, note)
 		}
 	}
+	return found
+}
+
+// crossesRows reports whether this loop moves an element that the one around it moves to its neighbour, as in a transposition.
+func (c counted) crossesRows(outerStride func(ir.Expr) int64) (found bool) {
+	eachExpr(*c.body, func(e ir.Expr) bool {
+		found = found || outerStride(e) == 1 && ir.Uses(e, c.Var)
+		return !found
+	})
 	return found
 }
 

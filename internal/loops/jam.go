@@ -15,6 +15,8 @@ const (
 	// A kernel has so few statements and elements that those of 16 iterations keep to the registers.
 	mostKernelStatements = 4
 	mostKernelElements   = 4
+	// A kernel of so few trips is unrolled into a vector or two, which lanes would only get in the way of.
+	mostUnjammed = 16
 )
 
 // jammer runs iterations of a serial loop together through the loops inside it. In products of matrices and vectors it
@@ -172,6 +174,9 @@ func (n *nest) gainsByJamming() bool {
 		}
 		loop, _ := asCounted(r.loop)
 		if loop.Var == nil || len(loopsIn(*loop.body)) > 0 {
+			return false
+		}
+		if ir.IsConstant(ir.TripCount(loop.From, loop.To, loop.Step)) && loop.shortTrips() <= mostUnjammed {
 			return false
 		}
 		elements, _ := elementsIn(r.Body, mostKernelElements)
