@@ -1,6 +1,10 @@
 package loops
 
-import "ferry/internal/ir"
+import (
+	"slices"
+
+	"ferry/internal/ir"
+)
 
 // mergeStores gives one store to a chain of branches that all end by setting the same element. LLVM merges only two, and masks the rest.
 func mergeStores(body []ir.Stmt) {
@@ -12,7 +16,54 @@ func mergeStores(body []ir.Stmt) {
 		if loop.mayBecomeMaskedVectors() {
 			mergeStoresIn(*loop.body, variationOf(loop.Var, *loop.body))
 		}
+		if isStraightforward(*loop.body) {
+			storeCorrections(*loop.body, variationOf(loop.Var, *loop.body))
+		}
 		return false
+	})
+}
+
+// storeCorrections has if (x(i) > top) x(i) = top store either way, if the trip has already set that element.
+// LLVM then needs neither a branch nor a mask, but sees that itself only if no other store comes between.
+func storeCorrections(list []ir.Stmt, trips variation) {
+	var stored []ir.Expr
+	for i, s := range list {
+		switch s := s.(type) {
+		case *ir.Label:
+			stored = nil
+		case *ir.Block:
+			storeCorrections(s.Body, trips)
+		case *ir.Assign:
+			if len(stored) < mostElements && trips.staysPut(s.To) {
+				stored = append(stored, s.To)
+			}
+		case *ir.If:
+			if len(s.Then) != 1 || len(s.Else) > 0 {
+				continue
+			}
+			if set, ok := s.Then[0].(*ir.Assign); ok && ir.IsAmong(set.To, stored) && arithmeticIn(s.Then, trips) <= 1 {
+				list[i] = ir.Set(set.At, set.To, ir.Pick(ir.As(ir.Bool, s.Cond), set.From, set.To))
+			}
+		}
+	}
+}
+
+// staysPut reports whether e is a real in an array, which is the same one throughout a trip.
+func (v variation) staysPut(e ir.Expr) bool {
+	inArray := false
+	for part := e; part != nil; part = ir.Parent(part) {
+		if element, ok := part.(*ir.Index); ok {
+			if inArray = true; !v.holdsInTrip(element) {
+				return false
+			}
+		}
+	}
+	return inArray && e.Type().Category == ir.Real && !isVolatile(e)
+}
+
+func (v variation) holdsInTrip(element *ir.Index) bool {
+	return !slices.ContainsFunc(element.Subs, func(sub ir.Subscript) bool {
+		return !v.isFixed(sub.Index) && !isOffsetFrom(sub.Index, v.index, v.isFixed)
 	})
 }
 
@@ -56,11 +107,8 @@ func lastAssignments(list []ir.Stmt) []*ir.Assign {
 // isOneElement reports whether the assignments set the same element, whose subscripts hold throughout a trip.
 func (v variation) isOneElement(sets []*ir.Assign) bool {
 	element, ok := sets[0].To.(*ir.Index)
-	if !ok || !isName(element.Base) || v.own[ir.Root(element)] {
+	if !ok || !isName(element.Base) || v.own[ir.Root(element)] || !v.holdsInTrip(element) {
 		return false
-	}
-	for _, sub := range element.Subs {
-		ok = ok && (v.isFixed(sub.Index) || isOffsetFrom(sub.Index, v.index, v.isFixed))
 	}
 	for _, set := range sets {
 		ok = ok && ir.SameExpr(set.To, element)
