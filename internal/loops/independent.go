@@ -93,6 +93,8 @@ func (c counted) neverMeet(a *ir.Index, other ir.Expr, isFixed func(ir.Expr) boo
 		x, xOffset := ir.SplitOffset(a.Subs[d].Index)
 		y, yOffset := ir.SplitOffset(b.Subs[d].Index)
 		switch distance := xOffset - yOffset; {
+		case c.mirrors(x, xOffset, y, yOffset, isFixed), c.mirrors(y, yOffset, x, xOffset, isFixed):
+			return true
 		case !ir.SameExpr(x, y):
 		case isFixed(x) && distance != 0:
 			return true
@@ -101,4 +103,18 @@ func (c counted) neverMeet(a *ir.Index, other ir.Expr, isFixed func(ir.Expr) boo
 		}
 	}
 	return false
+}
+
+// mirrors reports whether the subscript down is n - i in a loop up to n/2, and no trip's is another trip's up. That may be i, or the same as down.
+func (c counted) mirrors(up ir.Expr, upOffset int64, down ir.Expr, downOffset int64, isFixed func(ir.Expr) bool) bool {
+	difference, subtracts := down.(*ir.Operation)
+	half, divides := c.To.(*ir.Operation)
+	if !subtracts || difference.Op != ir.Sub || ir.Named(difference.Args[1]) != c.Var || !divides || half.Op != ir.Div || !ir.IsInt(half.Args[1], 2) {
+		return false
+	}
+	n, offset := ir.SplitOffset(difference.Args[0])
+	if first, constant := ir.IntValue(c.From); !constant || first < 0 || !fitsInBlocks(c.Range) || !isFixed(n) || !ir.SameExpr(n, half.Args[0]) {
+		return false
+	}
+	return ir.Named(up) == c.Var && upOffset <= offset+downOffset || ir.SameExpr(up, down) && upOffset == downOffset
 }
