@@ -26,11 +26,13 @@ type reducer struct {
 	dim, mask int
 	reduce    func(*lowerer, *sweep) ir.Expr
 	op        ir.Op // if the result is just the elements combined by it
+	// stopsEarly says that some elements may settle the result.
+	stopsEarly bool
 }
 
 func reductionOf(name string) *reducer {
 	folding := func(mask int, op ir.Op) *reducer {
-		return &reducer{1, mask, func(l *lowerer, s *sweep) ir.Expr { return l.foldWith(op, s) }, op}
+		return &reducer{dim: 1, mask: mask, reduce: func(l *lowerer, s *sweep) ir.Expr { return l.foldWith(op, s) }, op: op}
 	}
 	switch name {
 	case "sum":
@@ -48,7 +50,7 @@ func reductionOf(name string) *reducer {
 	case "count":
 		return folding(0, ir.Add)
 	case "all", "any":
-		return &reducer{dim: 1, mask: 0, reduce: (*lowerer).allOrAny}
+		return &reducer{dim: 1, mask: 0, reduce: (*lowerer).allOrAny, stopsEarly: true}
 	case "maxval", "minval":
 		return &reducer{dim: 1, mask: 2, reduce: (*lowerer).extremeValue}
 	case "norm2":
@@ -58,7 +60,7 @@ func reductionOf(name string) *reducer {
 	case "reduce":
 		return &reducer{dim: 2, mask: 3, reduce: (*lowerer).reduceWithFunction}
 	case "findloc":
-		return &reducer{dim: 2, mask: 3, reduce: (*lowerer).findLocation}
+		return &reducer{dim: 2, mask: 3, reduce: (*lowerer).findLocation, stopsEarly: true}
 	}
 	return nil
 }
@@ -111,14 +113,14 @@ func (l *lowerer) reduction(e *ir.Intrinsic) *view {
 	if across {
 		otherwise = func() { l.foldAcross(r.op, &whole, d, result) }
 	}
-	steps := product(whole.extents)
-	if n > 0 && e.Name != "norm2" {
-		// A few lines count as tiny at any length. Taken together, each step would wait for the last to come back from memory.
-		// Only those of NORM2 take longer than that.
-		const few = 6
-		steps = ir.Pick(compare(ir.LessEqual, product(whole.extents[:n]), ir.I64(few)), zero, steps)
-	}
-	l.bySize(whole.extents[0], steps, isSimple(whole.array) && isSimple(whole.mask), byLines, otherwise)
+	simple := isSimple(whole.array) && isSimple(whole.mask)
+	l.bySize(whole.extents[0], product(whole.extents), simple, byLines, func() {
+		if n == 1 && simple && !r.stopsEarly && e.Name != "reduce" {
+			l.byCountOfLines(result, v, whole.array.typ, otherwise)
+		} else {
+			otherwise()
+		}
+	})
 	return l.over(result)
 }
 
