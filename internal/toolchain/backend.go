@@ -23,6 +23,8 @@ var tuning = []string{
 	"-hints-allow-reordering=false",
 	// It takes a lone call of a math function out of its branch, and so all lanes of a vector would make it.
 	"-speculate-one-expensive-inst=false",
+	// It copies a procedure for a known procedure argument only if that is large, though it does not inline those of middling size.
+	"-funcspec-min-function-size=40",
 }
 
 // thrift holds more of them, for text that has an enormous function.
