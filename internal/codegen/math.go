@@ -27,6 +27,9 @@ func (g *gen) math(e *ir.Operation) llvm.Value {
 	if e.Name == "freeze" {
 		return g.Emit(args[0].Type, "freeze #", args[0])
 	}
+	if e.Name == "opaque" {
+		return g.Emit(args[0].Type, `call # asm "", "=r,0"(#) nounwind willreturn memory(none)`, args[0].Type, args[0])
+	}
 	if t.Category != ir.Integer {
 		return g.mathFunction(e.Name, t, e.Of, args...)
 	}

@@ -111,6 +111,9 @@ func Pick(cond, a, b Expr) Expr {
 // Frozen returns the value of an integer or a logical, or any one value if it has none. Testing that is harmless.
 func Frozen(e Expr) Expr { return MathCall(e.Span(), "freeze", e.Type(), e) }
 
+// Opaque returns the value of an integer, of which LLVM is to know nothing.
+func Opaque(e Expr) Expr { return MathCall(e.Span(), "opaque", e.Type(), e) }
+
 // MostUnrolled is the most trips of a loop that LLVM can be expected to unroll away.
 const MostUnrolled = 9
 

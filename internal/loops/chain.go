@@ -19,7 +19,7 @@ func shortenChains(body []ir.Stmt) {
 			return true
 		}
 		for s := range ir.All[*ir.Assign](*loop.body) {
-			carriedLast(s, loop.Var)
+			loop.carriedLast(s)
 		}
 		if chains := chainsOf(loop); len(chains) <= mostChains {
 			for _, s := range chains {
@@ -89,29 +89,52 @@ func withProductsApart(e ir.Expr) ir.Expr {
 }
 
 // carriedLast regroups min(a, b, c) of integers so that the operand from the trip before, which is the last to be known, is the last to be used.
-func carriedLast(s *ir.Assign, index *ir.Var) {
+func (c counted) carriedLast(s *ir.Assign) {
 	extreme, ok := s.From.(*ir.Operation)
-	set, element := s.To.(*ir.Index)
-	if !ok || !element || extreme.Of.Category != ir.Integer || extreme.Op != ir.Min && extreme.Op != ir.Max {
+	if !ok || extreme.Of.Category != ir.Integer || extreme.Op != ir.Min && extreme.Op != ir.Max {
 		return
 	}
+	holders := []ir.Expr{s.To}
+	for other := range ir.All[*ir.Assign](*c.body) {
+		if ir.SameExpr(other.From, s.To) {
+			holders = append(holders, other.To)
+		}
+	}
 	isNeighbour := func(e ir.Expr) bool {
-		other, ok := e.(*ir.Index)
-		return ok && ir.SameExpr(other.Base, set.Base) && slices.EqualFunc(other.Subs, set.Subs, func(a, b ir.Subscript) bool {
-			return ir.SameSubscript(a, b) != ir.Uses(b.Index, index)
-		})
+		return slices.ContainsFunc(holders, func(holder ir.Expr) bool { return c.holdsLastTrips(holder, e) })
 	}
 	var early, late []ir.Expr
 	for _, e := range operandsOf(extreme, extreme.Op) {
 		if ir.Contains(e, isNeighbour) {
 			late = append(late, e)
+		} else if ir.IsConstant(e) && extreme.Of.Kind <= ir.Int64.Kind {
+			// LLVM would move it to the end.
+			early = append(early, ir.Opaque(e))
 		} else {
 			early = append(early, e)
 		}
 	}
-	operands := slices.Concat(early, late)
-	s.From = operands[0]
-	for _, operand := range operands[1:] {
-		s.From = ir.Apply(extreme.At, extreme.Op, extreme.Of, s.From, operand)
+	if len(early) < 2 || len(late) == 0 || ir.IsAmong(s.To, late) {
+		return
 	}
+	join := func(operands []ir.Expr) ir.Expr {
+		joined := operands[0]
+		for _, operand := range operands[1:] {
+			joined = ir.Apply(extreme.At, extreme.Op, extreme.Of, joined, operand)
+		}
+		return joined
+	}
+	s.From = join(slices.Concat(early, late))
+}
+
+// holdsLastTrips reports whether e is a scalar that the loop sets, or the neighbour of such an element.
+func (c counted) holdsLastTrips(set, e ir.Expr) bool {
+	element, isElement := set.(*ir.Index)
+	other, ok := e.(*ir.Index)
+	if !isElement || !ok {
+		return ir.SameExpr(set, e)
+	}
+	return ir.SameExpr(other.Base, element.Base) && slices.EqualFunc(other.Subs, element.Subs, func(a, b ir.Subscript) bool {
+		return ir.SameSubscript(a, b) != ir.Uses(b.Index, c.Var)
+	})
 }
