@@ -166,7 +166,11 @@ func (l *lowerer) eachIndependently(extents []ir.Expr, body func(at []ir.Expr)) 
 		l.emit(loop)
 		return
 	}
-	loop.Levels = ir.AcrossTeams
+	l.emitSpread(loop)
+}
+
+func (l *lowerer) emitSpread(loop *ir.Loop) {
+	loop.Levels, loop.Independent = ir.AcrossTeams, true
 	l.emit(&ir.Teams{Where: l.here(), Spread: true, Body: []ir.Stmt{loop}})
 }
 

@@ -20,6 +20,7 @@ func (l *lowerer) forall(s *ir.Forall, outer iteration) {
 			ranges[i] = l.frozenRange(r)
 		}
 	}
+	shared := outer == nil && l.maySpread(s, ranges)
 	if outer == nil {
 		outer = func(body func(*view)) { l.scoped(func() { body(nil) }) }
 	}
@@ -30,7 +31,11 @@ func (l *lowerer) forall(s *ir.Forall, outer iteration) {
 				loop.Ranges = append(loop.Ranges, l.frozenRange(r))
 			}
 			l.withSpread(false, func() { loop.Body = l.list(func() { body(nil) }) })
-			l.emit(loop)
+			if shared {
+				l.emitSpread(loop)
+			} else {
+				l.emit(loop)
+			}
 		})
 	}
 	if s.Mask != nil {
@@ -39,8 +44,32 @@ func (l *lowerer) forall(s *ir.Forall, outer iteration) {
 	l.forallStmts(s.Body, active)
 }
 
+// maySpread reports whether teams should share the iterations, which they can if no statement needs a temporary.
+func (l *lowerer) maySpread(s *ir.Forall, ranges []ir.Range) bool {
+	var trips []ir.Expr
+	for _, r := range ranges {
+		trips = append(trips, ir.TripCount(r.From, r.To, r.Step))
+	}
+	return l.worthSpreading(trips) && (s.Mask == nil || l.keepsMask(s)) && !slices.ContainsFunc(s.Body, func(s ir.Stmt) bool {
+		set, ok := s.(*ir.Assign)
+		return !ok || !set.To.Type().IsValue() || !l.isIndependent(s)
+	})
+}
+
+func (l *lowerer) keepsMask(s *ir.Forall) bool {
+	return !slices.ContainsFunc(assignedBy(s.Body), func(to ir.Expr) bool { return l.dependsOn(s.Mask, to, len(s.Body) == 1) })
+}
+
+func (l *lowerer) isIndependent(s ir.Stmt) bool {
+	independent, targets := true, assignedBy([]ir.Stmt{s})
+	ir.EachExpr([]ir.Stmt{s}, func(e *ir.Expr) {
+		independent = independent && !slices.ContainsFunc(targets, func(to ir.Expr) bool { return l.dependsOn(*e, to, true) })
+	})
+	return independent
+}
+
 func (l *lowerer) maskedIteration(s *ir.Forall, all iteration) iteration {
-	if !slices.ContainsFunc(assignedBy(s.Body), func(to ir.Expr) bool { return l.dependsOn(s.Mask, to, len(s.Body) == 1) }) {
+	if l.keepsMask(s) {
 		return func(body func(*view)) { all(func(*view) { l.when(l.scalar(s.Mask), func() { body(nil) }, nil) }) }
 	}
 	saved := l.temp(flag, nil, l.countIterations(all))
@@ -111,11 +140,7 @@ func (l *lowerer) forallStmt(s ir.Stmt, active iteration) {
 		l.forall(nested, active)
 		return
 	}
-	independent, targets := true, assignedBy([]ir.Stmt{s})
-	ir.EachExpr([]ir.Stmt{s}, func(e *ir.Expr) {
-		independent = independent && !slices.ContainsFunc(targets, func(to ir.Expr) bool { return l.dependsOn(*e, to, true) })
-	})
-	if independent {
+	if l.isIndependent(s) {
 		active(func(mask *view) { l.maskedStmt(s, mask) })
 		return
 	}

@@ -132,8 +132,8 @@ func (s *scanner) list(list []ir.Stmt) {
 			continue
 		}
 		s.in = stmt
-		accessor(s.record).statement(stmt)
 		ir.Parts(stmt, ir.Visitor{Expr: s.noteCalls, Declared: func(v *ir.Var) { s.hide([]*ir.Var{v}, 1) }})
+		accessor(s.record).statement(stmt)
 		if a, ok := stmt.(*ir.Associate); ok {
 			s.alias(a)
 		}
