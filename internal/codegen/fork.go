@@ -24,7 +24,7 @@ func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, record llvm.Va
 	entry.Param(llvm.Ptr, "")
 	thread := entry.Load(llvm.I32, entry.Param(llvm.Ptr, ""), 0)
 	pass := o.passInWords
-	if o.Fork.Task || len(o.args) > fewArguments || slices.ContainsFunc(o.args, func(arg llvm.Value) bool { return wordBits[arg.Type] == "" }) {
+	if o.Fork.Task || o.Fork.Board != nil || len(o.args) > fewArguments || slices.ContainsFunc(o.args, func(arg llvm.Value) bool { return wordBits[arg.Type] == "" }) {
 		pass = o.passInMemory
 	}
 	sent, received := pass(entry)
@@ -40,6 +40,10 @@ func (o *outlined) fork(run func(f *llvm.Func, args []llvm.Value, record llvm.Va
 
 	if o.Fork.Task {
 		g.CallC("ferry_task_body", llvm.Void, symbol, sent[0], llvm.Word(argumentSlot*int64(len(o.args))))
+		return
+	}
+	if o.Fork.Board != nil {
+		g.CallC("ferry_workshare_post", llvm.Void, g.scalar(o.Fork.Board), g.CallC("omp_get_num_threads", llvm.I32), symbol, sent[0])
 		return
 	}
 	fork := llvm.Global("__kmpc_fork_call")

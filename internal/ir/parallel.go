@@ -176,6 +176,7 @@ const (
 	Critical                  // in any order
 	Single                    // the first to arrive
 	Chosen                    // the thread that Filter numbers
+	Leading                   // the first thread, which the others join in each Teams of Body; a Barrier must follow
 	AtStart                   // in a Pipeline: once, before any thread's turn
 	AsTask                    // any thread, at any time: Body is the code of the next task that the runtime is asked to make
 )
@@ -203,6 +204,8 @@ type Fork struct {
 	Thread, Threads *Var
 	// Started, if not nil, is a third, which is 1 if If holds and else 0. Each case then gets its own copy of the function.
 	Started *Var
+	// Board, if not nil, is the address at which the other threads of the present team wait to run the function. None are started.
+	Board Expr
 	// Task hands the function and its arguments to ferry_task_body, and starts no threads.
 	Task bool
 }
@@ -248,7 +251,7 @@ func (v Visitor) reductions(items []Reduction) {
 
 func (s *Outline) parts(v Visitor) {
 	if s.Fork != nil {
-		v.exprs(&s.Fork.If)
+		v.exprs(&s.Fork.If, &s.Fork.Board)
 		for _, own := range s.Fork.Own() {
 			v.declares(own)
 		}

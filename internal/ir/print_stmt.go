@@ -161,7 +161,7 @@ func (p *printer) ranges(rs []Range) string {
 var (
 	levelNames     = []flagName[Level]{{AcrossTeams, "teams"}, {AcrossThreads, "threads"}, {AcrossLanes, "lanes"}}
 	scheduleNames  = [...]string{Static: "static", Dynamic: "dynamic", Guided: "guided", FromEnvironment: "runtime"}
-	exclusionNames = [...]string{InTurn: "in_turn", InOrder: "ordered", Critical: "critical", Single: "single", Chosen: "masked", AtStart: "at_start", AsTask: "task"}
+	exclusionNames = [...]string{InTurn: "in_turn", InOrder: "ordered", Critical: "critical", Single: "single", Chosen: "masked", Leading: "leading", AtStart: "at_start", AsTask: "task"}
 	actionNames    = [...]string{
 		MapAround: "data", Offload: "offload", UseDevice: "use_device",
 		Enter: "enter_data", Exit: "exit_data", Update: "update", ListItems: "list_items", DeclareStatic: "declare",
@@ -229,7 +229,7 @@ func (p *printer) reductions(items []Reduction) (text string) {
 func (p *printer) outlineClauses(s *Outline) string {
 	text := word(s.Inline, "inline") + word(s.Piece, "piece")
 	if f := s.Fork; f != nil {
-		text += " fork(" + p.variable(f.Thread) + " of " + p.variable(f.Threads) + ")" + p.clause("if", f.If)
+		text += " fork(" + p.variable(f.Thread) + " of " + p.variable(f.Threads) + ")" + p.clause("if", f.If) + p.clause("board", f.Board)
 	}
 	captures := make([]string, len(s.Captures))
 	for i, c := range s.Captures {

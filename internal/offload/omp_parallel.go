@@ -132,11 +132,21 @@ func (p *pass) isSelfContained(list []ir.Stmt) bool {
 	return !used.calls && !used.impure
 }
 
-func isPlainWorkshare(parallel, workshare *ir.Directive) bool {
-	for range ir.All[*ir.Directive](workshare.Body) {
+// anyThreadMayRun reports whether the statements of a workshare construct have no directive, and nothing threadprivate.
+func anyThreadMayRun(body []ir.Stmt) bool {
+	for range ir.All[*ir.Directive](body) {
 		return false
 	}
-	return !slices.ContainsFunc(parallel.Clauses, func(c *ir.Clause) bool { return c.Kind != directive.OMPShared && c.Kind != directive.OMPDefault })
+	shared := true
+	ir.EachExpr(body, func(e *ir.Expr) {
+		shared = shared && !ir.Contains(*e, func(e ir.Expr) bool { return ir.Named(e) != nil && ir.Named(e).Is(ir.ThreadLocal) })
+	})
+	return shared
+}
+
+func isPlainWorkshare(parallel, workshare *ir.Directive) bool {
+	return anyThreadMayRun(workshare.Body) &&
+		!slices.ContainsFunc(parallel.Clauses, func(c *ir.Clause) bool { return c.Kind != directive.OMPShared && c.Kind != directive.OMPDefault })
 }
 
 // dropFinalBarrier leaves the waiting to the end of the parallel region.
@@ -180,8 +190,9 @@ func withBarrier(d *ir.Directive, ctx context, body []ir.Stmt) []ir.Stmt {
 	return append(stmts(block(d.At, body...)), ctx.barrier(d.At)...)
 }
 
-// ompSingle also lowers workshare, whose statements one thread can run in order.
+// ompSingle also lowers workshare, whose statements one thread runs in order, with help in their loops.
 func (p *pass) ompSingle(d *ir.Directive, ctx context) []ir.Stmt {
+	isSharable := leafOf(d) == directive.LeafOMPWorkshare && anyThreadMayRun(d.Body)
 	body := p.ompRegion(d, ctx)
 	if ctx.threads == oneThread {
 		return body
@@ -189,6 +200,12 @@ func (p *pass) ompSingle(d *ir.Directive, ctx context) []ir.Stmt {
 	single := &ir.Exclusive{Where: d.Where, Kind: ir.Single, Body: body}
 	if leafOf(d) == directive.LeafOMPWorkshare {
 		single.Kind = ir.Chosen // always the same thread, so that the arrays stay in its cache
+		// A thread that has left a cancelled region would not come to help.
+		if !p.opts.GPU && ctx.region == nil && isSharable {
+			single.Kind, single.Body = ir.Leading, stmts(&ir.Workshare{Where: d.Where, Body: body})
+			// The others wait for more loops until the end, even with nowait.
+			return append(stmts(single), ctx.barrier(d.At)...)
+		}
 	}
 	if d.Has(directive.OMPCopyprivate) {
 		return p.copyPrivate(d, single)

@@ -301,6 +301,7 @@ func (a *analysis) read(s *ir.Outline) *usage {
 func (a *analysis) absorb(s *ir.Outline, u *usage) {
 	if s.Fork != nil {
 		a.expr(s.Fork.If, reads)
+		a.expr(s.Fork.Board, reads)
 	}
 	a.body.add(u.hazards)
 	a.body.hasInner, a.body.diverts = true, a.body.diverts || !a.wrapped[s] && !s.Piece

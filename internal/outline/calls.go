@@ -16,7 +16,7 @@ func maySynchronize(call *ir.Call) bool {
 	if !callee.Is(ir.Library) {
 		return !callee.Is(ir.Pure)
 	}
-	return slices.ContainsFunc([]string{"__kmpc_", "omp_", "acc_", "ferry_region_", "ferry_compute_", "ferry_critical_", "ferry_data_", "ferry_queue_", "ferry_task_"}, func(prefix string) bool {
+	return slices.ContainsFunc([]string{"__kmpc_", "omp_", "acc_", "ferry_region_", "ferry_compute_", "ferry_critical_", "ferry_data_", "ferry_queue_", "ferry_task_", "ferry_workshare_"}, func(prefix string) bool {
 		return strings.HasPrefix(callee.LinkName, prefix)
 	})
 }

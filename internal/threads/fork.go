@@ -47,6 +47,8 @@ func (p place) league(s *ir.Teams) ir.Stmt {
 		p.countedLeague(c, s, t, worthIt)
 	case s.Count != nil || !s.Spread || isKnown(worthIt, false):
 		p.team(c, s, t, alone())
+	case p.helpers != nil:
+		c.fork(both(p.helpers.hasOthers(), worthIt), t, func(c *code, threads *crew) { p.team(c, s, t, threads) }).Board = p.helpers.board
 	default:
 		c.fork(p.flow.allowsThreads(worthIt), t, func(c *code, threads *crew) { p.team(c, s, t, threads) })
 	}

@@ -50,8 +50,12 @@ func (p place) exclusive(s *ir.Exclusive) ir.Stmt {
 	if s.Kind == ir.AsTask {
 		p.teams, p.threads, p.order = nil, alone(), nil
 	}
-	p.rewrite(&s.Body)
+	if s.Kind != ir.Leading {
+		p.rewrite(&s.Body)
+	}
 	switch s.Kind {
+	case ir.Leading:
+		p.lead(c, s)
 	case ir.InTurn:
 		s.Body = p.flow.inTurn(s)
 		p.inTurn(c, s)

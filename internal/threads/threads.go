@@ -50,6 +50,8 @@ type place struct {
 	order *order
 	// flow is that of the Pipeline around, if any.
 	flow *flow
+	// helpers are those of the workshare construct around, if any.
+	helpers *helpers
 }
 
 func (p place) rewrite(list *[]ir.Stmt) {
