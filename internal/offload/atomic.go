@@ -201,8 +201,8 @@ func (a *atomicOp) isTest(e ir.Expr) bool {
 
 // isUpdate reports whether x is reached from e through the operators that an update may use.
 func (a *atomicOp) isUpdate(e ir.Expr) bool {
-	op := asOperation(unconverted(e))
-	if op == nil || reductionOps[op.Op] == 0 && op.Op != ir.Div {
+	op := ir.AsOperation(unconverted(e))
+	if op == nil || ir.Accumulating(op) == nil && op.Op != ir.Div {
 		return false
 	}
 	return slices.ContainsFunc(op.Args, func(arg ir.Expr) bool { return sameValue(unconverted(arg), a.x) || a.isUpdate(arg) })
@@ -227,7 +227,7 @@ func (a *atomicOp) inTermsOfOld(e ir.Expr) ir.Expr {
 	case a.uses(e) == 0:
 		return save(&a.before, "operand", e)
 	}
-	if op := asOperation(e); op != nil {
+	if op := ir.AsOperation(e); op != nil {
 		e = op
 	}
 	return ir.MapOperands(e, a.inTermsOfOld)

@@ -161,11 +161,11 @@ func markPath(e, self ir.Expr) (ir.Expr, bool) {
 	if ir.SameExpr(e, self) {
 		return e, true
 	}
-	op := asOperation(e)
+	op := ir.AsOperation(e)
 	if op == nil {
 		return nil, false
 	}
-	for i, arg := range accumulating(op) {
+	for i, arg := range ir.Accumulating(op) {
 		if marked, ok := markPath(arg, self); ok {
 			step := *op
 			step.Args, step.Regroup = slices.Clone(op.Args), true
@@ -174,47 +174,6 @@ func markPath(e, self ir.Expr) (ir.Expr, bool) {
 		}
 	}
 	return nil, false
-}
-
-// reductionOps gives the reduction that each operator can be a step of.
-var reductionOps = map[ir.Op]ir.Op{
-	ir.Add: ir.Add, ir.Sub: ir.Add, ir.Mul: ir.Mul, ir.Min: ir.Min, ir.Max: ir.Max,
-	ir.And: ir.And, ir.Or: ir.Or, ir.Xor: ir.Xor, ir.Eqv: ir.Eqv,
-}
-
-// accumulating returns the operands of op that may be the running value of a reduction.
-func accumulating(op *ir.Operation) []ir.Expr {
-	switch {
-	case reductionOps[op.Op] == 0:
-		return nil
-	case op.Op == ir.Sub:
-		return op.Args[:1]
-	}
-	return op.Args
-}
-
-var intrinsicOps = map[string]ir.Op{"max": ir.Max, "min": ir.Min, "iand": ir.And, "ior": ir.Or, "ieor": ir.Xor}
-
-// asOperation returns e as an operation, even if it is written as MAX or the like; or else nil.
-func asOperation(e ir.Expr) *ir.Operation {
-	call, ok := e.(*ir.Intrinsic)
-	if !ok {
-		op, _ := e.(*ir.Operation)
-		return op
-	}
-	op := intrinsicOps[call.Name]
-	if op == 0 || !call.Of.IsNumeric() || slices.ContainsFunc(call.Args, mayBeAbsent) {
-		return nil
-	}
-	result := ir.Apply(call.At, op, call.Of, ir.As(call.Of, call.Args[0]), ir.As(call.Of, call.Args[1]))
-	for _, arg := range call.Args[2:] {
-		result = ir.Apply(call.At, op, call.Of, result, ir.As(call.Of, arg))
-	}
-	return result
-}
-
-func mayBeAbsent(arg ir.Expr) bool {
-	return arg == nil || wholeVar(arg) != nil && wholeVar(arg).Is(ir.Optional)
 }
 
 // impliedReduction returns the operator if every access to a scalar is a step of one reduction, or else 0.
@@ -229,7 +188,7 @@ func impliedReduction(u *use) ir.Op {
 				guarded[test.Then[0]] = op
 			}
 		} else if step, ok := a.in.(*ir.Assign); ok && op == 0 && wholeVar(step.To) == u.v {
-			op = stepOperator(step.From, u.v)
+			op = ir.StepOperator(step.From, u.v)
 		}
 		if op == 0 || found != 0 && op != found || a.how&atomically != 0 {
 			return 0
@@ -264,19 +223,4 @@ func keptExtreme(s *ir.If, v *ir.Var) ir.Op {
 		return ir.Max
 	}
 	return ir.Min
-}
-
-// stepOperator returns the one kind of operator on the way from e down to v, or 0.
-func stepOperator(e ir.Expr, v *ir.Var) ir.Op {
-	op := asOperation(e)
-	if op == nil {
-		return 0
-	}
-	kind := reductionOps[op.Op]
-	for _, arg := range accumulating(op) {
-		if wholeVar(arg) == v || stepOperator(arg, v) == kind {
-			return kind
-		}
-	}
-	return 0
 }
