@@ -3,7 +3,8 @@ package ir
 // Pipeline holds kernels that need only nearby rows of each other's results. A row is an iteration of a link's outermost range.
 //
 // Body may run once as it stands. On the host it may also run many times on each of some threads, with a few rows of each link and no
-// further threads: all else in it bears repeating, but for an Exclusive. Only loops makes it.
+// further threads: all else in it bears repeating, but for an Exclusive. One that is InTurn holds only assignments x = x op accumulator.
+// Only loops makes it.
 type Pipeline struct {
 	Where
 	Body  []Stmt

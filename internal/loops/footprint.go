@@ -152,3 +152,9 @@ func (all footprints) distance(others footprints, aliases *alias.Scope) (most in
 	}
 	return most, true
 }
+
+// meets reports whether anything of one group is set and also used in the other.
+func (all footprints) meets(others footprints, aliases *alias.Scope) bool {
+	most, bounded := all.distance(others, aliases)
+	return !bounded || most >= 0
+}

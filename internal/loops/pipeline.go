@@ -23,7 +23,7 @@ const (
 func FormPipelines(p *ir.Proc, zen bool, log *diag.Log) {
 	shared := 0
 	for loop := range ir.All[*ir.Loop](p.Body) {
-		if loop.Levels&(ir.AcrossTeams|ir.AcrossThreads) != 0 {
+		if loop.Levels&sharedLevels != 0 {
 			shared++
 		}
 	}
@@ -114,10 +114,8 @@ func isConstantValue(e ir.Expr) bool {
 	return ir.IsConstant(e) || ok && op.Op == ir.Convert && ir.IsConstant(op.Args[0])
 }
 
-// meets reports whether anything of one group is set and also used in another.
 func (d *draft) meets(all footprints, others ...footprints) bool {
-	most, bounded := all.distance(slices.Concat(others...), d.aliases)
-	return !bounded || most >= 0
+	return all.meets(slices.Concat(others...), d.aliases)
 }
 
 // add takes another statement, if it can run in steps with those before. The draft is spoilt otherwise.
@@ -133,19 +131,19 @@ func (d *draft) add(s ir.Stmt) bool {
 	}
 	d.around, d.totals = append(d.around, next.around...), append(d.totals, next.totals...)
 	for _, k := range next.kernels {
-		if !d.link(k, s) {
+		if !d.link(k) {
 			return false
 		}
 	}
 	return !d.meets(d.around, d.totals, d.reset) && !slices.ContainsFunc(d.kernels, func(k kernel) bool { return d.meets(k.prints, d.around, d.totals, d.reset) })
 }
 
-// link puts a kernel of the statement s behind those that it must follow.
-func (d *draft) link(k kernel, s ir.Stmt) bool {
+// link puts a kernel behind those that it must follow.
+func (d *draft) link(k kernel) bool {
 	link := ir.Link{Loop: k.loop}
 	var before footprints
 	for i, earlier := range d.kernels {
-		if areAlternatives(s, earlier.loop, k.loop) {
+		if slices.Contains(k.alternatives, earlier.loop) {
 			continue
 		}
 		distance, bounded := earlier.prints.distance(k.prints, d.aliases)
@@ -160,26 +158,6 @@ func (d *draft) link(k kernel, s ir.Stmt) bool {
 	d.countPasses(k, before)
 	d.kernels, d.links = append(d.kernels, k), append(d.links, link)
 	return true
-}
-
-// areAlternatives reports whether two loops are in different branches of one If in s.
-func areAlternatives(s ir.Stmt, first, second *ir.Loop) (found bool) {
-	holds := func(list []ir.Stmt, loop *ir.Loop) (held bool) {
-		ir.Inspect(list, func(s ir.Stmt) bool {
-			other, isLoop := s.(*ir.Loop)
-			held = held || other == loop
-			return !isLoop
-		})
-		return held
-	}
-	ir.Inspect([]ir.Stmt{s}, func(s ir.Stmt) bool {
-		if choice, ok := s.(*ir.If); ok && holds(choice.Then, first) && holds(choice.Else, second) {
-			found = true
-		}
-		_, isLoop := s.(*ir.Loop)
-		return !found && !isLoop
-	})
-	return found
 }
 
 // countPasses notes which of a kernel's large arrays are in the cache already, or are to be written back anyway.
@@ -217,14 +195,14 @@ func (d *draft) build(body []ir.Stmt) *ir.Pipeline {
 		if r.From == nil || r.To == nil {
 			return nil
 		}
-		p.Links[i].First, p.Links[i].Last = r.From, r.To
+		p.Links[i].First, p.Links[i].Last = orZeroWithoutStorage(r.From), orZeroWithoutStorage(r.To)
 	}
 	var arrays footprints
 	last, bytes := 0, int64(0)
 	for _, k := range d.kernels {
 		for _, f := range k.prints {
 			if dimension := f.rowDimension(f); dimension >= 0 && arrays.find(f.name) == nil && isSafeToAsk(f.name) {
-				arrays, p.RowBytes = append(arrays, f), append(p.RowBytes, ir.AskDim(ir.StrideOf, f.name, dimension))
+				arrays, p.RowBytes = append(arrays, f), append(p.RowBytes, orZeroWithoutStorage(ir.AskDim(ir.StrideOf, f.name, dimension)))
 				last, bytes = max(last, dimension), bytes+mostBytesOf(f.name)
 			}
 		}
@@ -234,6 +212,18 @@ func (d *draft) build(body []ir.Stmt) *ir.Pipeline {
 	}
 	p.Grain = max(d.farthest, [...]int64{leastAlongVector, wholeGroups, 1}[min(last, 2)])
 	return p
+}
+
+// orZeroWithoutStorage guards an integer that is computed for a kernel which may not run.
+func orZeroWithoutStorage(e ir.Expr) ir.Expr {
+	guarded := e
+	ir.InspectExpr(e, func(e ir.Expr) bool {
+		if ref, ok := e.(*ir.VarRef); ok && mayHaveNoStorage(ref.Var) && !ir.IsCell(ref) {
+			guarded = orZero(ir.Ask(ir.HasData, ref), guarded)
+		}
+		return true
+	})
+	return guarded
 }
 
 func mostBytesOf(array ir.Expr) int64 {

@@ -1,6 +1,9 @@
 package threads
 
-import "ferry/internal/ir"
+import (
+	"ferry/internal/ir"
+	"ferry/internal/source"
+)
 
 // maxForecastNodes bounds the expressions that a forecast makes by putting values in the place of variables.
 const maxForecastNodes = 48
@@ -97,7 +100,9 @@ func (f *forecast) value(e ir.Expr) ir.Expr {
 	var walk func(ir.Expr) ir.Expr
 	walk = func(e ir.Expr) ir.Expr {
 		if op, ok := e.(*ir.Operation); ok && isSafe(op) {
-			return ir.MapOperands(e, walk)
+			unchecked := *op
+			unchecked.At = source.Span{} // -ftrapv watches only what has a place
+			return ir.MapOperands(&unchecked, walk)
 		}
 		if leaf := f.leaf(e); leaf != nil {
 			return leaf

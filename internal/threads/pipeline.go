@@ -25,6 +25,7 @@ type flow struct {
 	stepping ir.Expr
 	crew     *crew
 	step     ir.Expr
+	steps    ir.Expr
 }
 
 // allowsThreads narrows the condition for starting threads, which may be nil. So may f.
@@ -58,13 +59,13 @@ func (p place) pipeline(s *ir.Pipeline) ir.Stmt {
 		}
 	})
 	c.fork(cut.worthIt, traits{}, func(c *code, among *crew) {
-		p.flow = &flow{stepping: stepping, crew: among, step: c.variable("step", ir.I64(0))}
+		p.flow = &flow{stepping: stepping, crew: among, step: c.variable("step", ir.I64(0)), steps: c.variable("steps", ir.I64(1))}
 		mine := cut.shareOf(c, p.flow)
 		windows := make([]window, len(s.Links))
 		for i, link := range s.Links {
 			windows[i] = confine(c, &link.Loop.Ranges[0])
 		}
-		c.while(less(p.flow.step, mine.steps), func(c *code) {
+		c.while(less(p.flow.step, p.flow.steps), func(c *code) {
 			c.when(stepping, func(c *code) { p.advance(c, cut, mine, windows) })
 			c.nest(p.rewritten(s.Body))
 			c.set(p.flow.step, ir.Plus(p.flow.step, ir.I64(1)))
@@ -87,7 +88,7 @@ func newCutting(c *code, s *ir.Pipeline) *cutting {
 	}
 	var sum ir.Expr = zero
 	for _, bytes := range s.RowBytes {
-		sum = ir.Plus(sum, ir.Frozen(bytes))
+		sum = ir.Plus(sum, within(ir.Frozen(bytes), 0, leastShareBytes))
 	}
 	rowBytes := c.pin("bytes", within(sum, 1, leastShareBytes))
 	// Small kernels pay for this test alone.
@@ -128,21 +129,21 @@ func within(e ir.Expr, least, most int64) ir.Expr {
 // A share is one thread's rows. All have the same numbers of pieces and steps.
 type share struct {
 	interval
-	pieces, steps, backwards ir.Expr
+	pieces, backwards ir.Expr
 }
 
 func (cut *cutting) shareOf(c *code, f *flow) share {
 	zero, among := ir.I64(0), f.crew
 	mine := share{
 		interval: interval{c.variable("start", zero), c.variable("end", zero)},
-		pieces:   c.variable("pieces", zero), steps: c.variable("steps", ir.I64(1)), backwards: c.variable("backwards", ir.Truth(false)),
+		pieces:   c.variable("pieces", zero), backwards: c.variable("backwards", ir.Truth(false)),
 	}
 	c.when(f.stepping, func(c *code) {
 		all := blockOf(c, among, interval{cut.first, ir.Plus(cut.first, cut.rows)})
 		c.set(mine.start, all.start)
 		c.set(mine.end, all.end)
 		c.set(mine.pieces, groupsIn(groupsIn(cut.rows, wide(among.size)), cut.piece))
-		c.set(mine.steps, ir.Plus(mine.pieces, ir.I64(cut.lag+min(cut.margin, 1))))
+		c.set(f.steps, ir.Plus(mine.pieces, ir.I64(cut.lag+min(cut.margin, 1))))
 		atFarEnd := state.AtFarEnd(c.at)
 		if cut.Reversible {
 			c.set(mine.backwards, nonzero(atFarEnd))
@@ -189,13 +190,24 @@ func (p place) advance(c *code, cut *cutting, mine share, windows []window) {
 	}
 }
 
-// inTurn has the threads that step through a Pipeline run a body in order too. f may be nil.
+// inTurn has each thread carry its part of some reductions from step to step, so that they take turns only in the last. f may be nil.
 func (f *flow) inTurn(s *ir.Exclusive) []ir.Stmt {
 	if f == nil {
 		return s.Body
 	}
 	c := codeFor(s)
-	takeTurns(c, f.crew, f.crew.starter.variable("ticket", i32(0)), s.Body)
+	c.when(f.stepping, func(c *code) {
+		for combine := range ir.All[*ir.Assign](s.Body) {
+			op := combine.From.(*ir.Operation)
+			part := op.Args[1]
+			carried := f.crew.member.variable("carried", ir.Identity(op.Op, part.Type()))
+			c.set(carried, ir.Binary(op.Op, carried, part))
+			c.set(part, carried)
+		}
+	})
+	c.when(ir.Binary(ir.Equal, ir.Plus(f.step, ir.I64(1)), f.steps), func(c *code) {
+		takeTurns(c, f.crew, f.crew.starter.variable("ticket", i32(0)), s.Body)
+	})
 	return c.list
 }
 
