@@ -11,6 +11,7 @@ import (
 const (
 	gatherCost   = 5
 	scatterCost  = 10
+	shuffleCost  = 2
 	divisionCost = 4
 	slowMathCost = 50
 )
@@ -37,7 +38,7 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 	body, widest := *c.body, opts.VectorBits >= 512
 	arithmetic := arithmeticIn(body, variationOf(c.Var, body))
 	switch strided := c.stridedCost(body); {
-	case strided > arithmetic, opts.Zen && c.gatheredCost(body) > arithmetic, arithmetic == 0 && c.copiesUnevenly():
+	case strided+c.gapCost() > arithmetic, opts.Zen && c.gatheredCost(body) > arithmetic, arithmetic == 0 && c.copiesUnevenly():
 		return ir.StayScalar
 	case opts.Aggressive && *c.independent && alwaysCallsMath(body, c.Var):
 		if widest && arithmetic < 2*slowMathCost {

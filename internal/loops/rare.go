@@ -38,15 +38,17 @@ func skipUntakenBranches(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 	})
 }
 
-func isCostlyBranch(s *ir.If) bool {
-	divisions := 0
-	eachExpr(s.Then, func(e ir.Expr) bool {
+func isCostlyBranch(s *ir.If) bool { return hasDivisions(s.Then, leastSkipped) }
+
+// hasDivisions reports whether some statements have at least so many real divisions and square roots.
+func hasDivisions(list []ir.Stmt, least int) bool {
+	eachExpr(list, func(e ir.Expr) bool {
 		if op, ok := e.(*ir.Operation); ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") {
-			divisions++
+			least--
 		}
-		return divisions < leastSkipped
+		return least > 0
 	})
-	return divisions >= leastSkipped
+	return least <= 0
 }
 
 // guardCostlyBranches puts each outermost such branch under a test of taken, which says whether any lane has come to it.
