@@ -89,7 +89,7 @@ func (p *pass) withDoacross(d *ir.Directive, shared bool, lower func() []ir.Stmt
 	}
 	for inner := range ir.All[*ir.Directive](d.Body) {
 		if inner.Has(directive.OMPDoacross) {
-			p.completeVectors(inner, loops)
+			p.completeVectors(inner, loops, depthOf(d))
 		}
 	}
 	if !shared {
@@ -106,8 +106,8 @@ func (p *pass) withDoacross(d *ir.Directive, shared bool, lower func() []ir.Stmt
 	return slices.Concat(list, start, stmts(block(d.At, lower()...)), when(d.At, runs, libompStmt(d.At, "doacross_fini")))
 }
 
-// completeVectors writes out the iterations that an ordered directive names only by their place.
-func (p *pass) completeVectors(d *ir.Directive, loops []*ir.Do) {
+// completeVectors writes out the iterations that an ordered directive names only by their place. The first loops are shared.
+func (p *pass) completeVectors(d *ir.Directive, loops []*ir.Do, shared int) {
 	for _, c := range d.Clauses {
 		switch {
 		case c.Modified("source"):
@@ -121,6 +121,8 @@ func (p *pass) completeVectors(d *ir.Directive, loops []*ir.Do) {
 			p.log.Unsupported(c.At, "omp_cur_iteration - 1 in a nest of loops")
 		case len(c.Args) != len(loops):
 			p.log.Error(c.At, "a sink needs one value for each of the %d loops of the ordered clause", len(loops))
+		case slices.EqualFunc(c.Args[:shared], loops[:shared], func(arg ir.Expr, do *ir.Do) bool { return ir.SameExpr(arg, do.Var) }):
+			c.Args = nil // This thread has run that iteration itself.
 		}
 	}
 }
