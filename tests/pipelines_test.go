@@ -29,14 +29,14 @@ end do
 contains
 subroutine reset()
   do j = -9, 420
-    a(:20, j) = [(i + j*j, i = 0, 20)]; b(:20, j) = 3*a(:20, j); c(:20, j) = j; d(:20, j) = 1 - j; v(j) = mod(j*j, 7)
+    a(:11, j) = [(i + j*j, i = 0, 11)]; b(:11, j) = 3*a(:11, j); c(:11, j) = j; d(:11, j) = 1 - j; v(j) = mod(j*j, 7)
   end do
   s = 1; t = 2
 end subroutine
 subroutine show()
   k = 0
   do j = -9, 420
-    k = ishftc(k, 1) + iparity(iand([a(:20, j), 3*b(:20, j), 5*c(:20, j), 7*d(:20, j), v(j)], 65535))
+    k = ishftc(k, 1) + iparity(iand([a(:11, j), 3*b(:11, j), 5*c(:11, j), 7*d(:11, j), v(j)], 65535))
     k = iand(k, 2**28 - 1) + mod(k, 1009)
   end do
   print *, k, s, t
@@ -66,7 +66,7 @@ func (w nestWriter) kernel() (loops, clauses string) {
 		total := w.pick("s", "s", "t")
 		body, clauses = strings.ReplaceAll(body, " + t,", ",")+total+" = "+total+" + iand("+result+", 7)\n", clauses+" reduction(+:"+total+")"
 	}
-	return fmt.Sprintf("do j = %s\ndo i = 1, 19\n%send do\nend do\n", w.pick("1, n", "1, n", "1, n", "1, n", "2, n - 1", "0, n + 2", "3, n", "1, n", "1, n/2", "n, 1, -1"), body), clauses
+	return fmt.Sprintf("do j = %s\ndo i = 1, 10\n%send do\nend do\n", w.pick("1, n", "1, n", "1, n", "1, n", "2, n - 1", "0, n + 2", "3, n", "1, n", "1, n/2", "n, 1, -1"), body), clauses
 }
 
 // construct holds one kernel or several, or is what may stand between two.

@@ -200,8 +200,11 @@ func (d *draft) build(body []ir.Stmt) *ir.Pipeline {
 	var arrays footprints
 	last, bytes := 0, int64(0)
 	for _, k := range d.kernels {
+		// One for a halo moves through many columns, and uses little of each.
+		usesColumns := len(k.loop.Ranges) > 1 || len(loopsIn(k.loop.Body)) > 0
 		for _, f := range k.prints {
-			if dimension := f.rowDimension(f); dimension >= 0 && arrays.find(f.name) == nil && isSafeToAsk(f.name) {
+			dimension := f.rowDimension(f)
+			if dimension >= 0 && arrays.find(f.name) == nil && isSafeToAsk(f.name) && (dimension == 0 || usesColumns || f.name.Shape()[0] != ir.Unknown && f.name.Shape()[0] <= ir.MostUnrolled) {
 				arrays, p.RowBytes = append(arrays, f), append(p.RowBytes, orZeroWithoutStorage(ir.AskDim(ir.StrideOf, f.name, dimension)))
 				last, bytes = max(last, dimension), bytes+mostBytesOf(f.name)
 			}

@@ -112,8 +112,7 @@ func (cut *cutting) decide(c *code, rowBytes ir.Expr) {
 	share := c.pin("share", ir.Binary(ir.Div, cut.rows, wide(ir.Runtime(c.at, "omp_get_max_threads", ir.Int32))))
 	// Loops over different rows would leave some threads idle.
 	ragged := ir.Plus(ir.Minus(latestFirst, cut.first), ir.Minus(last, earliestLast))
-	// Kernels for a halo move far and do little.
-	worthIt := both(ir.Negate(state.SeparateMemory(c.at)), isWorthThreads(cut.Body))
+	worthIt := ir.Negate(state.SeparateMemory(c.at))
 	for _, cond := range []ir.Expr{
 		less(ir.I64(-mostRows), cut.first), less(last, ir.I64(mostRows)), less(ir.I64(leastShareBytes), ir.Times(share, rowBytes)),
 		less(ir.I64(leastShare+4*cut.margin), share), less(ir.Times(cut.piece, ir.I64(cut.lag+2)), share), less(ir.Times(ragged, ir.I64(4)), share),
