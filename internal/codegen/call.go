@@ -18,6 +18,7 @@ type outgoing struct {
 	args     []llvm.Value
 	lengths  []llvm.Value
 	after    []func()
+	attrs    string
 }
 
 // call emits a call. It returns the result if that is a scalar value and no designator is to receive it.
@@ -39,6 +40,9 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	}
 	if g.Optimize && len(direct.Proc.Body) > 0 {
 		g.MayInline()
+	}
+	if e.Inline {
+		c.attrs = "alwaysinline"
 	}
 	if direct.Proc.Prefix.Op != 0 {
 		g.prefixFunction(direct.Proc)
@@ -101,7 +105,7 @@ func (g *gen) startCall(iface *ir.Proc, result ir.Expr) *outgoing {
 
 func (c *outgoing) finish(callee llvm.Value) llvm.Value {
 	c.CountOperands(len(c.args))
-	v := c.Call(c.returned.llvmResult(), callee, c.args, "")
+	v := c.Call(c.returned.llvmResult(), callee, c.args, c.attrs)
 	for _, then := range c.after {
 		then()
 	}

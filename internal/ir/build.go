@@ -189,7 +189,7 @@ func RefProc(at source.Span, p *Proc) *ProcRef {
 
 // CallOf returns a call of callee, with the type and shape that its interface declares.
 func CallOf(at source.Span, callee Expr, args ...Expr) *Call {
-	call := &Call{Info{At: at}, callee, args}
+	call := &Call{Info{At: at}, callee, args, false}
 	iface := call.Iface()
 	if iface.Result != nil {
 		call.Of, call.Extents = iface.Result.Type, iface.Result.Shape()

@@ -165,6 +165,7 @@ type (
 		Info
 		Callee Expr
 		Args   []Expr
+		Inline bool // asks LLVM for that, whatever the cost
 	}
 	// Maybe is an argument that is absent unless Present is true. Loop level only.
 	Maybe struct {

@@ -280,7 +280,7 @@ func MapOperands(e Expr, f func(Expr) Expr) Expr {
 	case *Intrinsic:
 		return keep(m, e, Intrinsic{e.Info, e.Name, mapSlice(e.Args, m.one), e.Elemental})
 	case *Call:
-		return keep(m, e, Call{e.Info, m.one(e.Callee), mapSlice(e.Args, m.one)})
+		return keep(m, e, Call{e.Info, m.one(e.Callee), mapSlice(e.Args, m.one), e.Inline})
 	case *Maybe:
 		return keep(m, e, Maybe{e.Info, m.one(e.Present), m.one(e.Arg)})
 	case *Dispatch:

@@ -80,6 +80,8 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 	if opts.VectorBits >= 256 {
 		vectorizeShortLoops(p, aliases)
 		hoistInvariants(p, opts, aliases, log)
+		mergeFormulas(p.Body)
+		multiplyByReciprocals(p.Body)
 	}
 	carryElements(p.Body, aliases, log)
 	if opts.VectorBits >= 512 {

@@ -70,3 +70,46 @@ func estimatedRest(dividend ir.Expr, divisor int64, at source.Span, before *[]ir
 		ir.Pick(ir.Binary(ir.LessEqual, rest, ir.I64(-divisor)), ir.I64(-divisor), ir.I64(0)))
 	return ir.Minus(rest, excess)
 }
+
+// multiplyByReciprocals does the same for 32-bit quotients and remainders whose divisor no trip changes, as when a loop works out
+// its place in a grid. LLVM takes the reciprocal before the loop.
+func multiplyByReciprocals(body []ir.Stmt) {
+	for s := range ir.All[ir.Stmt](body) {
+		loop, long := asCounted(s)
+		if !long || !*loop.independent || *loop.advice == ir.StayScalar || hasInnerWork(*loop.body) {
+			continue
+		}
+		trips := variationOf(loop.Var, *loop.body)
+		var rewrite func(ir.Expr) ir.Expr
+		rewrite = func(e ir.Expr) ir.Expr {
+			if ir.IsDesignator(e) {
+				return e
+			}
+			e = ir.MapOperands(e, rewrite)
+			op, ok := e.(*ir.Operation)
+			if !ok || op.Op != ir.Div && op.Op != ir.Rem || !op.Of.Same(ir.Int32) || !isBrief(op) || !isArithmetic(op) {
+				return e
+			}
+			x, divisor := op.Args[0], op.Args[1]
+			switch {
+			case !trips.isFixed(divisor) || trips.isFixed(x) || ir.IsConstant(divisor):
+				return op
+			case op.Op == ir.Div:
+				return byReciprocal(x, divisor)
+			}
+			return ir.Minus(x, ir.Times(byReciprocal(x, divisor), divisor))
+		}
+		for set := range ir.All[*ir.Assign](*loop.body) {
+			set.From = rewrite(set.From)
+		}
+	}
+}
+
+// byReciprocal is exact: the reciprocal is too large by more than any rounding takes away, and by too little to reach the next integer.
+func byReciprocal(x, divisor ir.Expr) ir.Expr {
+	double := ir.Type{Category: ir.Real, Kind: 8}
+	// A divisor of 0 that the program never uses must raise no flag.
+	divisor = ir.Pick(ir.Binary(ir.Equal, divisor, ir.Int(ir.Int32, 0)), ir.Int(ir.Int32, 1), divisor)
+	reciprocal := ir.Binary(ir.Div, ir.Float(double, 1+math.Ldexp(1, -40)), ir.As(double, divisor))
+	return ir.As(ir.Int32, ir.Times(ir.As(double, x), reciprocal))
+}
