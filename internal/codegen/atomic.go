@@ -29,14 +29,7 @@ func (g *gen) atomic(s *ir.Atomic) {
 	newBits := func() llvm.Value {
 		return g.loadRegisters(passing{registers: bits}, g.spill(t, g.scalar(s.Value)).base.value)
 	}
-	switch op, operand := g.simpleUpdate(s); {
-	case s.Value == nil:
-		keepOld(g.Emit(bits, "load atomic #, # #", bits, target, order))
-	case s.Old == nil:
-		g.Do("store atomic #, # #", newBits(), target, order)
-	case operand != nil:
-		keepOld(g.Emit(g.memoryType(t), "atomicrmw # #, # #", op, target, g.scalar(operand), order))
-	default:
+	exchange := func() {
 		old := &llvm.Carried{First: g.Emit(bits, "load atomic #, # #", bits, target, order)}
 		g.Repeat("", func() llvm.Value {
 			keepOld(old.Now)
@@ -45,6 +38,26 @@ func (g *gen) atomic(s *ir.Atomic) {
 			return g.Extract(llvm.I1, pair, 1)
 		}, old)
 	}
+	switch op, operand := g.simpleUpdate(s); {
+	case s.Value == nil:
+		keepOld(g.Emit(bits, "load atomic #, # #", bits, target, order))
+	case s.Old == nil:
+		g.Do("store atomic #, # #", newBits(), target, order)
+	case g.Optimize && !g.gpu && !s.Sequential && keepsExtreme(s):
+		// Most such updates change nothing, and then need not take the line from the other cores.
+		seen := g.Emit(bits, "load atomic #, # #", bits, target, order)
+		keepOld(seen)
+		g.If(g.Compare("ne", newBits(), seen), exchange, nil)
+	case operand != nil:
+		keepOld(g.Emit(g.memoryType(t), "atomicrmw # #, # #", op, target, g.scalar(operand), order))
+	default:
+		exchange()
+	}
+}
+
+func keepsExtreme(s *ir.Atomic) bool {
+	update, ok := s.Value.(*ir.Operation)
+	return ok && (update.Op == ir.Min || update.Op == ir.Max)
 }
 
 // fence orders all of a thread's accesses. For a GPU, LLVM 19 has neither the fence instruction nor any atomic order.
