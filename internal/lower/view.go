@@ -202,7 +202,9 @@ func (l *lowerer) elementwise(e ir.Expr, args []ir.Expr) *view {
 		elements := elementsAt(operands, at)
 		switch e := e.(type) {
 		case *ir.Operation:
-			return &ir.Operation{Info: info, Op: e.Op, Args: elements, Name: e.Name}
+			// The few elements of a small reduction each become a total of the loop around.
+			regroup := e.Regroup && (e.Op == ir.Add || e.Op == ir.Sub) && e.Shape().Size() > 0 && e.Shape().Size() <= ir.MostUnrolled
+			return &ir.Operation{Info: info, Op: e.Op, Args: elements, Name: e.Name, Regroup: regroup}
 		case *ir.Intrinsic:
 			return &ir.Intrinsic{Info: info, Name: e.Name, Args: elements, Elemental: true}
 		default:
