@@ -37,7 +37,7 @@ func extremesOf(trips variation, body []ir.Stmt, aliases *alias.Scope) (found []
 		}
 		return !keeps
 	})
-	return slices.DeleteFunc(found, func(t total) bool { return t.isOtherwiseUsed(body, aliases) })
+	return slices.DeleteFunc(found, func(t total) bool { return t.isOtherwiseUsed(trips, body, aliases) })
 }
 
 // asStep recognizes e = max(e, x, ...), and if (x > e) e = x where the sign of a zero cannot depend on the order.

@@ -5,12 +5,12 @@ import "ferry/internal/ir"
 // mostFormulaStatements bounds the procedures that are merged into a loop.
 const mostFormulaStatements = 100
 
-// mergeFormulas has LLVM inline the plain arithmetic that an independent innermost loop calls. It would leave
+// mergeFormulas has LLVM inline the plain arithmetic that an innermost loop calls. It would leave
 // a long formula as a call, since it does not foresee the vectors.
 func mergeFormulas(body []ir.Stmt) {
 	for s := range ir.All[ir.Stmt](body) {
 		loop, long := asCounted(s)
-		if !long || !*loop.independent || *loop.advice == ir.StayScalar || len(loopsIn(*loop.body)) > 0 {
+		if !long || *loop.advice == ir.StayScalar || len(loopsIn(*loop.body)) > 0 {
 			continue
 		}
 		if found := (formulas{left: mostStatements}); found.areAllCalledBy(*loop.body, deepestCall) {

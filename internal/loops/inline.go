@@ -227,6 +227,15 @@ func (c *copier) expr(e ir.Expr) ir.Expr {
 		}
 	case *ir.Call:
 		c.require(c.steps || e.Iface().Is(ir.Pure))
+	case *ir.Operation:
+		if e.Op == ir.Convert && e.Of.Category == ir.Integer && e.Args[0].Type().Category == ir.Integer && e.Rank() == 0 && e.Of.Kind >= ir.Int32.Kind {
+			// The size of an argument may turn out to be a constant.
+			operand := c.expr(e.Args[0])
+			if n, constant := ir.IntValue(operand); constant && int64(int32(n)) == n {
+				return ir.Int(e.Of, n)
+			}
+			return ir.MapOperands(e, func(ir.Expr) ir.Expr { return operand })
+		}
 	case *ir.Deref:
 		c.failed = true
 	default:

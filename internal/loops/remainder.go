@@ -79,6 +79,10 @@ func multiplyByReciprocals(body []ir.Stmt) {
 		if !long || !*loop.independent || *loop.advice == ir.StayScalar || hasInnerWork(*loop.body) {
 			continue
 		}
+		if !isStraightforward(*loop.body) || !dividesIntegers(*loop.body) {
+			continue
+		}
+		spellOutCopies(loop.Var, *loop.body)
 		trips := variationOf(loop.Var, *loop.body)
 		var rewrite func(ir.Expr) ir.Expr
 		rewrite = func(e ir.Expr) ir.Expr {
@@ -87,12 +91,12 @@ func multiplyByReciprocals(body []ir.Stmt) {
 			}
 			e = ir.MapOperands(e, rewrite)
 			op, ok := e.(*ir.Operation)
-			if !ok || op.Op != ir.Div && op.Op != ir.Rem || !op.Of.Same(ir.Int32) || !isBrief(op) || !isArithmetic(op) {
+			if !ok || !hasVariableDivisor(op) || !isBrief(op) || !isArithmetic(op) {
 				return e
 			}
 			x, divisor := op.Args[0], op.Args[1]
 			switch {
-			case !trips.isFixed(divisor) || trips.isFixed(x) || ir.IsConstant(divisor):
+			case !trips.isFixed(divisor) || trips.isFixed(x):
 				return op
 			case op.Op == ir.Div:
 				return byReciprocal(x, divisor)
@@ -103,6 +107,19 @@ func multiplyByReciprocals(body []ir.Stmt) {
 			set.From = rewrite(set.From)
 		}
 	}
+}
+
+func hasVariableDivisor(op *ir.Operation) bool {
+	return (op.Op == ir.Div || op.Op == ir.Rem) && op.Of.Same(ir.Int32) && !ir.IsConstant(op.Args[1])
+}
+
+func dividesIntegers(body []ir.Stmt) (found bool) {
+	eachExpr(body, func(e ir.Expr) bool {
+		op, ok := e.(*ir.Operation)
+		found = found || ok && hasVariableDivisor(op)
+		return !found
+	})
+	return found
 }
 
 // byReciprocal is exact: the reciprocal is too large by more than any rounding takes away, and by too little to reach the next integer.

@@ -61,5 +61,5 @@ func talliesOf(trips variation, body []ir.Stmt, aliases *alias.Scope) (tallies [
 		}
 		return false
 	})
-	return slices.DeleteFunc(tallies, func(t total) bool { return t.isOtherwiseUsed(body, aliases) })
+	return slices.DeleteFunc(tallies, func(t total) bool { return t.isOtherwiseUsed(trips, body, aliases) })
 }

@@ -20,7 +20,7 @@ const (
 // separateTerms lets LLVM vectorize the costly part of s = s + f(x), whose order must be kept. The
 // loop leaves its terms in an array, a block at a time, and a second loop adds them.
 func separateTerms(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
-	shared := sharedByThreads(p.Body)
+	shared, mentions := sharedByThreads(p.Body), &mentionCounts{proc: p}
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
 		if !ok || !fitsInBlocks(loop.Range) || !isWorthSeparating(loop) {
@@ -30,12 +30,17 @@ func separateTerms(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		if !ok || len(loopsIn(body)) > 0 || !isStraightforward(body) || sideDoorsOf(body, aliases).leadTo(loop.Var) {
 			return s
 		}
-		n := withTermsApart(loop.Var, unrolled(body, p), shared, aliases)
+		body = unrolled(body, p)
+		spellOutCopies(loop.Var, body)
+		if body, ok = asScalars(body, mentions.deadAfter(s)); !ok {
+			return s
+		}
+		n := withTermsApart(loop.Range, body, shared, aliases)
 		if n == nil {
 			return s
 		}
 		log.Remark(s.Span(), "the terms of a sum are computed %d at a time, and then added in order", termLanes)
-		return n.buildTurned(s, loop, termLanes)
+		return mentions.replace(s, func() ir.Stmt { return n.buildTurned(s, loop, termLanes) })
 	})
 }
 
@@ -59,8 +64,12 @@ func isWorthSeparating(loop counted) bool {
 }
 
 // withTermsApart returns a nest of two runs, or nil if the loop carries something else from trip to trip.
-func withTermsApart(index *ir.Var, body []ir.Stmt, shared map[*ir.Var]bool, aliases *alias.Scope) *nest {
+func withTermsApart(r ir.Range, body []ir.Stmt, shared map[*ir.Var]bool, aliases *alias.Scope) *nest {
+	index := r.Var
 	n := &nest{variation: variationOf(index, body), declared: map[*ir.Var]*[]ir.Stmt{}, keepsOrder: true}
+	if n.isFixed(r.From) && n.isFixed(r.To) {
+		n.least, n.most = r.From, r.To
+	}
 	newPlace := func(t ir.Type) ir.Expr {
 		term := ir.Temp("term", t)
 		n.wide, n.declared[term] = append(n.wide, term), &n.body
@@ -79,8 +88,8 @@ func withTermsApart(index *ir.Var, body []ir.Stmt, shared map[*ir.Var]bool, alia
 		return nil
 	}
 	for _, list := range [][]ir.Stmt{append(start, body...), adds} {
-		r := &run{Block: &ir.Block{Where: ir.At(list[0].Span()), Body: list}}
-		n.runs, n.body = append(n.runs, r), append(n.body, r.Block)
+		part := &run{Block: &ir.Block{Where: ir.At(list[0].Span()), Body: list}}
+		n.runs, n.body = append(n.runs, part), append(n.body, part.Block)
 	}
 	return n
 }
@@ -126,7 +135,7 @@ func sumsOf(trips variation, body []ir.Stmt, shared map[*ir.Var]bool, aliases *a
 		}
 		return false
 	})
-	return slices.DeleteFunc(sums, func(t total) bool { return t.isOtherwiseUsed(body, aliases) || !t.isSafeToTouch(body, shared) })
+	return slices.DeleteFunc(sums, func(t total) bool { return t.isOtherwiseUsed(trips, body, aliases) || !t.isSafeToTouch(body, shared) })
 }
 
 // isAddend accepts a real or complex variable, or an element that is the same in each trip.

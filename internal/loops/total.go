@@ -26,12 +26,12 @@ func withStep(totals []total, variable ir.Expr, op ir.Op, s ir.Stmt, values []ir
 }
 
 // isOtherwiseUsed reports whether anything in a loop but the steps may use the variable.
-func (t total) isOtherwiseUsed(body []ir.Stmt, aliases *alias.Scope) (used bool) {
+func (t total) isOtherwiseUsed(trips variation, body []ir.Stmt, aliases *alias.Scope) (used bool) {
 	root := ir.Root(t.variable)
 	note := func(e ir.Expr) {
 		ir.InspectExpr(e, func(e ir.Expr) bool {
 			element, isElement := e.(*ir.Index)
-			if isElement && ir.Named(element.Base) == root && differInAConstant(element, t.variable) {
+			if isElement && ir.Named(element.Base) == root && trips.areApart(element, t.variable) {
 				return slices.ContainsFunc(element.Subs, func(s ir.Subscript) bool { return ir.Uses(s.Index, root) })
 			}
 			ref, named := e.(*ir.VarRef)
@@ -52,10 +52,16 @@ func (t total) isOtherwiseUsed(body []ir.Stmt, aliases *alias.Scope) (used bool)
 	return used || sideDoorsOf(body, aliases).leadTo(root)
 }
 
-// differInAConstant reports whether two elements of an array are a constant distance apart in some subscript.
-func differInAConstant(a *ir.Index, other ir.Expr) bool {
+// areApart reports whether two elements of an array are a constant distance apart in some subscript,
+// or the index stops short of the other's, as in a loop over the pairs i < j.
+func (v variation) areApart(a *ir.Index, other ir.Expr) bool {
 	b, ok := other.(*ir.Index)
 	return ok && !slices.EqualFunc(a.Subs, b.Subs, func(x, y ir.Subscript) bool {
+		if v.index != nil && x.Index != nil && ir.Named(unwidened(x.Index)) == v.index {
+			above, isAbove := distanceBetween(v.least, y.Index)
+			below, isBelow := distanceBetween(y.Index, v.most)
+			return (!isAbove || above <= 0) && (!isBelow || below <= 0)
+		}
 		distance, known := distanceBetween(x.Index, y.Index)
 		return !known || distance == 0
 	})

@@ -8,6 +8,8 @@ type variation struct {
 	changes map[*ir.Var]int  // see assigned
 	own     map[*ir.Var]bool // declared in the body, at any depth
 	bound   map[*ir.Var]bool // see boundNames; may be nil
+	// least and most are values that the index stays between. They may be nil.
+	least, most ir.Expr
 }
 
 func variationOf(index *ir.Var, body []ir.Stmt) variation {
@@ -72,6 +74,35 @@ func (v variation) isFixed(e ir.Expr) bool {
 		return fixed
 	})
 	return fixed
+}
+
+// spellOutCopies puts the values in place of the compiler's own integers that only ever copy a loop's index, or what is fixed.
+func spellOutCopies(index *ir.Var, body []ir.Stmt) {
+	v, values := variationOf(index, body), map[*ir.Var]ir.Expr{}
+	for set := range ir.All[*ir.Assign](body) {
+		to, whole := set.To.(*ir.VarRef)
+		if root := ir.Root(set.To); root == nil || root.Storage == ir.Associated && root.Type.Category == ir.Integer {
+			return
+		}
+		if whole && to.Of.Category == ir.Integer && v.own[to.Var] && to.Var.Is(ir.Synthetic) && v.changes[to.Var] == 1 &&
+			isBrief(set.From) && (v.isFixed(set.From) || v.changes[index] == 0 && isOffsetFrom(set.From, index, v.isFixed)) {
+			values[to.Var] = set.From
+		}
+	}
+	eachExpr(body, func(e ir.Expr) bool {
+		if q, asks := e.(*ir.Query); asks {
+			delete(values, ir.Named(q.Object))
+		}
+		return true
+	})
+	for s := range ir.All[ir.Stmt](body) {
+		set, assigns := s.(*ir.Assign)
+		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
+			if !assigns || e != &set.To || ir.Parent(*e) != nil {
+				*e = ir.Substitute(*e, func(ref *ir.VarRef) ir.Expr { return values[ref.Var] })
+			}
+		}})
+	}
 }
 
 // isName reports whether e is a variable or a component of one, with no subscript or substring on the way.
