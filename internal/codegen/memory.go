@@ -36,6 +36,15 @@ func (g *gen) accessTo(e ir.Expr) access {
 	return how
 }
 
+// tag returns the suffix that tells an access from those with another tag. Only what no program can overlay has one.
+func (g *gen) tag(name string) string {
+	if !g.Optimize || g.gpu {
+		return ""
+	}
+	kind := g.Node(`!{!"#", #, i64 0}`, name, g.Node(`!{!"ferry"}`))
+	return ", !tbaa " + g.Node("!{#, #, i64 0}", kind, kind)
+}
+
 func isElement(e ir.Expr) bool {
 	for ; e != nil; e = ir.Parent(e) {
 		if _, ok := e.(*ir.Index); ok {
@@ -92,7 +101,11 @@ func (g *gen) assign(s *ir.Assign) {
 	}
 	if t.IsValue() {
 		value := g.scalar(s.From)
-		g.store(t, value, g.get(g.locate(s.To).base), g.accessTo(s.To))
+		how := g.accessTo(s.To)
+		if element, ok := s.To.(*ir.Index); ok && t.Kind >= 4 && ir.Named(element.Base) != nil && ir.Named(element.Base).Is(ir.Allocatable) {
+			how.suffix += g.tag("allocated numbers")
+		}
+		g.store(t, value, g.get(g.locate(s.To).base), how)
 		return
 	}
 	from, to := g.locate(s.From), g.locate(s.To)

@@ -21,7 +21,7 @@ func word(n int64) lazy { return known(llvm.Word(n)) }
 
 func (g *gen) get(l lazy) llvm.Value {
 	if l.from.IsSet() {
-		return g.Load(l.value.Type, l.from, l.offset)
+		return g.Emit(l.value.Type, "load #, ##", l.value.Type, g.Offset(l.from, llvm.Word(l.offset)), g.tag("descriptor"))
 	}
 	return l.value
 }

@@ -98,6 +98,9 @@ func (g *gen) ifStmt(s *ir.If) {
 	cond := g.scalar(s.Cond)
 	g.branched = true
 	g.keepApart(exprsOf(s.Then), exprsOf(s.Else))
+	if s.Seldom {
+		cond = g.Intrinsic("expect.i1", llvm.I1, cond, llvm.Bool(false))
+	}
 	g.If(cond, func() { g.stmts(s.Then) }, otherwise)
 }
 

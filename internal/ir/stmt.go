@@ -70,6 +70,7 @@ type (
 		Where
 		Cond       Expr
 		Then, Else []Stmt
+		Seldom     bool // tells LLVM to expect Else, and so to keep the branch
 	}
 	// Switch chooses on an integer or, at the array level, a logical or a string.
 	Switch struct {

@@ -65,6 +65,9 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		keepColumnsTogether(p.Body, opts, aliases)
 	}
 	keepTripsInOrder(p.Body, aliases)
+	if opts.VectorBits > 0 {
+		keepSearchBranches(p.Body)
+	}
 }
 
 func aliasesIn(p *ir.Proc) *alias.Scope {
@@ -80,6 +83,7 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 	if opts.VectorBits >= 256 {
 		vectorizeShortLoops(p, aliases)
 		hoistInvariants(p, opts, aliases, log)
+		foldFlags(p, aliases)
 		mergeFormulas(p.Body)
 		multiplyByReciprocals(p.Body)
 	}

@@ -148,7 +148,7 @@ func (f *forecast) leaf(e ir.Expr) ir.Expr {
 }
 
 func (f *forecast) bound(q *ir.Query) ir.Expr {
-	if dim, constant := ir.IntValue(q.Dim); constant && q.What == ir.ExtentOf && !ir.IsWholeArray(q.Object) {
+	if dim, constant := ir.IntValue(q.Dim); constant && q.What == ir.ExtentOf && ir.Parent(q.Object) != nil && !ir.IsWholeArray(q.Object) {
 		if extent := ir.SectionExtent(q.Object, int(dim)-1); !ir.SameExpr(extent, q) {
 			return f.value(extent)
 		}

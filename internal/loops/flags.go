@@ -1,0 +1,76 @@
+package loops
+
+import (
+	"slices"
+
+	"ferry/internal/alias"
+	"ferry/internal/ir"
+)
+
+// keepSearchBranches marks if (a(i) < a(k)) k = i in innermost loops. Without its branch, each trip would wait for the last before it could load.
+func keepSearchBranches(body []ir.Stmt) {
+	for s := range ir.All[ir.Stmt](body) {
+		if loop, long := asCounted(s); long && len(loopsIn(*loop.body)) == 0 {
+			for test := range ir.All[*ir.If](*loop.body) {
+				test.Seldom = len(test.Else) == 0 && slices.ContainsFunc(test.Then, func(s ir.Stmt) bool { return loop.movesSubscriptOf(test.Cond, s) })
+			}
+		}
+	}
+}
+
+func (c counted) movesSubscriptOf(cond ir.Expr, s ir.Stmt) bool {
+	set, ok := s.(*ir.Assign)
+	return ok && ir.Parent(set.To) == nil && isOffsetFrom(set.From, c.Var, ir.IsConstant) && ir.Contains(cond, func(e ir.Expr) bool {
+		element, ok := e.(*ir.Index)
+		return ok && slices.ContainsFunc(element.Subs, func(sub ir.Subscript) bool { return ir.Uses(sub.Index, ir.Root(set.To)) })
+	})
+}
+
+// foldFlags takes changed = .true. out of a branch that does more, and makes a reduction of it. LLVM would otherwise
+// go on in a second loop once the flag is set, and vectorize neither.
+func foldFlags(p *ir.Proc, aliases *alias.Scope) {
+	shared := sharedByThreads(p.Body)
+	for s := range ir.All[ir.Stmt](p.Body) {
+		loop, long := asCounted(s)
+		if !long || !loop.mayBecomeMaskedVectors() || !namesItsScalars(loop.Var, *loop.body, aliases) {
+			continue
+		}
+		mentions, own := mentionsIn(*loop.body), variationOf(loop.Var, *loop.body).own
+		isFlag := func(s ir.Stmt) bool {
+			set, ok := s.(*ir.Assign)
+			if !ok || ir.Parent(set.To) != nil {
+				return false
+			}
+			_, constant := set.From.(*ir.LogicalConst)
+			flag := ir.Root(set.To)
+			return constant && mentions[flag] == 1 && isLocalTo(p, flag) && !shared[flag] && !own[flag]
+		}
+		ir.Replace(*loop.body, func(s ir.Stmt) ir.Stmt {
+			test, ok := s.(*ir.If)
+			if !ok || len(test.Then) < 2 || !slices.ContainsFunc(test.Then, isFlag) || mayLeave(test.Then) {
+				return s
+			}
+			var before []ir.Stmt
+			test.Cond = newVariable(&before, test.At, "takes", ir.As(ir.Bool, test.Cond))
+			test.Then = slices.DeleteFunc(test.Then, func(s ir.Stmt) bool {
+				if !isFlag(s) {
+					return false
+				}
+				before = append(before, flagStep(s.(*ir.Assign), test.Cond))
+				return true
+			})
+			return after(before, test)
+		})
+	}
+}
+
+func flagStep(set *ir.Assign, takes ir.Expr) ir.Stmt {
+	// LLVM must not see that the branch decides the flag.
+	zero := ir.Int(ir.Int32, 0)
+	takes = ir.Binary(ir.And, takes, ir.Binary(ir.Equal, ir.Opaque(zero), zero))
+	old, takes := set.To, ir.As(set.To.Type(), takes)
+	if set.From.(*ir.LogicalConst).Value {
+		return ir.Set(set.At, set.To, ir.Binary(ir.Or, old, takes))
+	}
+	return ir.Set(set.At, set.To, ir.Binary(ir.And, old, ir.Negate(takes)))
+}

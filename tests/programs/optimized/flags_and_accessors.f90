@@ -1,0 +1,60 @@
+! flags: -O3 -march=native
+! Flags that a branch sets, a search through its own result, and accessors that replace what they index.
+module stores
+  implicit none
+  type store
+    real(8), allocatable :: v(:)
+  contains
+    procedure :: put
+  end type
+contains
+  subroutine put(self, i, x)
+    class(store), intent(inout) :: self
+    integer, intent(in) :: i
+    real(8), intent(in) :: x
+    if (i > size(self%v)) self%v = [self%v, self%v]
+    self%v(i) = self%v(i - 1) + x
+  end subroutine
+end module
+
+program flags_and_accessors
+  use stores
+  implicit none
+  integer :: a(100), b(100), i, k, n, rounds
+  type(store) :: s
+  n = 100 + command_argument_count()
+  a = [(mod(37*i, 101), i = 1, n)]
+  b = 97
+  rounds = 0
+  do while (lower())
+    rounds = rounds + 1
+  end do
+  if (rounds /= 3 .or. maxval(a) /= 97) error stop 1
+  k = 1
+  do i = 2, n
+    if (a(i) < a(k)) k = i
+  end do
+  if (k /= 71) error stop 2
+  s%v = [1d0, 0d0]
+  do i = 2, n
+    call s%put(i, 2d0)
+  end do
+  if (any(s%v(:n) /= [(2*i - 1, i = 1, n)])) error stop 3
+  print '(a)', 'ok'
+contains
+  logical function lower()
+    logical :: changed, settled
+    integer :: i
+    changed = .false.
+    settled = .true.
+    do i = 1, n
+      if (a(i) > b(i)) then
+        changed = .true.
+        a(i) = a(i) - 1
+        settled = .false.
+      end if
+    end do
+    if (changed .eqv. settled) error stop 4
+    lower = changed
+  end function
+end program
