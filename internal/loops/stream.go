@@ -70,7 +70,11 @@ func (c counted) onlyResult(aliases *alias.Scope) (result *ir.Index) {
 // walksAlong accepts an element whose first subscript follows the index, and which is not in one row among many.
 func (c counted) walksAlong(e *ir.Index, trips variation) bool {
 	return isName(e.Base) && !trips.own[ir.Root(e)] && !ir.Root(e).Is(ir.Volatile|ir.Asynchronous) && isOffsetFrom(e.Subs[0].Index, c.Var, trips.isFixed) &&
-		!slices.ContainsFunc(e.Subs[1:], func(sub ir.Subscript) bool { return !trips.isFixed(sub.Index) || ir.Named(sub.Index) != nil })
+		!slices.ContainsFunc(e.Subs[1:], func(sub ir.Subscript) bool { return !trips.isFixed(sub.Index) || namesScalar(sub.Index) })
+}
+
+func namesScalar(e ir.Expr) bool {
+	return ir.Contains(e, func(e ir.Expr) bool { return ir.Named(e) != nil && e.Rank() == 0 && e.Type().IsValue() })
 }
 
 // mayCover reports whether the loop can be long enough to set so many bytes of an array.
