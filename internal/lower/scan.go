@@ -11,6 +11,8 @@ import (
 const (
 	scanTileBytes = 32 << 10
 	leastScanTile = 64
+	// sharedTileBytes take long enough to hide the passing of the running value from core to core.
+	sharedTileBytes = 96 << 10
 )
 
 // tiledScan is a Scan being lowered.
@@ -77,7 +79,11 @@ func (t *tiledScan) tileCount(total ir.Expr, shared bool) ir.Expr {
 		whole := t.pin(item.Shared)
 		bytes = ir.Binary(ir.Add, bytes, ir.Times(ir.Ask(ir.ElemBytesOf, whole), product(t.extentsOf(whole))))
 	}
-	limit := ir.Binary(ir.Max, ir.Binary(ir.Div, ir.I64(scanTileBytes), bytes), ir.I64(leastScanTile))
+	room := ir.I64(scanTileBytes)
+	if shared && t.Optimize && t.VectorBits > 0 {
+		room = ir.I64(sharedTileBytes)
+	}
+	limit := ir.Binary(ir.Max, ir.Binary(ir.Div, room, bytes), ir.I64(leastScanTile))
 	var threads ir.Expr = one
 	if shared {
 		threads = t.index(ir.Runtime(t.at, "omp_get_num_threads", ir.Int32))
