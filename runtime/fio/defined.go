@@ -67,24 +67,20 @@ func (t *transfer) callDefined(o *object, offset int, kind string, values []int3
 
 // prepare lays the arguments out as F2018 12.6.4.8.3 orders them, with the lengths of the strings last.
 func (a *definedArgs) prepare(pins *runtime.Pinner, o object, unit int64, kind string, values []int32, message []byte) {
-	word := func(p unsafe.Pointer) uintptr {
-		if p != nil {
-			pins.Pin(p)
-		}
-		return uintptr(p)
-	}
+	// Pinning is slow. The object and a message other than a's own are in the program's memory, and need none.
+	pins.Pin(a)
 	describe := func(base unsafe.Pointer, size, rank int, code abi.TypeCode) abi.Descriptor {
 		return abi.Descriptor{
 			Base: base, ElemLen: int64(size), Version: abi.DescriptorVersion, Rank: int8(rank), Attribute: abi.AttributeOther, Type: code,
 		}
 	}
 	text := func(slot int, start *byte, length int) uintptr {
-		address := word(unsafe.Pointer(start))
+		address := uintptr(unsafe.Pointer(start))
 		if !o.bindC {
 			return address
 		}
 		a.strings[slot] = describe(unsafe.Pointer(start), length, 0, abi.Code(abi.Character, 1))
-		return word(unsafe.Pointer(&a.strings[slot]))
+		return uintptr(unsafe.Pointer(&a.strings[slot]))
 	}
 	a.unit, a.status = int32(unit), 0
 	object := o.address
@@ -92,8 +88,8 @@ func (a *definedArgs) prepare(pins *runtime.Pinner, o object, unit int64, kind s
 		a.object.Descriptor, a.object.table = describe(o.address, o.size, 0, abi.Code(abi.Struct, 0)), o.table
 		object = unsafe.Pointer(&a.object)
 	}
-	words := append(a.words[:0], word(object), word(unsafe.Pointer(&a.unit)))
-	status, iomsg := word(unsafe.Pointer(&a.status)), text(0, unsafe.SliceData(message), len(message))
+	words := append(a.words[:0], uintptr(object), uintptr(unsafe.Pointer(&a.unit)))
+	status, iomsg := uintptr(unsafe.Pointer(&a.status)), text(0, unsafe.SliceData(message), len(message))
 	if kind == "" {
 		_ = append(words, status, iomsg, uintptr(len(message)))
 		return
@@ -101,11 +97,12 @@ func (a *definedArgs) prepare(pins *runtime.Pinner, o object, unit int64, kind s
 	first := &a.unit // An empty array has an address too.
 	if len(values) > 0 {
 		first = &values[0]
+		pins.Pin(first)
 	}
-	word(unsafe.Pointer(first))
+	pins.Pin(unsafe.StringData(kind))
 	a.values.Descriptor = describe(unsafe.Pointer(first), 4, 1, abi.Code(abi.Integer, 4))
 	a.values.dim = abi.Dim{Extent: int64(len(values)), Stride: 4}
-	_ = append(words, text(1, unsafe.StringData(kind), len(kind)), word(unsafe.Pointer(&a.values)),
+	_ = append(words, text(1, unsafe.StringData(kind), len(kind)), uintptr(unsafe.Pointer(&a.values)),
 		status, iomsg, uintptr(len(kind)), uintptr(len(message)))
 }
 

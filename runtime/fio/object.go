@@ -27,6 +27,9 @@ func (in *decoder) object() object {
 	for op := abi.Op(in.byte()); op != abi.OpEnd; op = abi.Op(in.byte()) {
 		if op == abi.OpDefined || op == abi.OpDefinedBindC {
 			o.procedure, o.table, o.bindC = in.address(), in.address(), op == abi.OpDefinedBindC
+		} else if o.members == nil {
+			const usual = 4
+			o.members = append(make([]object, 0, usual), in.object())
 		} else {
 			o.members = append(o.members, in.object())
 		}

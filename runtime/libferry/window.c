@@ -42,7 +42,8 @@ INLINE bool exchange_swapped(char *buffer, char *variable, int64_t size, int64_t
     memcpy(&wide, from + i, 8), wide = __builtin_bswap64(wide), memcpy(to + i, &wide, 8);
   for (int64_t i = 0; kind == 4 && i < size; i += 4)
     memcpy(&narrow, from + i, 4), narrow = __builtin_bswap32(narrow), memcpy(to + i, &narrow, 4);
-  return kind == 4 || kind == 8;
+  for (int64_t i = 0; kind == 2 && i < size; i++) to[i] = from[i ^ 1];
+  return kind <= 8;
 }
 
 // Moves the items to or from the bytes from at to end, and returns where they stop, or null.
