@@ -87,11 +87,13 @@ func (p *pass) withDoacross(d *ir.Directive, shared bool, lower func() []ir.Stmt
 	if loops == nil {
 		return nil
 	}
-	for inner := range ir.All[*ir.Directive](d.Body) {
-		if inner.Has(directive.OMPDoacross) {
+	ir.Inspect(d.Body, func(s ir.Stmt) bool {
+		inner, ok := s.(*ir.Directive)
+		if ok && inner.Has(directive.OMPDoacross) {
 			p.completeVectors(inner, loops, depthOf(d))
 		}
-	}
+		return !ok || doacrossDepth(inner) == 0 // The directives in another such loop are its own.
+	})
 	if !shared {
 		return lower()
 	}
