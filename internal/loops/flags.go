@@ -26,14 +26,14 @@ func (c counted) movesSubscriptOf(cond ir.Expr, s ir.Stmt) bool {
 	})
 }
 
-// foldFlags takes changed = .true. out of a branch that does more, and makes a reduction of it. LLVM would otherwise
-// go on in a second loop once the flag is set, and vectorize neither.
+// foldFlags takes changed = .true. out of a branch that does more, and sets the flag after the loop if any trip took that.
+// LLVM would otherwise go on in a second loop once the flag is set, and vectorize neither.
 func foldFlags(p *ir.Proc, aliases *alias.Scope) {
 	shared := sharedByThreads(p.Body)
-	for s := range ir.All[ir.Stmt](p.Body) {
+	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, long := asCounted(s)
 		if !long || !loop.mayBecomeMaskedVectors() || !namesItsScalars(loop.Var, *loop.body, aliases) {
-			continue
+			return s
 		}
 		mentions, own := mentionsIn(*loop.body), variationOf(loop.Var, *loop.body).own
 		isFlag := func(s ir.Stmt) bool {
@@ -45,6 +45,7 @@ func foldFlags(p *ir.Proc, aliases *alias.Scope) {
 			flag := ir.Root(set.To)
 			return constant && mentions[flag] == 1 && isLocalTo(p, flag) && !shared[flag] && !own[flag]
 		}
+		var start, end []ir.Stmt
 		ir.Replace(*loop.body, func(s ir.Stmt) ir.Stmt {
 			test, ok := s.(*ir.If)
 			if !ok || len(test.Then) < 2 || !slices.ContainsFunc(test.Then, isFlag) || mayLeave(test.Then) {
@@ -52,25 +53,19 @@ func foldFlags(p *ir.Proc, aliases *alias.Scope) {
 			}
 			var before []ir.Stmt
 			test.Cond = newVariable(&before, test.At, "takes", ir.As(ir.Bool, test.Cond))
-			test.Then = slices.DeleteFunc(test.Then, func(s ir.Stmt) bool {
-				if !isFlag(s) {
-					return false
-				}
-				before = append(before, flagStep(s.(*ir.Assign), test.Cond))
-				return true
-			})
+			taken := newVariable(&start, test.At, "taken", ir.Truth(false))
+			// LLVM must not see that the branch decides this.
+			zero := ir.Int(ir.Int32, 0)
+			takes := ir.Binary(ir.And, test.Cond, ir.Binary(ir.Equal, ir.Opaque(zero), zero))
+			before = append(before, ir.Set(test.At, taken, ir.Binary(ir.Or, taken, takes)))
+			flags := slices.DeleteFunc(slices.Clone(test.Then), func(s ir.Stmt) bool { return !isFlag(s) })
+			end = append(end, &ir.If{Where: test.Where, Cond: taken, Then: flags})
+			test.Then = slices.DeleteFunc(test.Then, isFlag)
 			return after(before, test)
 		})
-	}
-}
-
-func flagStep(set *ir.Assign, takes ir.Expr) ir.Stmt {
-	// LLVM must not see that the branch decides the flag.
-	zero := ir.Int(ir.Int32, 0)
-	takes = ir.Binary(ir.And, takes, ir.Binary(ir.Equal, ir.Opaque(zero), zero))
-	old, takes := set.To, ir.As(set.To.Type(), takes)
-	if set.From.(*ir.LogicalConst).Value {
-		return ir.Set(set.At, set.To, ir.Binary(ir.Or, old, takes))
-	}
-	return ir.Set(set.At, set.To, ir.Binary(ir.And, old, ir.Negate(takes)))
+		if len(end) == 0 {
+			return s
+		}
+		return &ir.Block{Where: ir.At(s.Span()), Body: slices.Concat(start, []ir.Stmt{s}, end)}
+	})
 }

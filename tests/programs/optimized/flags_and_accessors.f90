@@ -40,8 +40,23 @@ program flags_and_accessors
     call s%put(i, 2d0)
   end do
   if (any(s%v(:n) /= [(2*i - 1, i = 1, n)])) error stop 3
+  if (bits_kept(a, n) /= n) error stop 5
   print '(a)', 'ok'
 contains
+  ! Old programs keep other bits than a truth value in a logical.
+  integer function bits_kept(x, m)
+    integer :: m, x(m), i
+    logical :: flag
+    flag = transfer(m, flag)
+    do i = 1, m
+      if (x(i) < 0) then
+        x(i) = 0
+        flag = .true.
+      end if
+    end do
+    bits_kept = transfer(flag, 1)
+  end function
+
   logical function lower()
     logical :: changed, settled
     integer :: i
