@@ -73,6 +73,8 @@ type (
 		Chunk      Expr // may be nil
 		TeamChunk  Expr // how teams share a loop that threads share too; may be nil
 		Ordered    bool // Body may hold an Exclusive of kind InOrder
+		// Nonmonotonic says that a thread may run the chunks that it is dealt on demand in any order.
+		Nonmonotonic bool
 		// Awaited says that the threads run every iteration, and then meet at a barrier.
 		Awaited bool
 		// Last, if not nil, is a logical variable that is set to true for whoever runs the last iteration.

@@ -184,7 +184,7 @@ func (p *printer) parallel(s Stmt) {
 	case *Loop:
 		p.construct("loop", p.ranges(s.Ranges)+word(s.Concurrent, "concurrent")+word(s.Independent, "independent")+
 			across(s.Levels)+word(s.Schedule != Static, scheduleNames[s.Schedule])+p.clause("chunk", s.Chunk)+p.clause("team_chunk", s.TeamChunk)+
-			word(s.Ordered, "ordered")+p.clause("last", s.Last)+p.clause("stride", s.Sweep.Stride)+word(s.Sweep.Reversible, "reversible"), s.Body)
+			word(s.Nonmonotonic, "nonmonotonic")+word(s.Ordered, "ordered")+p.clause("last", s.Last)+p.clause("stride", s.Sweep.Stride)+word(s.Sweep.Reversible, "reversible"), s.Body)
 	case *Teams:
 		p.construct("teams", p.clause("count", s.Count)+word(s.Spread, "spread"), s.Body)
 	case *Parallel:

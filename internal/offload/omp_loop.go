@@ -155,6 +155,8 @@ func (p *pass) schedule(d *ir.Directive, loop *ir.Loop) {
 		return
 	}
 	loop.Schedule, loop.Chunk = schedules[d.Keyword(kind)], argAs(ir.Int64, d, kind)
+	// A thread's copy of a lastprivate variable has to be that of its latest iteration.
+	loop.Nonmonotonic = loop.Schedule != ir.Static && !d.Clause(kind).Modified("monotonic") && !d.Has(directive.OMPOrdered) && !d.Has(lastClauses...)
 }
 
 // finishesIndices reports whether the DO variables of d's loops are lastprivate without a clause (OpenMP 5.2 5.1.1).

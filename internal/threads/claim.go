@@ -30,9 +30,11 @@ type dealer struct {
 	static, guided, foreign ir.Expr
 	// overshoots says that each thread adds one chunk too many to the counter. An addition never has to be tried again.
 	overshoots ir.Expr
-	counter    counter
-	first      ir.Expr // the counter's value for the start of part
-	dealt      interval
+	// anyOrder says that a thread may also get an earlier chunk after a later one.
+	anyOrder ir.Expr
+	counter  counter
+	first    ir.Expr // the counter's value for the start of part
+	dealt    interval
 }
 
 // shareOnDemand runs a thread's chunks of a loop whose schedule is not known to be static.
@@ -45,11 +47,25 @@ func (p place) shareOnDemand(c *code, loop *ir.Loop, chunk ir.Expr, part interva
 		d.findCallersCounter(c)
 	}
 	d.first, d.dealt = c.variable("first", ir.I64(0)), interval{c.variable("start", part.start), c.variable("end", part.end)}
-	choose(c, d.static, d.startStatic, func(c *code) { choose(c, d.foreign, d.startForeign, d.startClaims) })
+	start, next := d.startClaims, d.claim
+	if !isKnown(d.anyOrder, false) {
+		stripes, worthIt := d.newStripes(c)
+		striped := c.pin("striped", both(d.anyOrder, worthIt))
+		start, next = either(striped, stripes.start, start), either(striped, stripes.next, next)
+	}
+	choose(c, d.static, d.startStatic, either(d.foreign, d.startForeign, start))
 	c.while(less(d.dealt.start, part.end), func(c *code) {
-		run(c, interval{c.pin("start", d.dealt.start), c.pin("end", d.dealt.end)})
-		choose(c, d.static, d.nextStatic, func(c *code) { choose(c, d.foreign, d.nextForeign, d.claim) })
+		mine := interval{c.pin("start", d.dealt.start), c.pin("end", d.dealt.end)}
+		if d.Schedule == ir.Dynamic && ir.IsInt(d.chunk, 1) {
+			mine.end = ir.Plus(mine.start, d.chunk)
+		}
+		run(c, mine)
+		choose(c, d.static, d.nextStatic, either(d.foreign, d.nextForeign, next))
 	})
+}
+
+func either(cond ir.Expr, then, otherwise func(*code)) func(*code) {
+	return func(c *code) { choose(c, cond, then, otherwise) }
 }
 
 func choose(c *code, cond ir.Expr, then, otherwise func(*code)) {
@@ -66,23 +82,36 @@ func choose(c *code, cond ir.Expr, then, otherwise func(*code)) {
 func (d *dealer) chooseSchedule(c *code, chunk ir.Expr) {
 	const static, dynamic, kindBits = 1, 2, 0xffff // of omp_sched_t
 	d.static, d.guided = ir.Truth(false), ir.Truth(d.Schedule == ir.Guided)
-	least := ir.Expr(ir.I64(1))
+	least, plainDynamic := ir.Expr(ir.I64(1)), ir.Expr(ir.Truth(d.Schedule == ir.Dynamic))
 	if d.Schedule == ir.FromEnvironment {
 		kind, size := c.declare(ir.Temp("kind", ir.Int32)), c.declare(ir.Temp("size", ir.Int32))
 		c.add(ir.RuntimeStmt(c.at, "omp_get_schedule", ir.Ask(ir.AddressOf, kind), ir.Ask(ir.AddressOf, size)))
 		plain := ir.Binary(ir.And, kind, i32(kindBits))
 		d.static, d.guided = c.pin("static", ir.Binary(ir.Equal, plain, i32(static))), c.pin("guided", less(i32(dynamic), plain))
 		chunk, least = wide(size), ir.Pick(d.static, ir.I64(0), least)
+		plainDynamic = ir.Binary(ir.Equal, kind, i32(dynamic)) // monotonic is a bit of the kind
 	}
-	if d.chunk = least; chunk != nil {
+	if d.chunk = least; chunk != nil && !ir.IsInt(chunk, 1) {
 		// No chunk is longer than the loop, which keeps the products small.
 		d.chunk = c.pin("chunk", ir.Binary(ir.Max, ir.Binary(ir.Min, chunk, d.part.length()), least))
+	}
+	if trips := tripsWorthAClaim(d.Body); trips > 1 && d.Schedule != ir.Guided && !d.Ordered && !d.isChecked() {
+		// Nothing forbids a thread to get several chunks in a row, and work that is bounded cannot upset the balance.
+		size := ir.Binary(ir.Max, d.chunk, ir.I64(1))
+		several := ir.Times(size, ir.Binary(ir.Max, ir.Binary(ir.Div, ir.I64(trips), size), ir.I64(1)))
+		d.chunk = c.pin("chunk", ir.Pick(plainDynamic, several, d.chunk))
 	}
 	// Nobody may use the counter again until every thread has added its extra chunk.
 	isLast := d.Levels&ir.AcrossTeams == 0 && d.Awaited || d.threads != nil && d.threads.once[d.Loop]
 	if d.overshoots = ir.Truth(isLast && d.Schedule != ir.Guided); isLast && d.Schedule == ir.FromEnvironment {
 		d.overshoots = ir.Negate(d.guided)
 	}
+	d.anyOrder = both(ir.Truth(isLast && d.Nonmonotonic && !d.isChecked()), plainDynamic)
+}
+
+func (d *dealer) chunkCount() ir.Expr {
+	size := ir.Binary(ir.Max, d.chunk, ir.I64(1))
+	return ir.Binary(ir.Div, ir.Plus(d.part.length(), ir.Minus(size, ir.I64(1))), size)
 }
 
 // findCallersCounter takes the one that all the loops of a region's callees share. A thread with no company has its own.
@@ -99,7 +128,7 @@ func (d *dealer) findCallersCounter(c *code) {
 
 // isForeign tests whether the threads were started in another language.
 func isForeign(c *code, among *crew) ir.Expr {
-	return ir.Pick(among.hasOthers(), ir.Binary(ir.NotEqual, state.CrewLevel(c.at), level(c.at)), ir.Truth(false))
+	return ir.Pick(among.hasOthers(), ir.Binary(ir.NotEqual, state.CrewLevel(c.at), state.AsCrewLevel(level(c.at))), ir.Truth(false))
 }
 
 func (d *dealer) deal(c *code, start, size ir.Expr) {
@@ -132,8 +161,7 @@ func (d *dealer) nextForeign(c *code) {
 
 func (d *dealer) startClaims(c *code) {
 	c.set(d.first, d.counter.used)
-	chunks := ir.Binary(ir.Div, ir.Plus(d.part.length(), ir.Minus(d.chunk, ir.I64(1))), d.chunk)
-	stretch := ir.Pick(d.overshoots, ir.Times(ir.Plus(chunks, wide(d.among.size)), d.chunk), d.part.length())
+	stretch := ir.Pick(d.overshoots, ir.Times(ir.Plus(d.chunkCount(), wide(d.among.size)), d.chunk), d.part.length())
 	c.set(d.counter.used, ir.Plus(d.first, stretch))
 	d.claim(c)
 }

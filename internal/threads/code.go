@@ -90,7 +90,7 @@ func both(a, b ir.Expr) ir.Expr {
 	switch {
 	case a == nil || isKnown(a, true) || isKnown(b, false):
 		return b
-	case isKnown(b, true):
+	case isKnown(b, true) || isKnown(a, false):
 		return a
 	}
 	return ir.Binary(ir.And, ir.As(ir.Bool, a), b)

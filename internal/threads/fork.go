@@ -127,7 +127,7 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 		noteSingleRuns(s.Body, threads.once)
 		if t.spawns {
 			c.override(nil, state.Crew(c.at), words)
-			c.override(nil, state.CrewLevel(c.at), depth)
+			c.override(nil, state.CrewLevel(c.at), state.AsCrewLevel(depth))
 			c.override(nil, state.Claimed(c.at), ir.I64(0))
 			// The join waits for tasks too, but by then the variables of each thread are gone.
 			c.when(hasTasks, func(c *code) { c.add(p.call(c.at, "taskgroup")) })
@@ -139,11 +139,15 @@ func (p place) parallel(s *ir.Parallel) ir.Stmt {
 	return c.block()
 }
 
-// crewsCounter is the offset of the counter for chunks in state.Crew, after the ticket for taking turns.
-const crewsCounter = cacheLine * layout.Word
+// These are offsets in state.Crew, which starts with the ticket for taking turns.
+const (
+	crewsCounter = cacheLine * layout.Word
+	crewsStripes = 2 * stripeWords * layout.Word
+)
 
 func crewsWords(c *code) (address ir.Expr) {
-	words := c.declare(ir.Temp("crew", ir.Int64, ir.I64(2*cacheLine)))
+	words := c.declare(ir.Temp("crew", ir.Int64, ir.I64((2+mostStripes)*stripeWords)))
+	clearStripes(c, words, 1+crewsStripes/layout.Word)
 	c.set(ir.Element(words, ir.I64(1)), ir.I64(0))
 	c.set(ir.Element(words, ir.I64(1+cacheLine)), ir.I64(0))
 	return c.pin("crew", ir.Ask(ir.AddressOf, words))

@@ -110,13 +110,13 @@ func (p place) ordered(c *code) {
 func (p place) critical(c *code, name string, body []ir.Stmt) {
 	lock := criticalName(c.at, name)
 	// The runtime's quick path declines a lock that libomp has yet to make, or has made of another kind.
-	either := func(quick string, libomps ir.Stmt) ir.Stmt {
+	quickOr := func(quick string, libomps ir.Stmt) ir.Stmt {
 		return &ir.If{Where: c.where(), Cond: ir.Negate(nonzero(ir.Runtime(c.at, quick, ir.Int32, lock))), Then: []ir.Stmt{libomps}}
 	}
 	// This hint chooses a test-and-set lock. The default is a queue, which is ten times as slow under contention.
 	const uncontended = 1
-	c.bracket(nil, either("ferry_critical_enter", p.call(c.at, "critical_with_hint", lock, i32(uncontended))),
-		either("ferry_critical_leave", p.call(c.at, "end_critical", lock)))
+	c.bracket(nil, quickOr("ferry_critical_enter", p.call(c.at, "critical_with_hint", lock, i32(uncontended))),
+		quickOr("ferry_critical_leave", p.call(c.at, "end_critical", lock)))
 	c.nest(body)
 }
 

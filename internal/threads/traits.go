@@ -9,6 +9,8 @@ import (
 
 // traits are what a region needs from the threads that run it.
 type traits struct {
+	// calls says that it calls anything.
+	calls bool
 	// opaque says that it calls something that may ask who runs it, or share out work.
 	opaque bool
 	// callsGangs says that it calls a gang routine.
@@ -30,7 +32,7 @@ func traitsOf(body []ir.Stmt) (t traits) {
 		ir.InspectExpr(*e, func(e ir.Expr) bool {
 			switch e := e.(type) {
 			case *ir.Call:
-				t.needsSpace = true
+				t.calls = true
 				t.callsGangs = t.callsGangs || e.Iface().Is(ir.GangRoutine)
 				t.callsPure = t.callsPure || e.Iface().Is(ir.Pure) && !e.Iface().Is(ir.Library)
 				t.opaque = t.opaque || isOpaque(e)
@@ -42,7 +44,7 @@ func traitsOf(body []ir.Stmt) (t traits) {
 			return true
 		})
 	})
-	t.needsSpace = t.needsSpace || t.usesCopies
+	t.needsSpace = t.calls || t.usesCopies
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		switch s := s.(type) {
 		case *ir.Loop:

@@ -29,6 +29,34 @@ func isWorthThreads(body []ir.Stmt) ir.Expr {
 	return ir.Binary(ir.GreaterEqual, total.varying, ir.I64(worthThreads-total.fixed))
 }
 
+// tripsWorthAClaim is how many runs of body take a few times as long as claiming them does. It is 0 if they may loop, call or wait.
+func tripsWorthAClaim(body []ir.Stmt) int64 {
+	const worthAClaim = 5000
+	passed := map[*ir.Label]bool{}
+	for s := range ir.All[ir.Stmt](body) {
+		switch s := s.(type) {
+		case *ir.Block, *ir.Declare, *ir.If, *ir.Switch:
+		case *ir.Label:
+			passed[s] = true
+		case *ir.Goto:
+			if passed[s.To] {
+				return 0
+			}
+		case *ir.Assign:
+			if !s.To.Type().IsValue() {
+				return 0
+			}
+		default:
+			return 0
+		}
+	}
+	if traitsOf(body).calls {
+		return 0
+	}
+	e := estimator{forecast: newForecast()}
+	return worthAClaim / (1 + e.list(body).fixed)
+}
+
 // work is a cost, part of which may be known only at run time.
 type work struct {
 	fixed   int64

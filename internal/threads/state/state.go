@@ -57,8 +57,14 @@ func OuterLevels(at source.Span) ir.Expr { return global(at, "ferry_outer_levels
 // Crew is the address of the words that the threads of a parallel region share in the procedures that it calls.
 func Crew(at source.Span) ir.Expr { return ofThread(at, "ferry_crew", ir.Pointer) }
 
-// CrewLevel is libomp's level in that region. It is another in one that C has started.
+// CrewLevel is AsCrewLevel of libomp's level in that region. It is another in one that C has started.
 func CrewLevel(at source.Span) ir.Expr { return global(at, "ferry_crew_level", ir.ThreadLocal) }
+
+// AsCrewLevel also stands for the layout of Crew, so code that expects another takes the region for C's.
+func AsCrewLevel(level ir.Expr) ir.Expr {
+	const crewLayout = 1 << 24
+	return ir.Plus(level, ir.Int(ir.Int32, crewLayout))
+}
 
 // Claimed is how far the loops of those procedures have taken the crew's counter, as this thread knows.
 func Claimed(at source.Span) ir.Expr { return ofThread(at, "ferry_claimed", ir.Int64) }
