@@ -12,7 +12,7 @@ import (
 func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
-		if !ok || len(loopsIn(*loop.body)) > 0 || !isStraightforward(*loop.body) {
+		if !ok || len(loopsIn(*loop.body)) > 0 || !onlyAssigns(*loop.body) {
 			return s
 		}
 		list := []ir.Stmt{s}
@@ -29,9 +29,14 @@ func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 
 // extremesOf finds the real variables and fixed elements that a loop uses only to keep the least or the greatest of some values.
 func extremesOf(trips variation, body []ir.Stmt, aliases *alias.Scope) (found []total) {
+	impure := hasImpureCalls(body)
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		variable, op, values := asStep(s)
 		keeps := variable != nil && (isRealVariable(variable) || ir.Parent(variable) != nil && variable.Type().Category == ir.Real && isAddend(variable, trips))
+		// Any function could change a subscript, and the test of an If may not be merged with its own copy.
+		if _, tests := s.(*ir.If); keeps && (ir.Parent(variable) != nil && impure || tests && hasImpureCalls([]ir.Stmt{s})) {
+			keeps = false
+		}
 		if keeps {
 			found = withStep(found, variable, op, s, values)
 		}

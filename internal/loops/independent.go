@@ -25,7 +25,10 @@ func markIndependent(body []ir.Stmt, aliases *alias.Scope) {
 
 // isStraightforward reports whether statements only assign, branch and count, so that assigned knows all that they change.
 // They may skip ahead, as CYCLE does.
-func isStraightforward(body []ir.Stmt) bool {
+func isStraightforward(body []ir.Stmt) bool { return onlyAssigns(body) && !hasImpureCalls(body) }
+
+// onlyAssigns is isStraightforward, but for what functions may do.
+func onlyAssigns(body []ir.Stmt) bool {
 	ok := !jumpsOut(body) && !jumpsBack(body)
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		switch s := s.(type) {
@@ -40,12 +43,12 @@ func isStraightforward(body []ir.Stmt) bool {
 		}
 		return ok
 	})
-	eachExpr(body, func(e ir.Expr) bool {
-		call, isCall := e.(*ir.Call)
-		ok = ok && (!isCall || call.Iface().Is(ir.Pure))
-		return ok
-	})
 	return ok
+}
+
+func hasImpureCalls(body []ir.Stmt) (found bool) {
+	ir.EachExpr(body, func(e *ir.Expr) { found = found || callsImpure(*e) })
+	return found
 }
 
 func (c counted) hasNoDependence(aliases *alias.Scope) bool {

@@ -84,6 +84,7 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 		vectorizeShortLoops(p, aliases)
 		hoistInvariants(p, opts, aliases, log)
 		foldFlags(p, aliases)
+		reduceLatestValues(p, aliases)
 		mergeFormulas(p.Body)
 		multiplyByReciprocals(p.Body)
 	}
