@@ -58,6 +58,12 @@ var passes = []pass{
 		}
 	}},
 	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
+	{name: "leftovers", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) {
+		// The checker reports them.
+		if (c.opts.Syntax.OpenACC || c.opts.Syntax.OpenMP) && !c.opts.CheckOffload {
+			datamap.UnmapLeftovers(p)
+		}
+	}},
 	{name: "datamap", leaves: ir.ArrayLevel, proc: func(_ *compilation, p *ir.Proc) { datamap.Run(p) }},
 	{name: "lower", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		opts := c.lowerOptions()

@@ -24,6 +24,7 @@ import (
 //	void ferry_data_exit  (const Site*, int32 device, Item*, int64 n);
 //	void ferry_data_update(const Site*, int32 device, Item*, int64 n);
 //	void ferry_data_lookup(const Site*, int32 device, Item*, int64 n);
+//	void ferry_data_end(const Site*, void *storage, int64 bytes);  // of a variable that may still be mapped
 //	void ferry_declare(const Site*, Item*, void *copies[MaxSpaces]);
 //	void *ferry_copy_descriptor(void *to, const Descriptor *from);  // a null one has no base address
 //

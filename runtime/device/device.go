@@ -158,6 +158,20 @@ func (r *Runtime) ExitRegion(region *abi.Region) {
 	}
 }
 
+// EndStorage removes what is still mapped of host bytes that are about to be freed, once the queues are done with it.
+func (r *Runtime) EndStorage(site *abi.Site, host, bytes uintptr) {
+	for number, table := range r.tables {
+		if !table.Overlaps(host, bytes) {
+			continue
+		}
+		if r.isGPU(number) {
+			r.activate(number)
+			r.gpus[number].Wait(abi.AllQueues, abi.NoQueue)
+		}
+		table.Abandon(site, host, bytes)
+	}
+}
+
 // An Action is a stand-alone data directive: Table.Enter, Exit, Update or Lookup.
 type Action func(*mapping.Table, *abi.Site, []abi.Item) error
 

@@ -79,6 +79,11 @@ DATA_DIRECTIVE(exit)
 DATA_DIRECTIVE(update)
 DATA_DIRECTIVE(lookup)
 
+void ferry_data_end(void *site, uintptr_t storage, int64_t bytes) {
+  FERRY_KEEP_FP;
+  if (!ferry_space) ferry_go_data_end(site, storage, bytes);
+}
+
 void *ferry_copy_descriptor(struct ferry_data *to, const struct ferry_data *from) {
   if (!from) return memset(to, 0, sizeof *to);
   return memcpy(to, from, sizeof *from + from->rank * sizeof from->dim[0]);

@@ -145,6 +145,11 @@ func ferry_go_data_exit(th C.struct_ferry_thread, site unsafe.Pointer, number in
 	dataDirective((*mapping.Table).Exit, &th, site, number, items, n)
 }
 
+//export ferry_go_data_end
+func ferry_go_data_end(site unsafe.Pointer, storage, bytes uintptr) {
+	devices((*abi.Site)(site)).EndStorage((*abi.Site)(site), storage, bytes)
+}
+
 //export ferry_go_data_update
 func ferry_go_data_update(th C.struct_ferry_thread, site unsafe.Pointer, number int32, items unsafe.Pointer, n int64) {
 	dataDirective((*mapping.Table).Update, &th, site, number, items, n)

@@ -151,6 +151,31 @@ func (t *Table) Disassociate(host uintptr) error {
 	return nil
 }
 
+// Overlaps reports whether any of some host bytes is present.
+func (t *Table) Overlaps(host, bytes uintptr) bool {
+	t.lock()
+	defer t.mu.Unlock()
+	return t.overlapping(span{host, host + bytes}) != nil
+}
+
+// Abandon removes the blocks that lie within some host bytes, and copies nothing. Those of open regions stay.
+func (t *Table) Abandon(site *abi.Site, host, bytes uintptr) {
+	t.lock()
+	defer t.mu.Unlock()
+	t.noteStart(site)
+	defer t.mover.Finish()
+	whole := span{host, host + bytes}
+	for b := t.overlapping(whole); b != nil; {
+		before := span{host, b.lo}
+		if whole.contains(b.span) && b.structured == 0 && b.lifetime != declared {
+			b.dynamic = 0
+			t.remove(b)
+			t.mover.Flush()
+		}
+		b = t.overlapping(before)
+	}
+}
+
 // Move copies raw bytes in one direction, whatever is mapped there.
 func (t *Table) Move(direction memory.Direction, pieces []memory.Piece) {
 	t.lock()
