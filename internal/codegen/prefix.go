@@ -32,6 +32,9 @@ func (u *unit) prefixFunction(p *ir.Proc) {
 	for first := int64(0); first < ir.PrefixLanes; first += v.lanes {
 		address := g.Offset(group, llvm.Word(first*layout.Size(t)))
 		x := load(address)
+		if v.keepsRealExtreme() {
+			x = v.apply(x, identity) // drops NaNs, so that each later step is one instruction
+		}
 		for shift := int64(1); shift < v.lanes; shift *= 2 {
 			x = v.apply(shifted(x, shift), x)
 		}
@@ -59,13 +62,6 @@ func (v vectors) of(element llvm.Type) llvm.Type {
 	return llvm.Type(fmt.Sprintf("<%d x %s>", v.lanes, element))
 }
 
-func (v vectors) suffix() string {
-	if v.element.Category == ir.Real {
-		return fmt.Sprint("v", v.lanes, realTypes[v.element.Kind].intrinsic)
-	}
-	return fmt.Sprint("v", v.lanes, v.memoryType(v.element))
-}
-
 func (v vectors) splat(x llvm.Value) llvm.Value {
 	first := v.Emit(v.of(x.Type), "insertelement # poison, #, i32 0", v.of(x.Type), x)
 	return v.shuffle(first, first, func(int64) int64 { return 0 })
@@ -80,13 +76,19 @@ func (v vectors) shuffle(a, b llvm.Value, from func(lane int64) int64) llvm.Valu
 	return v.Emit(a.Type, "shufflevector #, #, # <#>", a, b, v.of(llvm.I32), strings.Join(picks, ", "))
 }
 
+func (v vectors) keepsRealExtreme() bool {
+	return v.element.Category == ir.Real && (v.op == ir.Min || v.op == ir.Max)
+}
+
+// apply takes b as the extreme if a is a NaN.
 func (v vectors) apply(a, b llvm.Value) llvm.Value {
 	isReal := v.element.Category == ir.Real
 	switch {
-	case (v.op == ir.Min || v.op == ir.Max) && isReal:
-		return v.Intrinsic(v.op.String()+"num."+v.suffix(), a.Type, a, b)
+	case v.keepsRealExtreme():
+		beats := v.Emit(v.of(llvm.I1), "fcmp # #, $", map[ir.Op]string{ir.Min: "olt", ir.Max: "ogt"}[v.op], a, b)
+		return v.Select(beats, a, b)
 	case v.op == ir.Min || v.op == ir.Max:
-		return v.Intrinsic("s"+v.op.String()+"."+v.suffix(), a.Type, a, b)
+		return v.Intrinsic("s"+fmt.Sprint(v.op, ".v", v.lanes, v.memoryType(v.element)), a.Type, a, b)
 	case isReal:
 		return v.Binary(instructions[v.op][1], a, b)
 	}
