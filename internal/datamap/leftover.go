@@ -32,11 +32,15 @@ func UnmapLeftovers(p *ir.Proc) {
 	var rewrite func(list *[]ir.Stmt)
 	rewrite = func(list *[]ir.Stmt) {
 		var kept []ir.Stmt
+		// The final subroutine of this variable, or of one that ends later, may still want the device's copy.
+		finalizes := false
 		for _, s := range *list {
 			ir.Parts(s, ir.Visitor{List: rewrite})
 			kept = append(kept, s)
-			if d, ok := s.(*ir.Declare); ok && entered[d.Var] && endsWithScope(p, d.Var) {
-				kept = append(kept, unmapAtEnd(d))
+			if d, ok := s.(*ir.Declare); ok && endsWithScope(p, d.Var) {
+				if finalizes = finalizes || d.Var.Type.MayFinalize(); entered[d.Var] && !finalizes {
+					kept = append(kept, unmapAtEnd(d))
+				}
 			}
 		}
 		*list = slices.Clip(kept)

@@ -232,6 +232,17 @@ func (r *RecordType) Contains(test func(*Var) bool) bool {
 	return false
 }
 
+// MayFinalize reports whether the end of an object of type t, or of what it owns, may call a final subroutine.
+func (t Type) MayFinalize() bool { return t.mayFinalize(map[*RecordType]bool{}) }
+
+func (t Type) mayFinalize(seen map[*RecordType]bool) bool {
+	if t.Class || t.Category != Record || seen[t.Record] {
+		return t.Class
+	}
+	seen[t.Record] = true
+	return len(t.Record.Finals) > 0 || slices.ContainsFunc(t.Record.Fields, func(f *Var) bool { return !f.Is(IsPointer) && f.Type.mayFinalize(seen) })
+}
+
 // HasAllocatables reports whether an object of type t owns other storage, or may through its dynamic type.
 func (t Type) HasAllocatables() bool {
 	return t.Class || t.Category == Record && t.Record.Contains(func(f *Var) bool { return f.Is(Allocatable) })

@@ -212,18 +212,7 @@ func (c *checker) chooseStorage(sym *symbol) {
 
 // isStaticInMain reports whether a main program's variable is large, or could be finalized, which it must not be.
 func isStaticInMain(v *ir.Var) bool {
-	return v.Type.Class || v.Type.Category == ir.Record && mayFinalize(v.Type.Record, map[*ir.RecordType]bool{}) ||
-		layout.SizeOf(v) > largeInMain
-}
-
-func mayFinalize(r *ir.RecordType, seen map[*ir.RecordType]bool) bool {
-	if seen[r] {
-		return false
-	}
-	seen[r] = true
-	return len(r.Finals) > 0 || slices.ContainsFunc(r.Fields, func(f *ir.Var) bool {
-		return !f.Is(ir.IsPointer) && (f.Type.Class || f.Type.Category == ir.Record && mayFinalize(f.Type.Record, seen))
-	})
+	return v.Type.MayFinalize() || layout.SizeOf(v) > largeInMain
 }
 
 // isAutomatic reports whether the bounds or length of v are known only when the program runs.
