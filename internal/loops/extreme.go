@@ -10,6 +10,7 @@ import (
 // regroupExtremes lets LLVM vectorize a loop with e = max(e, x), which it leaves scalar for fear of NaNs. The loop
 // finds the largest x that is a number, which no order changes, and e is compared with that afterwards.
 func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
+	shared := sharedByThreads(body)
 	ir.Replace(body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
 		if !ok || len(loopsIn(*loop.body)) > 0 || !onlyAssigns(*loop.body) {
@@ -18,7 +19,10 @@ func regroupExtremes(body []ir.Stmt, aliases *alias.Scope) {
 		list := []ir.Stmt{s}
 		// An element is set after all of s, so it may not move with the outer indices of a nest either.
 		for _, e := range extremesOf(variationOf(loop.Var, list), *loop.body, aliases) {
-			list = keptApart(e, list, *loop.body)
+			// Any function could let another thread look.
+			if v := ir.Root(e.variable); !hasImpureCalls(*loop.body) || v.Storage == ir.Local && !shared[v] {
+				list = keptApart(e, list, *loop.body)
+			}
 		}
 		if len(list) == 1 {
 			return s
