@@ -42,8 +42,8 @@ func (u *unit) prefixFunction(p *ir.Proc) {
 		if p.Prefix.Exclusive {
 			x = shifted(x, 1)
 		}
-		g.storeRegisters(v.apply(carry, x), address)
-		carry = v.apply(carry, total)
+		g.storeRegisters(v.apply(x, carry), address)
+		carry = v.apply(total, carry) // which keeps a NaN that the item starts with, as a scalar step does
 	}
 	g.storeRegisters(carry, carried)
 	g.End("ret void")

@@ -39,59 +39,27 @@ func (l *lowerer) scan(s *ir.Scan) {
 	for _, item := range s.Items {
 		l.declarePrivate(item)
 	}
-	switch {
-	case !shared:
-		t.alone(zero, total)
+	if !shared && t.canSweep(s.Input, s.Output) {
+		t.sweepAlone(total)
 		t.markLast(compare(ir.Greater, total, zero))
-	case t.canRepeatInput():
-		t.share(total, t.tileCount(total, true, blockBytes), func(ir.Expr) {}, func(first, count ir.Expr) { t.tileTwice(first, count, total) })
-	default:
-		t.share(total, t.tileCount(total, true, onlyTileBytes), t.makeBuffers, func(first, count ir.Expr) { t.tile(first, count, true) })
-	}
-}
-
-// alone scans some iterations on one thread.
-func (t *tiledScan) alone(first, count ir.Expr) {
-	if t.canSweep(t.Input, t.Output) && (t.Levels&ir.AcrossThreads == 0 || t.suitsGroups(t.Input, t.Output) && !setsByItem(t.Scan)) {
-		t.sweepAlone(first, count)
 		return
 	}
-	t.emit(t.tiles(count, t.tileCount(count, false, 0), t.makeBuffers, func(from, count ir.Expr) { t.tile(t.freeze(ir.Plus(first, from)), count, false) }))
-}
-
-func (t *tiledScan) share(total, tiles ir.Expr, prepare func(size ir.Expr), run func(first, count ir.Expr)) {
-	loop := t.tiles(total, tiles, prepare, func(first, count ir.Expr) {
-		run(first, count)
+	count := l.freeze(t.tileCount(total, shared))
+	tile := l.freeze(ceilingDiv(total, count))
+	for _, item := range s.Items {
+		t.updates = append(t.updates, t.buffer(item, tile))
+	}
+	tiles := l.nest([]ir.Expr{count}, func(at []ir.Expr) {
+		l.inElement = false
+		first := l.freeze(ir.Binary(ir.Min, ir.Times(at[0], tile), total))
+		count := l.freeze(ir.Binary(ir.Min, tile, ir.Minus(total, first)))
+		t.tile(first, count, shared)
 		t.markLast(both(compare(ir.Greater, count, zero), compare(ir.Equal, ir.Plus(first, count), total)))
 	})
-	loop.Levels, loop.Chunk = ir.AcrossThreads, one
-	t.emit(loop)
-}
-
-// tiles returns a loop over so many equal parts of some iterations.
-func (t *tiledScan) tiles(total, tiles ir.Expr, prepare func(size ir.Expr), run func(first, count ir.Expr)) *ir.Loop {
-	tiles = t.freeze(tiles)
-	size := t.freeze(ceilingDiv(total, tiles))
-	prepare(size)
-	return t.nest([]ir.Expr{tiles}, func(at []ir.Expr) {
-		t.inElement = false
-		first := t.freeze(ir.Binary(ir.Min, ir.Times(at[0], size), total))
-		run(first, t.freeze(ir.Binary(ir.Min, size, ir.Minus(total, first))))
-	})
-}
-
-func (t *tiledScan) makeBuffers(size ir.Expr) {
-	for _, item := range t.Items {
-		t.updates = append(t.updates, t.buffer(item, size))
+	if shared {
+		tiles.Levels, tiles.Chunk = ir.AcrossThreads, one
 	}
-}
-
-// setsByItem reports whether the scan phase has an item in a subscript, as a compaction does.
-func setsByItem(s *ir.Scan) (found bool) {
-	for set := range ir.All[*ir.Assign](s.Output) {
-		found = found || slices.ContainsFunc(s.Items, func(item ir.Reduction) bool { return ir.Parent(set.To) != nil && ir.Uses(set.To, item.Private) })
-	}
-	return found
+	l.emit(tiles)
 }
 
 func (t *tiledScan) markLast(ranLast ir.Expr) {
@@ -107,7 +75,7 @@ func (t *tiledScan) hasUnitRange() bool {
 func ceilingDiv(a, b ir.Expr) ir.Expr { return ir.Binary(ir.Div, ir.Plus(a, ir.Minus(b, one)), b) }
 
 // tileCount gives every thread the same number of tiles, since each must take its turn in every round.
-func (t *tiledScan) tileCount(total ir.Expr, shared bool, onlyTile int64) ir.Expr {
+func (t *tiledScan) tileCount(total ir.Expr, shared bool) ir.Expr {
 	var bytes ir.Expr = one
 	for _, item := range t.Items {
 		whole := t.pin(item.Shared)
@@ -125,7 +93,7 @@ func (t *tiledScan) tileCount(total ir.Expr, shared bool, onlyTile int64) ir.Exp
 	if !shared || !t.Optimize || t.VectorBits == 0 {
 		return ir.Times(threads, rounds(scanTileBytes))
 	}
-	return ir.Times(threads, ir.Pick(compare(ir.Equal, rounds(onlyTile), one), one, rounds(sharedTileBytes)))
+	return ir.Times(threads, ir.Pick(compare(ir.Equal, rounds(onlyTileBytes), one), one, rounds(sharedTileBytes)))
 }
 
 // like declares a variable that can hold the value of an item.

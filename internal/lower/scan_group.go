@@ -100,13 +100,9 @@ type scanSweep struct {
 	base *ir.VarRef
 }
 
-func (s *scanSweep) startAt(first ir.Expr) {
+func (s *scanSweep) run(first, count ir.Expr, inGroups bool) {
 	r := s.ranges[0]
 	s.base = s.variable("base", ir.As(r.Var.Type, ir.Plus(ir.As(ir.Int64, r.From), first)))
-}
-
-func (s *scanSweep) run(first, count ir.Expr, inGroups bool) {
-	s.startAt(first)
 	if !inGroups {
 		s.singly(zero, count, 0)
 		return
@@ -184,8 +180,8 @@ func (s *scanSweep) singly(done, count ir.Expr, advice ir.Advice) {
 	})
 }
 
-// sweepAlone scans some iterations on one thread.
-func (t *tiledScan) sweepAlone(first, count ir.Expr) {
+// sweepAlone is the whole of a scan that one thread runs.
+func (t *tiledScan) sweepAlone(total ir.Expr) {
 	s := scanSweep{tiledScan: t, exclusive: t.Exclusive, deliver: func(_ ir.Expr, prefixes []ir.Expr, run func([]ir.Stmt)) {
 		for i, item := range t.Items {
 			t.set(ir.Ref(t.at, item.Private), prefixes[i])
@@ -195,7 +191,7 @@ func (t *tiledScan) sweepAlone(first, count ir.Expr) {
 	for _, item := range t.Items {
 		s.running = append(s.running, t.variable("running", t.scalar(item.Shared)))
 	}
-	s.run(first, count, t.suitsGroups(t.Input, t.Output))
+	s.run(zero, total, t.suitsGroups(t.Input, t.Output))
 	for i, item := range t.Items {
 		t.assign(item.Shared, s.running[i])
 	}
@@ -225,15 +221,10 @@ func (t *tiledScan) newPrefixer(item ir.Reduction, start ir.Expr, exclusive bool
 	carry := t.temp(of, nil, groupLanes)
 	t.each([]ir.Expr{groupLanes}, func(at []ir.Expr) { t.set(slot(carry, ir.Plus(at[0], one)), start) })
 	// If LLVM knew it to be zero it would shift by expanding, which on AMD processors waits on the last result.
-	identity := t.hiddenIdentity(item)
+	hidden := t.variable("identity", ir.Identity(item.Op, of))
+	hidden.Var.Attrs |= ir.Volatile
+	identity := t.freeze(hidden)
 	return prefixer{carry, func(first ir.Expr) ir.Stmt {
 		return ir.PrefixStmt(t.at, ir.Prefix{Op: item.Op, Exclusive: exclusive}, first, slot(carry, one), identity)
 	}}
-}
-
-// hiddenIdentity returns an item's identity, of which LLVM is to know nothing.
-func (t *tiledScan) hiddenIdentity(item ir.Reduction) ir.Expr {
-	hidden := t.variable("identity", ir.Identity(item.Op, item.Shared.Type()))
-	hidden.Var.Attrs |= ir.Volatile
-	return t.freeze(hidden)
 }

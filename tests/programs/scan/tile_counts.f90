@@ -1,6 +1,6 @@
 ! flags: -fopenmp
-! A light input phase may run twice. Nothing shows it, whether the threads have no iterations, one block or many tiles.
-program light_inputs
+! Light phases give the serial values, whether the threads have no iterations, one tile or many.
+program tile_counts
   use, intrinsic :: ieee_arithmetic
   implicit none
   integer, parameter :: sizes(*) = [0, 1, 2, 5, 17, 1000, 40001, 3000017]
@@ -101,6 +101,14 @@ contains
       peak(i) = m
     end do
     if (any(peak /= [(merge(i - 1, i, mod(i, 3) == 0), i = 1, n)])) error stop 5
+    m = ieee_value(m, ieee_quiet_nan)
+    !$omp parallel do reduction(inscan, max:m) num_threads(threads)
+    do i = 1, n
+      if (x(i) > m) m = x(i)
+      !$omp scan inclusive(m)
+      peak(i) = m
+    end do
+    if (.not. all(ieee_is_nan(peak))) error stop 7
   end subroutine
 
   subroutine compact(n)
