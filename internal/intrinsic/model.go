@@ -76,7 +76,24 @@ func decimalRange(t ir.Type) int {
 // exponent returns the exponent of a finite argument, as an Int32.
 func (x *operands) exponent() ir.Expr {
 	a := x.args[0]
-	return ir.Pick(x.with(ir.Equal, a, 0), number(ir.Int32, 0), x.with(ir.Add, x.as(ir.Int32, x.math("logb", a)), 1))
+	m, exponent := fold.ModelOf(a.Type().Kind), x.with(ir.Add, x.as(ir.Int32, x.math("logb", a)), 1)
+	if bits, raised := x.normalBits(); bits != nil {
+		field := x.with(ir.And, x.as(ir.Int32, x.with(ir.ShiftRight, bits, m.Digits-1)), 2*m.MaxExponent-1)
+		exponent = x.op(ir.Add, field, ir.Pick(raised, number(ir.Int32, m.MinExponent-1-m.Digits), number(ir.Int32, m.MinExponent-1)))
+	}
+	return ir.Pick(x.with(ir.Equal, a, 0), number(ir.Int32, 0), exponent)
+}
+
+// normalBits returns the bits of a single or double argument, raised by its count of digits if it is subnormal. Others give nil.
+func (x *operands) normalBits() (bits, raised ir.Expr) {
+	a, t := x.args[0], x.args[0].Type()
+	if t.Kind != 4 && t.Kind != 8 {
+		return nil, nil
+	}
+	integer := ir.Type{Category: ir.Integer, Kind: t.Kind}
+	bitsOf := func(e ir.Expr) ir.Expr { return x.folded(ir.Apply(x.at, ir.Bitcast, integer, e)) }
+	raised = x.op(ir.Less, bitsOf(x.abs(a)), bitsOf(tiny(t)))
+	return bitsOf(x.op(ir.Mul, a, ir.Pick(raised, powerOfTwo(t, digits(t)), number(t, 1)))), raised
 }
 
 // ifFinite returns value for a finite argument, and otherwise a NaN.
@@ -98,7 +115,14 @@ func expandExponent(x *operands) ir.Expr {
 }
 
 func expandFraction(x *operands) ir.Expr {
-	return x.ifFinite(x.ldexp(x.args[0], x.op(ir.Neg, x.exponent())))
+	a, m := x.args[0], fold.ModelOf(x.result.Kind)
+	bits, _ := x.normalBits()
+	if bits == nil {
+		return x.ifFinite(x.ldexp(a, x.op(ir.Neg, x.exponent())))
+	}
+	field, half := (2*m.MaxExponent-1)<<(m.Digits-1), (1-m.MinExponent)<<(m.Digits-1)
+	fraction := x.folded(ir.Apply(x.at, ir.Bitcast, x.result, x.with(ir.Or, x.with(ir.And, bits, ^field), half)))
+	return x.ifFinite(ir.Pick(x.with(ir.Equal, a, 0), a, fraction))
 }
 
 func expandSpacing(x *operands) ir.Expr {
