@@ -38,6 +38,7 @@ function ferry_allocate(bytes) result(address) bind(c)
   integer(c_size_t), parameter :: small = 2048, vector = 64, page = 4096, huge_page = 2*1024*1024, header = 8, least_block = 32
   integer(c_int), parameter :: madv_hugepage = 14, m_trim_threshold = -1, m_mmap_threshold = -3, reused = 32*1024*1024
   logical, volatile, save :: tuned = .false.
+  integer(c_size_t), volatile, save :: advised = 0, advised_bytes = 0 ! the last block of the heap that was to have huge pages
   integer(c_size_t) :: first, gap
   type(c_ptr), volatile :: cached, lead
   integer(c_size_t), volatile :: large ! in memory, so that a small allocation saves no registers
@@ -55,22 +56,28 @@ function ferry_allocate(bytes) result(address) bind(c)
   end if
   cached = c_null_ptr
   lead = c_null_ptr
-  if (large < 2*huge_page) then
+  if (large < reused) then
     ! malloc is much quicker, and often gives back an aligned block that was just freed.
     address = malloc(large)
     gap = iand(-transfer(address, gap), vector - 1)
-    if (gap == 0) return
+    if (gap == 0 .and. (large < 2*huge_page .or. transfer(address, first) == advised .and. large <= advised_bytes)) return
     ! Free all but the gap before the aligned place, or the same block would come back next time.
     ! glibc keeps the gap apart only if its cache of blocks of that size has room.
-    gap = merge(gap + vector, gap, gap < least_block) - header
-    cached = malloc(gap)
-    lead = realloc(address, gap)
+    if (gap /= 0) then
+      gap = merge(gap + vector, gap, gap < least_block) - header
+      cached = malloc(gap)
+      lead = realloc(address, gap)
+    else
+      call free(address)
+    end if
   end if
   if (posix_memalign(address, vector, large) /= 0) then
     address = c_null_ptr
   else if (large >= 2*huge_page) then
     first = iand(transfer(address, first), -page)
     call madvise(first, large, madv_hugepage)
+    advised = transfer(address, first)
+    advised_bytes = merge(large, 0_c_size_t, large < reused)
   end if
   call free(lead)
   call free(cached)
