@@ -147,6 +147,9 @@ func (c *outgoing) pass(dummy *ir.Var, arg ir.Expr) {
 	}
 	c.free.integer--
 	words := c.reference(dummy, arg)
+	if dummy.Form == ir.AssumedShape && c.Optimize && !c.iface.Is(ir.BindC|ir.Library) {
+		words[0] = words[0].With("readonly captures(none)")
+	}
 	c.args = append(c.args, words[0])
 	c.lengths = append(c.lengths, words[1:]...)
 }
@@ -196,7 +199,7 @@ func (c *outgoing) reference(dummy *ir.Var, arg ir.Expr) []llvm.Value {
 	if dummy.Type.Category == ir.Procedure {
 		return []llvm.Value{c.scalar(arg)}
 	}
-	if own := c.receivedDescriptor(dummy, arg); own.IsSet() {
+	if own := c.ownDescriptor(dummy, arg); own.IsSet() {
 		return []llvm.Value{own}
 	}
 	if _, known := arg.(*ir.IntConst); known && c.onlyReads(dummy) {
@@ -218,13 +221,19 @@ func (c *outgoing) onlyReads(dummy *ir.Var) bool {
 	return !c.gpu && c.iface.Body == nil && dummy.Intent() == ir.IntentIn && !takesDescriptor(c.iface, dummy) && quickRoutines.MatchString(c.iface.LinkName)
 }
 
-// receivedDescriptor returns the descriptor that an assumed-shape dummy came with, if it can be handed on as it is.
-func (c *outgoing) receivedDescriptor(dummy *ir.Var, arg ir.Expr) llvm.Value {
-	ref, whole := arg.(*ir.VarRef)
-	if !whole || dummy.Form != ir.AssumedShape || c.iface.Is(ir.BindC) || dummy.Type.Class != ref.Of.Class || ref.Of.Category == ir.Character {
+// ownDescriptor returns the descriptor that an allocatable has, or that an assumed-shape dummy came with, if it can be handed on as it is.
+// A pointer's cannot, since it may change during the call.
+func (c *outgoing) ownDescriptor(dummy *ir.Var, arg ir.Expr) llvm.Value {
+	if t := arg.Type(); dummy.Form != ir.AssumedShape || c.iface.Is(ir.BindC) || dummy.Type.Class != t.Class || t.Category == ir.Character {
 		return llvm.Value{}
 	}
-	return c.descriptors[c.vars[ref.Var]]
+	if ir.IsCell(arg) && ir.Named(arg).Is(ir.Allocatable) && !dummy.Type.Class && !c.iface.Is(ir.Library) && !c.gpu {
+		return c.cell(arg)
+	}
+	if ref, whole := arg.(*ir.VarRef); whole {
+		return c.descriptors[c.vars[ref.Var]]
+	}
+	return llvm.Value{}
 }
 
 func (c *outgoing) descriptorFor(dummy *ir.Var, p place) llvm.Value {
