@@ -25,6 +25,8 @@ type gen struct {
 	scopes      []*scope
 	labels      map[*ir.Label]llvm.Block
 	tangled     bool // see ir.Label
+	// advice is for the loops that have none.
+	advice ir.Advice
 	// branched says that the innermost loop, or else the function, has had a condition so far.
 	branched bool
 	// groups has the access group of each independent loop around the current statement.

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"cmp"
 	"strconv"
 
 	"ferry/internal/ir"
@@ -132,6 +133,7 @@ var adviceHints = map[ir.Advice][]string{
 	ir.WholeGroup:    {forceVectors, `!"llvm.loop.vectorize.width", i32 ` + strconv.Itoa(ir.PrefixLanes), `!"llvm.loop.unroll.disable"`},
 	ir.PartOfVector:  {forceVectors, `!"llvm.loop.vectorize.predicate.enable", i1 true`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.disable"`},
 	ir.WholeVectors:  {forceVectors, `!"llvm.loop.unroll.disable"`},
+	ir.SingleTrips:   {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.runtime.disable"`},
 	ir.TwoVectors:    {`!"llvm.loop.interleave.count", i32 2`},
 	ir.FourTrips:     {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 4`, `!"llvm.loop.unroll.disable"`},
 	ir.FewTrips:      {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
@@ -146,7 +148,7 @@ func (g *gen) startHints(independent bool, advice ir.Advice) (suffix string, end
 		g.groups = append(g.groups, group)
 		hints = ", " + g.Node(`!{!"llvm.loop.parallel_accesses", #}`, group)
 	}
-	for _, hint := range adviceHints[advice] {
+	for _, hint := range adviceHints[cmp.Or(advice, g.advice)] {
 		if hint != forceVectors || independent {
 			hints += ", " + g.Node("!{#}", hint)
 		}

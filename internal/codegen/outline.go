@@ -66,6 +66,9 @@ func (o *outlined) function(usual bool) llvm.Value {
 	owner := o.parent.owner
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
 	g.effort, g.KeepsBlocksShort = o.parent.effort, o.Piece || o.Inline && o.parent.KeepsBlocksShort
+	if !usual && o.usual.IsSet() {
+		g.advice = o.Strided
+	}
 	if g.Optimize && !g.gpu && !o.Inline && len(o.args) > llvm.ManyOperands {
 		g.surplus, g.KeepsBlocksShort = &surplus{}, true
 		o.surplus = g.surplus
@@ -94,6 +97,8 @@ func (o *outlined) function(usual bool) llvm.Value {
 		attrs = "noinline"
 	} else if o.Inline || o.Fork != nil {
 		attrs = "alwaysinline"
+	} else if o.Rare {
+		attrs = "noinline"
 	} else if o.Piece {
 		attrs = "noinline " + g.effort
 		o.args = append(o.args, o.parent.lasting(g.room.bytes, roomAlign))

@@ -47,6 +47,8 @@ const (
 	PartOfVector
 	// WholeVectors is for a loop of a few full vectors, which LLVM would otherwise unroll.
 	WholeVectors
+	// SingleTrips takes one scalar trip at a time, unless their count is a small constant.
+	SingleTrips
 )
 
 // StreamedBytes is the size of the block that a Stream copies: whole lines, but too few to get an aligned frame, which slows every call.
@@ -196,6 +198,10 @@ type Outline struct {
 	Inline bool
 	// Piece marks a part of a very large procedure, which is never merged back. An address that Body takes lasts as if it were.
 	Piece bool
+	// Rare marks what is never merged back either, so that its registers and stack cost the usual path nothing.
+	Rare bool
+	// Strided, unless it is 0, is for loops with no advice in the version that does not assume unit stride.
+	Strided Advice
 }
 
 // Fork is how an Outline is given to threads.

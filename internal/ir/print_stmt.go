@@ -227,7 +227,7 @@ func (p *printer) reductions(items []Reduction) (text string) {
 }
 
 func (p *printer) outlineClauses(s *Outline) string {
-	text := word(s.Inline, "inline") + word(s.Piece, "piece")
+	text := word(s.Inline, "inline") + word(s.Piece, "piece") + word(s.Rare, "rare")
 	if f := s.Fork; f != nil {
 		text += " fork(" + p.variable(f.Thread) + " of " + p.variable(f.Threads) + ")" + p.clause("if", f.If) + p.clause("board", f.Board)
 	}

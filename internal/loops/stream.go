@@ -27,12 +27,22 @@ func streamResults(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		if !ok {
 			return s
 		}
+		rest, _ := inlined(*loop.body, p)
 		log.Remark(s.Span(), "a result of over %d MB goes straight to memory", leastStreamed>>20)
 		return loop.within(s, func(from, to ir.Expr) []ir.Stmt {
 			size := ir.I64(layout.Size(result.Of))
 			long := ir.Binary(ir.GreaterEqual, tripsBetween(from, to), ir.Binary(ir.Div, ir.I64(leastStreamed), size))
 			packed := ir.Binary(ir.Equal, ir.AskDim(ir.StrideOf, result.Base, 0), size)
-			return []ir.Stmt{&ir.If{Where: ir.At(s.Span()), Cond: andThen(long, packed), Then: loop.inBlocks(body, result, from, to)}, s}
+			at := ir.At(s.Span())
+			apart := &ir.Outline{Where: at, Rare: true}
+			next := newVariable(&apart.Body, at.At, "next", from)
+			last := ir.Range{Var: loop.withOwnIndex(rest), From: next, To: to}
+			apart.Body = append(apart.Body, loop.inBlocks(body, result, next, to), &ir.Loop{Where: at, Ranges: []ir.Range{last}, Body: rest, Advice: ir.FewTrips})
+			streamed := []ir.Stmt{apart, &ir.Fence{Where: at, Streams: true}}
+			if do, ok := s.(*ir.Do); ok {
+				streamed = append(streamed, ir.Set(at.At, do.Var, ir.Plus(to, ir.Int(to.Type(), 1))))
+			}
+			return []ir.Stmt{&ir.If{Where: at, Cond: andThen(long, packed), Then: streamed, Else: []ir.Stmt{s}, Seldom: true}}
 		})
 	})
 }
@@ -93,7 +103,7 @@ func (c counted) mayCover(e *ir.Index, bytes int64) bool {
 }
 
 // inBlocks runs body, a copy of the loop's, through a buffer while whole blocks are left. It moves from past them.
-func (c counted) inBlocks(body []ir.Stmt, result *ir.Index, from, to ir.Expr) []ir.Stmt {
+func (c counted) inBlocks(body []ir.Stmt, result *ir.Index, from, to ir.Expr) ir.Stmt {
 	at, t := ir.At(result.At), c.Var.Type
 	length := ir.StreamedBytes / layout.Size(result.Of)
 	buffer, lane, done := ir.Ref(at.At, ir.Temp("buffer", result.Of, ir.I64(length))), ir.Ref(at.At, ir.Temp("lane", t)), ir.Ref(at.At, ir.Temp("done", ir.Int64))
@@ -104,13 +114,10 @@ func (c counted) inBlocks(body []ir.Stmt, result *ir.Index, from, to ir.Expr) []
 		}
 	}
 	lanes := ir.Range{Var: lane.Var, From: ir.Int(t, 0), To: ir.Int(t, length-1)}
-	return []ir.Stmt{
-		&ir.While{Where: at, Cond: ir.Binary(ir.Greater, tripsBetween(from, to), ir.I64(length)), Body: []ir.Stmt{
-			&ir.Declare{Where: at, Var: buffer.Var}, &ir.Declare{Where: at, Var: done.Var},
-			&ir.Loop{Where: at, Ranges: []ir.Range{lanes}, Body: body, Independent: true, Advice: ir.WholeVectors},
-			&ir.Stream{Where: at, To: ir.WithValue(result, c.Var, from), From: buffer, Done: done},
-			ir.Set(at.At, from, ir.Plus(from, ir.As(t, done))),
-		}},
-		&ir.Fence{Where: at, Streams: true},
-	}
+	return &ir.While{Where: at, Cond: ir.Binary(ir.Greater, tripsBetween(from, to), ir.I64(length)), Body: []ir.Stmt{
+		&ir.Declare{Where: at, Var: buffer.Var}, &ir.Declare{Where: at, Var: done.Var},
+		&ir.Loop{Where: at, Ranges: []ir.Range{lanes}, Body: body, Independent: true, Advice: ir.WholeVectors},
+		&ir.Stream{Where: at, To: ir.WithValue(result, c.Var, from), From: buffer, Done: done},
+		ir.Set(at.At, from, ir.Plus(from, ir.As(t, done))),
+	}}
 }

@@ -49,8 +49,9 @@ func (l *lowerer) skipBlocks(extent, back ir.Expr, passes func(i ir.Expr) ir.Exp
 	}
 	size := ir.I64(searchBlock)
 	skipped, done := l.variable("skipped", zero), &ir.Label{Where: l.here(), Name: "near"}
+	blocks := l.freeze(ir.Binary(ir.Div, extent, size))
 	l.scoped(func() {
-		l.each([]ir.Expr{l.freeze(ir.Binary(ir.Div, extent, size))}, func(block []ir.Expr) {
+		l.each([]ir.Expr{blocks}, func(block []ir.Expr) {
 			hit := l.variable("hit", ir.Truth(false))
 			l.each([]ir.Expr{size}, func(at []ir.Expr) {
 				// Within a block, memory is always read upwards.

@@ -276,7 +276,10 @@ func (a *analysis) outline(s *ir.Outline) ir.Stmt {
 		}
 	}
 	s.Captures = a.captures(s, u)
-	s.Inline = a.optimize && s.Fork == nil && !s.Piece && !u.callsDirectly
+	if a.wrapped[s] {
+		s.Strided = stridedAdvice(s)
+	}
+	s.Inline = a.optimize && s.Fork == nil && !s.Piece && !s.Rare && !u.callsDirectly
 	if a.body != nil {
 		a.absorb(s, u)
 	}

@@ -40,20 +40,20 @@ type wrapper struct {
 	declared map[*ir.Var]int // 0, which is before any statement, for the rest
 	outline  int             // the number of the Outline around, or 0
 	chosen   []*ir.Stmt
+	wrapped  map[*ir.Outline]bool
 }
 
-// wrapLoops puts an Outline around each outermost loop nest that gains by it, and returns those Outlines.
+// wrapLoops puts an Outline around each outermost loop nest that gains by it, and returns those Outlines and the rare ones.
 func wrapLoops(body []ir.Stmt) map[*ir.Outline]bool {
-	w := wrapper{jumps: jumpsOf(body), declared: map[*ir.Var]int{}}
+	w := wrapper{jumps: jumpsOf(body), declared: map[*ir.Var]int{}, wrapped: map[*ir.Outline]bool{}}
 	for i := range body {
 		w.stmt(&body[i])
 	}
-	made := make(map[*ir.Outline]bool, len(w.chosen))
 	for _, nest := range w.chosen {
 		o := &ir.Outline{Where: ir.At((*nest).Span()), Body: []ir.Stmt{*nest}}
-		*nest, made[o] = o, true
+		*nest, w.wrapped[o] = o, true
 	}
-	return made
+	return w.wrapped
 }
 
 // jumpsOf returns for each label the stretch that holds it and all jumps to it.
@@ -95,18 +95,25 @@ func (w *wrapper) stmt(slot *ir.Stmt) profile {
 		},
 	})
 	w.outline = outline
+	// Inside an Outline, no array from outside it is known to be distinct any more.
+	gains := (p.described < number || p.array < outline) && !p.blocked && p.reach == stretch{number, w.count}
 	switch s := s.(type) {
 	case *ir.Do, *ir.While, *ir.Loop:
 		innermost := !p.long
 		p.long = p.long || !isTiny(s)
-		// Inside an Outline, no array from outside it is known to be distinct any more.
-		gains := p.described < number || p.array < outline
-		if gains && p.long && !p.blocked && p.reach == (stretch{number, w.count}) {
+		if gains && p.long {
 			w.chosen = append(w.chosen[:earlier], slot)
 			// No Outline farther out could name the arrays of a selected record.
 			p.blocked = innermost && len(sureRecords(s)) > 0
 		}
+	case *ir.Block:
+		if gains && len(w.chosen) == earlier && isSearch(s) {
+			w.chosen = append(w.chosen, slot)
+		}
 	case *ir.Outline:
+		if s.Rare {
+			w.wrapped[s] = true
+		}
 		if !p.blocked && !p.perThread && !s.Piece {
 			// It can make the promises itself.
 			w.chosen = w.chosen[:earlier]
@@ -118,6 +125,16 @@ func (w *wrapper) stmt(slot *ir.Stmt) profile {
 		w.simple(s, &p)
 	}
 	return p
+}
+
+// isSearch accepts a loop over tiny ones, with the label at which it stops early.
+func isSearch(s *ir.Block) bool {
+	if len(s.Body) != 2 {
+		return false
+	}
+	loop, isLoop := s.Body[0].(*ir.Loop)
+	_, stops := s.Body[1].(*ir.Label)
+	return isLoop && stops && !isTiny(loop) && len(sureRecords(loop)) == 0
 }
 
 func (w *wrapper) simple(s ir.Stmt, p *profile) {
