@@ -53,6 +53,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		if opts.Aggressive {
 			moveSwitchesOut(p, aliases, log)
 			skipUntakenBranches(p, aliases, log)
+			siftTrips(p, opts, aliases, log)
 		}
 		mergeStores(p.Body)
 		shortenChains(p.Body)

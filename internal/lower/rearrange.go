@@ -10,12 +10,28 @@ func (l *lowerer) flat(v *view) *view {
 	if len(v.extents) == 1 {
 		return v
 	}
-	if v.storage == nil || !ir.IsSimplyContiguous(v.storage) {
+	storage := v.storage
+	switch {
+	case storage != nil && ir.IsSimplyContiguous(storage):
+	case storage != nil && ir.IsWholeArray(storage) && v.typ.IsValue() && l.Aggressive && l.runsOnOneCore():
+		storage = l.withoutGaps(storage)
+	default:
 		v = l.saved(v)
+		storage = v.storage
 	}
 	size := l.freeze(product(v.extents))
-	vector := l.asVector(v.storage, size)
+	vector := l.asVector(storage, size)
 	return rearranged(v, []ir.Expr{size}, func(at []ir.Expr) ir.Expr { return ir.ElementAt(vector, at) })
+}
+
+// withoutGaps returns a pointer to an array, or to a copy if that turns out not to be contiguous.
+func (l *lowerer) withoutGaps(array ir.Expr) ir.Expr {
+	t, rank := array.Type(), array.Rank()
+	original, packed, buffer := l.cell(t, rank, ir.IsPointer), l.cell(t, rank, ir.IsPointer|ir.Contiguous), l.cell(t, rank, ir.Allocatable)
+	l.point(original, array)
+	l.copyIn(original, packed, buffer)
+	l.later(func() { l.when(hasData(buffer), func() { l.free(buffer) }, nil) })
+	return packed
 }
 
 // asVector returns a pointer of rank one to contiguous storage.
@@ -152,6 +168,17 @@ func (l *lowerer) pack(e *ir.Intrinsic) *view {
 func (l *lowerer) unpack(e *ir.Intrinsic) *view {
 	vector, mask, field := l.array(e.Args[0]), l.array(e.Args[1]), l.array(e.Args[2])
 	taken := l.variable("taken", ir.I64(-1))
+	if l.Aggressive && l.runsOnOneCore() && e.Of.IsValue() && field.storage != nil {
+		// A loop that only places the elements can go straight from one to the next.
+		result := l.materialize(rearranged(field, mask.extents, field.at))
+		l.each(mask.extents, func(at []ir.Expr) {
+			l.when(l.holds(mask, at), func() {
+				l.increment(taken)
+				l.assignScalar(ir.ElementAt(result, at), vector.at([]ir.Expr{taken}))
+			}, nil)
+		})
+		return l.over(result)
+	}
 	v := rearranged(vector, mask.extents, func(at []ir.Expr) ir.Expr {
 		return l.oneOf(l.holds(mask, at), vector, func() ir.Expr {
 			l.increment(taken)

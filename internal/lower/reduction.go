@@ -247,6 +247,11 @@ func (l *lowerer) withoutNaNs(e, total ir.Expr) ir.Expr {
 
 func (l *lowerer) foldWith(op ir.Op, s *sweep) ir.Expr {
 	t := s.call.Of
+	if op == ir.Xor && t.Category == ir.Logical {
+		// Vectors of truths would be packed and unpacked.
+		bit := func(element ir.Expr) []ir.Expr { return []ir.Expr{ir.As(ir.Int32, element)} }
+		return ir.As(t, compare(ir.NotEqual, l.accumulate(s, []total{{op, ir.Int32}}, bit)[0], ir.Int(ir.Int32, 0)))
+	}
 	return l.accumulate(s, []total{{op, t}}, func(element ir.Expr) []ir.Expr { return []ir.Expr{ir.As(t, element)} })[0]
 }
 

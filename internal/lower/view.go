@@ -206,6 +206,9 @@ func (l *lowerer) elementwise(e ir.Expr, args []ir.Expr) *view {
 			regroup := e.Regroup && (e.Op == ir.Add || e.Op == ir.Sub) && e.Shape().Size() > 0 && e.Shape().Size() <= ir.MostUnrolled
 			return &ir.Operation{Info: info, Op: e.Op, Args: elements, Name: e.Name, Regroup: regroup}
 		case *ir.Intrinsic:
+			if e.Name == "merge" && l.Aggressive && l.runsOnOneCore() && choosesAmongStored(e, operands) {
+				elements[0], elements[1] = l.stable(elements[0]), l.stable(elements[1])
+			}
 			return &ir.Intrinsic{Info: info, Name: e.Name, Args: elements, Elemental: true}
 		default:
 			return ir.PartOf(elements[0], e.(*ir.Part).Imaginary)
@@ -220,6 +223,15 @@ func (l *lowerer) elementwise(e ir.Expr, args []ir.Expr) *view {
 		v.mold = operands[slices.IndexFunc(operands, func(o *view) bool { return o != nil && o.typ.Class })].mold
 	}
 	return v
+}
+
+// choosesAmongStored accepts a MERGE that can read both its sources, which is quicker than masking the loads.
+func choosesAmongStored(e *ir.Intrinsic, operands []*view) bool {
+	isStored := func(i int) bool {
+		v := ir.Root(e.Args[i])
+		return e.Args[i].Rank() == 0 || operands[i].storage != nil && v != nil && !v.Is(ir.Optional|ir.Volatile)
+	}
+	return e.Of.IsValue() && e.Args[2].Rank() > 0 && isStored(0) && isStored(1)
 }
 
 func divides(e ir.Expr) bool {
