@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"regexp"
+	"slices"
 
 	"ferry/internal/ir"
 	"ferry/internal/layout"
@@ -227,13 +228,24 @@ func (c *outgoing) ownDescriptor(dummy *ir.Var, arg ir.Expr) llvm.Value {
 	if t := arg.Type(); dummy.Form != ir.AssumedShape || c.iface.Is(ir.BindC) || dummy.Type.Class != t.Class || t.Category == ir.Character {
 		return llvm.Value{}
 	}
-	if ir.IsCell(arg) && ir.Named(arg).Is(ir.Allocatable) && !dummy.Type.Class && !c.iface.Is(ir.Library) && !c.gpu {
+	if ir.IsCell(arg) && ir.Named(arg).Is(ir.Allocatable) && !dummy.Type.Class && !c.iface.Is(ir.Library) && !c.gpu && !c.mayMove(arg) {
 		return c.cell(arg)
 	}
 	if ref, whole := arg.(*ir.VarRef); whole {
 		return c.descriptors[c.vars[ref.Var]]
 	}
 	return llvm.Value{}
+}
+
+// mayMove reports whether the callee could reach an allocatable by another name. Programs swap buffers that way, though the standard forbids it.
+func (c *outgoing) mayMove(cell ir.Expr) bool {
+	v := ir.Root(cell)
+	hidden := v != nil && v.Storage == ir.Local && !v.Is(ir.Target|ir.Shared) && !ir.Contains(cell, func(e ir.Expr) bool {
+		return ir.Named(e) != nil && ir.Named(e).Is(ir.IsPointer)
+	})
+	return !hidden && !c.iface.Is(ir.Pure) || slices.ContainsFunc(c.iface.Params, func(p *ir.Var) bool {
+		return p != nil && p.Intent() != ir.IntentIn && (p.Is(ir.Allocatable) || p.Type.Category == ir.Record)
+	})
 }
 
 func (c *outgoing) descriptorFor(dummy *ir.Var, p place) llvm.Value {

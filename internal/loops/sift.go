@@ -29,7 +29,7 @@ func siftTrips(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log) {
 			return s
 		}
 		sieve := loop.sieveOf(body)
-		if sieve == nil || !sieve.dependsOnElements() || !sieve.staysScalar(opts) || !sieve.mayTestAhead(aliases) {
+		if sieve == nil || !sieve.staysScalar(opts) || !sieve.mayTestAhead(aliases) {
 			return s
 		}
 		log.Remark(s.Span(), "%d iterations at a time are tested first, and only those that pass go on", siftedLanes)
@@ -61,23 +61,23 @@ type sieve struct {
 	carried     []*ir.Var
 }
 
-// sieveOf takes a copy of the loop's body apart. It returns nil unless that ends in a branch, or skips to its end as CYCLE does.
+// sieveOf takes a copy of the loop's body apart. It returns nil unless that ends in a branch on the data, or skips to its end as CYCLE does.
+// Tests within that branch stay in the work, since vectors would make them for every lane, and read arrays that may have no storage.
 func (c counted) sieveOf(body []ir.Stmt) *sieve {
 	s := &sieve{counted: c, carried: exposedIn(body)}
 	var ends []ir.Stmt
 	for into := &s.tests; ; into = &s.gate.Then {
 		before, test, rest := s.nextTest(body, &ends)
 		if test == nil {
-			break
+			return nil
 		}
-		s.gate, s.work = test, rest
-		*into, body = append(before, test), rest
+		s.gate, *into, body = test, append(before, test), rest
+		// A pattern of the index alone would be predicted.
+		if s.followsElements(nil, s.tests)(test.Cond) {
+			s.work = append(slices.Clip(rest), ends...)
+			return s
+		}
 	}
-	if s.gate == nil {
-		return nil
-	}
-	s.work = append(slices.Clip(s.work), ends...)
-	return s
 }
 
 // nextTest returns an empty If that decides whether the rest of list runs, and the assignments before it. It moves the labels that end list to ends.
@@ -121,8 +121,13 @@ func guardedBy(test *ir.If, after, ends []ir.Stmt) ([]ir.Stmt, *ir.If) {
 	return test.Then, &ir.If{Where: test.Where, Cond: test.Cond}
 }
 
+// hasCalls counts math functions, whose vector forms round differently. A value would then depend on whether its neighbours passed.
 func hasCalls(e ir.Expr) bool {
-	return ir.Contains(e, func(e ir.Expr) bool { _, calls := e.(*ir.Call); return calls })
+	return ir.Contains(e, func(e ir.Expr) bool {
+		_, calls := e.(*ir.Call)
+		op, operates := e.(*ir.Operation)
+		return calls || operates && isSlowMath(op)
+	})
 }
 
 func (s *sieve) setsFreshScalar(stmt ir.Stmt) bool {
@@ -162,12 +167,6 @@ func (s *sieve) followsElements(seeds []*ir.Var, lists ...[]ir.Stmt) func(ir.Exp
 		}
 	}
 	return follows
-}
-
-// dependsOnElements reports whether data decides which trips pass. A pattern of the index alone would be predicted.
-func (s *sieve) dependsOnElements() bool {
-	follows := s.followsElements(nil, s.tests)
-	return slices.ContainsFunc(slices.Collect(ir.All[*ir.If](s.tests)), func(test *ir.If) bool { return follows(test.Cond) })
 }
 
 // staysScalar reports whether the work has a counter as a subscript, or scatters where vectors cannot.

@@ -229,7 +229,7 @@ func (l *lowerer) elementwise(e ir.Expr, args []ir.Expr) *view {
 func choosesAmongStored(e *ir.Intrinsic, operands []*view) bool {
 	isStored := func(i int) bool {
 		v := ir.Root(e.Args[i])
-		return e.Args[i].Rank() == 0 || operands[i].storage != nil && v != nil && !v.Is(ir.Optional|ir.Volatile)
+		return presence(e.Args[i]) == nil && (e.Args[i].Rank() == 0 || operands[i].storage != nil && v != nil && !v.Is(ir.Optional|ir.Volatile))
 	}
 	return e.Of.IsValue() && e.Args[2].Rank() > 0 && isStored(0) && isStored(1)
 }

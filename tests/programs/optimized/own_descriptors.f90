@@ -1,3 +1,4 @@
+! flags: -march=native
 ! An allocatable hands its own descriptor to an assumed-shape dummy, whose bounds are still its own.
 module receivers
   implicit none
@@ -6,6 +7,7 @@ module receivers
   end type
   integer, pointer :: moving(:)
   integer, target :: other(2) = 0
+  integer, allocatable :: front(:), back(:)
 contains
   integer function corner(a)
     integer, intent(in), optional :: a(:, :)
@@ -30,6 +32,26 @@ contains
     moving => other
     after_moving = total(a)
   end function
+
+  integer function after_swapping(a)
+    integer, intent(in) :: a(:)
+    call move_alloc(front, back)
+    after_swapping = total(a)
+  end function
+
+  integer function after_taking(a, owner)
+    integer, intent(in) :: a(:)
+    integer, allocatable, intent(inout) :: owner(:)
+    call move_alloc(owner, front)
+    after_taking = total(a)
+  end function
+
+  subroutine choose(a, wanted, otherwise)
+    integer, intent(inout) :: a(:)
+    logical, intent(in) :: wanted(:)
+    integer, intent(in), optional :: otherwise
+    a = merge(a, otherwise, wanted)
+  end subroutine
 
   integer function total(a)
     integer, intent(in) :: a(:)
@@ -67,5 +89,15 @@ program own_descriptors
   a = reshape([1, 2, 3, 4], [2, 2])
   call flatten(a, v)
   if (any(v /= [1, 2, 3, 4]) .or. any(a(:, 1) /= [1, 3]) .or. any(a(:, 2) /= [2, 4])) error stop 8
+  call choose(v, v > 2, 0)
+  if (any(v /= [0, 0, 3, 4])) error stop 9
+
+  front = v
+  if (after_swapping(front) /= 7) error stop 10
+  block
+    integer, allocatable :: mine(:)
+    mine = v
+    if (after_taking(mine, mine) /= 7) error stop 11
+  end block
   print '(a)', 'ok'
 end program
