@@ -125,13 +125,18 @@ func (p place) single(c *code, body []ir.Stmt) {
 		c.nest(body)
 		return
 	}
-	first := p.test(c.at, "single")
-	if company := p.inCompany(); company != nil {
-		first = ir.Pick(company, first, ir.Truth(true))
+	if p.threads != nil {
+		// The first thread to come for the nth time raises the counter to n.
+		taken, old := p.threads.newCounter("taken"), c.declare(ir.Temp("old", ir.Int64))
+		c.set(taken.used, ir.Plus(taken.used, ir.I64(1)))
+		c.add(&ir.Atomic{Where: c.where(), Target: taken.shared, Old: old, Value: ir.Binary(ir.Max, old, taken.used)})
+		c.when(less(old, taken.used), func(c *code) { c.nest(body) })
+		return
 	}
-	c.when(first, func(c *code) {
+	company := c.pin("company", p.knownThreads(c).hasOthers())
+	c.when(ir.Pick(company, p.test(c.at, "single"), ir.Truth(true)), func(c *code) {
 		c.nest(body)
-		c.when(p.inCompany(), func(c *code) { c.add(p.call(c.at, "end_single")) })
+		c.when(company, func(c *code) { c.add(p.call(c.at, "end_single")) })
 	})
 }
 

@@ -59,7 +59,7 @@ func TestRun(t *testing.T) {
 		{"final barrier", &ir.Parallel{Body: list(loop(ir.AcrossThreads), &ir.Barrier{})}, "fork", "barrier"},
 		{"inner barrier", &ir.Parallel{Body: list(&ir.Barrier{}, loop(ir.AcrossThreads))}, "arrivals fork ferry_quick_barrier __kmpc_barrier", ""},
 		{"barrier after a call", &ir.Parallel{Body: list(call(0), &ir.Barrier{}, call(0))}, "fork __kmpc_barrier", "quick"},
-		{"dependent tasks", &ir.Parallel{Body: list(single(depend))}, "__kmpc_single parent_begin parent_end ferry_task_depend", ""},
+		{"dependent tasks", &ir.Parallel{Body: list(single(depend))}, "taken fork atomic parent_begin parent_end ferry_task_depend", ""},
 		{"dependent tasks and a call", &ir.Parallel{Body: list(single(depend, call(0)))}, "", "parent"},
 		{"dependent tasks before more", &ir.Parallel{Body: list(single(depend), loop(ir.AcrossThreads))}, "", "parent"},
 		{"dynamic", &ir.Parallel{Elastic: true, Body: list(dynamic)}, "claimed fork atomic", "if( __kmpc"},
