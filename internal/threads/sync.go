@@ -133,7 +133,7 @@ func (p place) single(c *code, body []ir.Stmt) {
 		c.when(less(old, taken.used), func(c *code) { c.nest(body) })
 		return
 	}
-	company := c.pin("company", p.knownThreads(c).hasOthers())
+	company := c.pin("company", less(i32(1), threadCount(c.at)))
 	c.when(ir.Pick(company, p.test(c.at, "single"), ir.Truth(true)), func(c *code) {
 		c.nest(body)
 		c.when(company, func(c *code) { c.add(p.call(c.at, "end_single")) })
