@@ -8,6 +8,8 @@
 // each build's best time counts. The speed-up is the fastest peer's time over Ferry's.
 //
 // For compile time, each command's best wall time counts, and a peer is compared on the programs that it compiles.
+//
+// A file whose name ends in .ops lists small operations, which are timed one by one, and without -ffast-math.
 package main
 
 import (
@@ -23,9 +25,9 @@ import (
 
 // request is what the command line asks for, besides the method.
 type request struct {
-	paths       []string
-	only, chart string
-	goal        float64
+	paths             []string
+	only, chart, part string
+	goal              float64
 }
 
 func main() {
@@ -42,6 +44,7 @@ func main() {
 	flag.StringVar(&m.scale, "scale", "1", "factor on the size of each problem")
 	flag.StringVar(&r.only, "only", "", "time only this: run or compile")
 	flag.StringVar(&r.chart, "chart", "", "draw the speed-ups in run time in this SVG file")
+	flag.StringVar(&r.part, "operation", "", "of the small operations, time only those that contain this text")
 	flag.Float64Var(&r.goal, "goal", 0, "fail if the geometric mean of the speed-ups in run time is lower")
 	flag.Parse()
 	r.paths = flag.Args()
@@ -63,8 +66,11 @@ func (m *method) report(r request) error {
 	case r.chart != "" && (len(m.compilers) == 1 || r.only == "compile"):
 		return errors.New("a chart needs the run times of a peer")
 	}
-	sources, err := findPrograms(r.paths)
-	if err != nil {
+	sources, lists, err := findPrograms(r.paths)
+	for _, list := range lists {
+		err = errors.Join(err, m.reportOperations(list, r.part))
+	}
+	if err != nil || len(sources) == 0 {
 		return err
 	}
 	if r.only != "compile" {
@@ -165,23 +171,23 @@ func geometricMean(values []float64) float64 {
 	return math.Exp(sum / float64(len(values)))
 }
 
-// findPrograms returns the absolute path of each program in the given files and folders.
-func findPrograms(paths []string) ([]string, error) {
-	var sources []string
+// findPrograms returns the absolute path of each program, and of each list of operations, in the given files and folders.
+func findPrograms(paths []string) (sources, lists []string, err error) {
+	kinds := map[string]*[]string{".f90": &sources, ".ops": &lists}
 	for _, root := range paths {
 		err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-			if err == nil && filepath.Ext(path) == ".f90" {
+			if found := kinds[filepath.Ext(path)]; err == nil && found != nil {
 				path, err = filepath.Abs(path)
-				sources = append(sources, path)
+				*found = append(*found, path)
 			}
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	if len(sources) == 0 {
-		return nil, errors.New("name some programs, or folders of them")
+	if len(sources)+len(lists) == 0 {
+		return nil, nil, errors.New("name some programs, or folders of them")
 	}
-	return sources, nil
+	return sources, lists, nil
 }

@@ -64,7 +64,7 @@ func (m *method) measure(source string) ([]float64, error) {
 	}
 	for range max(m.runs, 1) {
 		for _, b := range builds {
-			b.times = append(b.times, m.timeOf(dir, b.executable))
+			b.times = append(b.times, m.timeOf(dir, b.executable, m.scale))
 		}
 	}
 	times := slices.Repeat([]float64{failed}, len(m.compilers))
@@ -107,8 +107,8 @@ func (m *method) compile(source, dir string) ([]*build, error) {
 }
 
 // timeOf runs a program, which ends by printing "seconds" and its time.
-func (m *method) timeOf(dir, executable string) float64 {
-	out, err := m.output(dir, executable, m.scale)
+func (m *method) timeOf(dir, executable string, args ...string) float64 {
+	out, err := m.output(dir, append([]string{executable}, args...)...)
 	words := strings.Fields(string(out))
 	if err != nil || len(words) < 2 || words[len(words)-2] != "seconds" {
 		return failed

@@ -43,7 +43,7 @@ func seconds(t float64) string {
 
 func ratio(factor float64) string { return fmt.Sprintf("%.2f", factor) }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), ".f90") }
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // names returns the heading of each compiler's column.
 func (m *method) names() []string {
