@@ -126,8 +126,12 @@ func (g *gen) assign(s *ir.Assign) {
 	switch _, fixedValue := have.Known(); {
 	case have.Is(0):
 		g.moveAndPad(t, address, source, have, room)
-	case fixedRoom || fixedValue || !g.Optimize || g.gpu || g.padTests > manyPadTests:
+	case fixedRoom && fixedValue || !g.Optimize || g.gpu || g.padTests > manyPadTests:
 		g.moveAndPad(t, address, source, g.Min(room, have), room)
+	case fixedValue:
+		// A move of a known length needs no call.
+		g.padTests++
+		g.If(g.Compare("sle", have, room), func() { g.moveAndPad(t, address, source, have, room) }, func() { g.Move(address, source, room) })
 	default:
 		// Such lengths often agree.
 		g.padTests++

@@ -64,6 +64,8 @@ func (g *gen) stmt(s ir.Stmt) {
 		}
 	case *ir.Stream:
 		g.stream(s)
+	case *ir.Move:
+		g.move(s)
 	case *ir.Prefetch:
 		g.Prefetch(g.get(g.locate(s.Element).base), s.Bytes)
 	case *ir.Outline:

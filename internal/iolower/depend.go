@@ -39,6 +39,10 @@ func (l *lowering) valueUses(e ir.Expr, variables []ir.Expr) bool {
 	if e == nil || len(variables) == 0 {
 		return false
 	}
+	// Only a procedure for defined input can change a shape or a length.
+	if object := measured(e); object != nil && !slices.ContainsFunc(variables, func(v ir.Expr) bool { return v.Type().Category == ir.Record }) {
+		return l.addressUses(object, variables) || l.operandsUse(e, object, variables)
+	}
 	if !ir.IsDesignator(e) {
 		_, isCall := e.(*ir.Call)
 		return isCall || l.operandsUse(e, nil, variables)
@@ -46,6 +50,17 @@ func (l *lowering) valueUses(e ir.Expr, variables []ir.Expr) bool {
 	return l.addressUses(e, variables) || slices.ContainsFunc(variables, func(v ir.Expr) bool {
 		return !ir.IsDesignator(v) || l.aliases.MayOverlap(e, v)
 	})
+}
+
+// measured returns the object whose size, bound or length e asks for, or nil.
+func measured(e ir.Expr) ir.Expr {
+	if call, ok := e.(*ir.Intrinsic); ok && slices.Contains([]string{"size", "lbound", "ubound"}, call.Name) {
+		return call.Args[0]
+	}
+	if q, ok := e.(*ir.Query); ok && (q.What == ir.ExtentOf || q.What == ir.LowerOf || q.What == ir.LenOf) {
+		return q.Object
+	}
+	return nil
 }
 
 // addressUses reports whether the storage that an item names may depend on any of the variables.

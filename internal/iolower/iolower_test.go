@@ -48,6 +48,7 @@ func TestCallsAndLoops(t *testing.T) {
 		{"independent input", "read", []ir.Expr{n, ir.Element(a, j), variable("p", point)}, 1, 0},
 		{"a subscript just read", "read", []ir.Expr{n, ir.Element(a, n)}, 2, 0},
 		{"a count just read", "read", []ir.Expr{n, implied(i, n, ir.Element(heap, i))}, 1, 0},
+		{"a count that is the size", "read", []ir.Expr{implied(i, ir.As(ir.Int32, ir.Extent(heap, 0)), ir.Element(heap, i))}, 1, 0},
 		{"a section that redefines its subscript", "read", []ir.Expr{implied(i, n, ir.Element(k, ir.Element(k, i)))}, 4, 1},
 		{"a vector subscript", "read", []ir.Expr{ir.Element(a, k)}, 3, 1},
 	} {

@@ -145,6 +145,12 @@ type (
 		Where
 		To, From, Done Expr
 	}
+	// Move copies Count adjacent elements, from the element From on, to the element To and those after it, and sets the logical Done.
+	// It does nothing if a forward loop would differ or be quicker. Only loops makes it.
+	Move struct {
+		Where
+		To, From, Count, Done Expr
+	}
 	// Prefetch asks for the memory some bytes past an element, which need not exist. Only loops makes it.
 	Prefetch struct {
 		Where
@@ -272,6 +278,7 @@ func (s *Parallel) parts(v Visitor)  { v.exprs(&s.Threads, &s.If); v.lists(&s.Bo
 func (s *Workshare) parts(v Visitor) { v.lists(&s.Body) }
 func (s *Exclusive) parts(v Visitor) { v.exprs(&s.Filter); v.lists(&s.Body) }
 func (s *Atomic) parts(v Visitor)    { v.exprs(&s.Target, &s.Old, &s.Value) }
+func (s *Move) parts(v Visitor)      { v.exprs(&s.To, &s.From, &s.Count, &s.Done) }
 func (s *Stream) parts(v Visitor)    { v.exprs(&s.To, &s.From, &s.Done) }
 func (s *Prefetch) parts(v Visitor)  { v.exprs(&s.Element) }
 func (*Barrier) parts(Visitor)       {}

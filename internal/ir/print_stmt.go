@@ -71,6 +71,8 @@ func (p *printer) simple(s Stmt) string {
 		return "fence" + word(s.Streams, "streams")
 	case *Stream:
 		return "stream " + p.expr(s.To) + p.clause("from", s.From) + p.clause("done", s.Done)
+	case *Move:
+		return "move " + p.expr(s.To) + p.clause("from", s.From) + p.clause("count", s.Count) + p.clause("done", s.Done)
 	case *Prefetch:
 		return "prefetch " + p.expr(s.Element) + p.clause("bytes", I64(s.Bytes))
 	case *Atomic:

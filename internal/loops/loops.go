@@ -68,6 +68,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	keepTripsInOrder(p.Body, aliases)
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)
+		moveLongCopies(p, opts, aliases)
 	}
 }
 

@@ -232,10 +232,21 @@ func (l *lowerer) compareStrings(op ir.Op, a, b ir.Expr) ir.Expr {
 	}
 	if l.Optimize && a.Type().Kind == 1 {
 		if a, b = paddedTo(a, b), paddedTo(b, a); a.Type().Len != ir.Unknown && a.Type().Len == b.Type().Len {
+			if n := a.Type().Len; (op == ir.Equal || op == ir.NotEqual) && (n == 2 || n == 4 || n == 8) {
+				return ir.Binary(op, l.asInteger(a), l.asInteger(b)) // which, unlike memcmp, vectorizes
+			}
 			return l.compareBytes(op, a, b, lengthOf(a))
 		}
 	}
 	return ir.Binary(op, l.stringRoutine("compare", ir.Int32, a, b), ir.Int(ir.Int32, 0))
+}
+
+// asInteger copies a string, which need not be aligned, into the integer of its size.
+func (l *lowerer) asInteger(s ir.Expr) ir.Expr {
+	t := s.Type()
+	bits := l.temp(ir.Type{Category: ir.Integer, Kind: uint8(t.Len)}, nil)
+	l.set(ir.Load(t, ir.Ask(ir.AddressOf, bits)), s)
+	return bits
 }
 
 // paddedTo makes a constant as long as a short string that it is compared with.

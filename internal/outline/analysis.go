@@ -135,6 +135,9 @@ func (a *analysis) changes(s ir.Stmt) {
 		a.body.synchronizes = a.body.synchronizes || s.Sequential
 	case *ir.Fence:
 		a.body.synchronizes = a.body.synchronizes || !s.Streams
+	case *ir.Move:
+		a.touch(s.To, writes)
+		a.touch(s.Done, writes)
 	case *ir.Stream:
 		a.touch(s.To, writes)
 		a.touch(s.Done, writes)

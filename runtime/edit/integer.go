@@ -66,6 +66,11 @@ func (ed *Editor) Integer(dst, value []byte, width, minimum int) []byte {
 		if negative {
 			n = -n
 		}
+		if spare := dst[len(dst):cap(dst)]; n < 1e8 && minimum <= 1 && minimum != 0 && width <= shortField && len(spare) >= shortField+8 {
+			if length := spellShort(spare, ed.sign(negative), n, width); length > 0 {
+				return dst[:len(dst)+length]
+			}
+		}
 		digits = ed.digitsOf(n)
 	} else {
 		n := unsigned(value)
@@ -75,6 +80,29 @@ func (ed *Editor) Integer(dst, value []byte, width, minimum int) []byte {
 		digits = n.Append(nil, 10)
 	}
 	return appendWhole(dst, ed.sign(negative), digits, width, minimum)
+}
+
+// shortField is the widest that spellShort fills.
+const shortField = 16
+
+// spellShort writes a field for up to eight digits, and may overwrite a word after it. It returns its length, or 0 if it is too narrow.
+func spellShort(field []byte, sign string, n uint64, width int) int {
+	const zeros, blanks = 0x3030303030303030, 0x2020202020202020
+	group := eightDigits(n)
+	leading := min(bits.TrailingZeros64(group)/8, 7)
+	needed := len(sign) + 8 - leading
+	if width <= 0 {
+		width = needed
+	} else if width < needed {
+		return 0
+	}
+	binary.LittleEndian.PutUint64(field, blanks)
+	binary.LittleEndian.PutUint64(field[8:], blanks)
+	if sign != "" {
+		field[width-needed] = sign[0]
+	}
+	binary.LittleEndian.PutUint64(field[width-8+leading:], (group|zeros)>>(8*leading))
+	return width
 }
 
 func appendWhole(dst []byte, sign string, digits []byte, width, minimum int) []byte {

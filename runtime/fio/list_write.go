@@ -42,11 +42,14 @@ func (t *transfer) appendString(dst, value []byte, kind int, delimiter delimiter
 	return append(dst, mark)
 }
 
+// widestListValue is more than any number takes, with the blank before it.
+const widestListValue = 128
+
 func (t *transfer) writeListItem(d *datum, value []byte) error {
 	l, r := &t.list, t.record
 	bare := d.base == abi.Character && !t.modes.delimiter.delimits()
 	// A value that can neither wrap nor overwrite anything is built in place.
-	inPlace := t.file.recl == noLimit && r.column == len(r.out)
+	inPlace := r.column == len(r.out) && (t.file.recl == noLimit || d.base != abi.Character && t.file.room() >= widestListValue)
 	text := pick(inPlace, r.out, l.text[:0])
 	if !bare || !l.afterBareString {
 		text = append(text, ' ')

@@ -52,8 +52,9 @@ int32_t ferry_defined_io(void *site, void *plan, void *words) {
 }
 
 // A procedure ignores the words beyond its own arguments.
-void ferry_invoke(void *procedure, uintptr_t *a) {
+void ferry_invoke(void *procedure, uintptr_t arguments) {
   typedef uintptr_t word;
+  const word *a = (const word *)arguments;
   ferry_fp_leave(program_fp);
   ((void (*)(word, word, word, word, word, word, word, word))procedure)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
   *program_fp = ferry_fp_enter();

@@ -1,7 +1,7 @@
 package main
 
 // #include "stream.h"
-// void ferry_invoke(void *procedure, uintptr_t *args);
+// void ferry_invoke(void *procedure, uintptr_t args);
 import "C"
 
 import (
@@ -31,8 +31,8 @@ var _ = [1]struct{}{}[(C.stmt_read^int(abi.StmtRead))|(C.stmt_write^int(abi.Stmt
 func connectIO() {
 	halt.Flush = fio.Flush
 	fio.Invoke = func(procedure unsafe.Pointer, args *[8]uintptr) {
-		words := *args // C may not be given the Go pointers that lie beside them.
-		C.ferry_invoke(procedure, (*C.uintptr_t)(unsafe.Pointer(&words)))
+		// They are pinned, but cgo would refuse a pointer, for the others that lie beside them.
+		C.ferry_invoke(procedure, C.uintptr_t(uintptr(unsafe.Pointer(args))))
 	}
 	C.ferry_watch_streams(C.uintptr_t(fio.Streams()))
 	C.ferry_watch_windows(C.uintptr_t(fio.Windows()))

@@ -5,7 +5,7 @@ module ferry_string
   private
 
   integer(1), parameter :: blank = 32
-  integer(8), parameter :: word = 8, stretch = 32
+  integer(8), parameter :: word = 8, stretch = 32, long_stretch = 256
   integer(1), parameter :: blanks(stretch) = blank
 
   ! The optimizer turns a memcmp of a few bytes into loads. The searches return an address, or 0.
@@ -36,19 +36,39 @@ contains
   pure integer(8) function ferry_len_trim_1(s, n) result(last) bind(c)
     integer(1), intent(in) :: s(*)
     integer(8), value :: n
+    integer(8) :: marks
     last = n
-    do while (last >= stretch)
-      if (memcmp(s(last - stretch + 1), blanks, stretch) /= 0) exit
-      last = last - stretch
-    end do
-    do while (last >= word)
-      if (memcmp(s(last - word + 1), blanks, word) /= 0) exit
-      last = last - word
-    end do
+    if (last >= word) then
+      marks = marks_in(s(last - word + 1))
+      if (marks == 0) then
+        do while (last >= long_stretch)
+          if (iany(ieor(s(last - long_stretch + 1:last), blank)) /= 0) exit
+          last = last - long_stretch
+        end do
+        do while (last >= stretch)
+          if (memcmp(s(last - stretch + 1), blanks, stretch) /= 0) exit
+          last = last - stretch
+        end do
+        do while (last > word)
+          if (marks_in(s(last - word + 1)) /= 0) exit
+          last = last - word
+        end do
+        last = max(last, word)
+        marks = marks_in(s(last - word + 1))
+      end if
+      last = last - leadz(marks) / 8
+      return
+    end if
     do while (last > 0)
       if (s(last) /= blank) exit
       last = last - 1
     end do
+  end function
+
+  ! The bytes of the result are 0 where the word has blanks. Its first character is the lowest.
+  pure integer(8) function marks_in(s)
+    integer(1), intent(in) :: s(word)
+    marks_in = ieor(transfer(s, 0_8), transfer(blanks(:word), 0_8))
   end function
 
   pure integer(8) function ferry_leading_blanks_1(s, n) result(count) bind(c)

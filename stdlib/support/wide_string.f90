@@ -50,11 +50,13 @@ contains
     integer(8), value :: n, m
     integer, value :: back
     integer(8) :: i
+    at = merge(1_8, n - m + 1, back == 0)
+    if (m == 0) return
     do i = 1, n - m + 1
-      at = merge(i, n - m + 2 - i, back == 0)
-      if (m == 0) return
-      if (s(at) /= part(1)) cycle
-      if (all(s(at:at + m - 1) == part(:m))) return
+      if (s(at) == part(1)) then
+        if (all(s(at:at + m - 1) == part(:m))) return
+      end if
+      at = at + merge(1, -1, back == 0)
     end do
     at = 0
   end function
