@@ -16,6 +16,8 @@ func (g *gen) atomic(s *ir.Atomic) {
 	if s.Sequential && g.gpu {
 		g.fence()
 		defer g.fence()
+	} else if s.OnlyReleases {
+		ordering = "release"
 	} else if s.Sequential {
 		ordering = "seq_cst"
 	}

@@ -163,6 +163,7 @@ type (
 		Where
 		Target, Old, Value Expr
 		Sequential         bool // sequentially consistent, not relaxed
+		OnlyReleases       bool // a Sequential store that later loads may overtake
 	}
 )
 

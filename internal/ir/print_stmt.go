@@ -76,7 +76,7 @@ func (p *printer) simple(s Stmt) string {
 	case *Prefetch:
 		return "prefetch " + p.expr(s.Element) + p.clause("bytes", I64(s.Bytes))
 	case *Atomic:
-		return "atomic " + p.expr(s.Target) + p.clause("old", s.Old) + p.clause("store", s.Value) + word(s.Sequential, "seq_cst")
+		return "atomic " + p.expr(s.Target) + p.clause("old", s.Old) + p.clause("store", s.Value) + word(s.Sequential, "seq_cst") + word(s.OnlyReleases, "releases")
 	default:
 		return ""
 	}

@@ -74,6 +74,7 @@ func (p *pass) atomic(d *ir.Directive) []ir.Stmt {
 	}
 	op := &ir.Atomic{Where: d.Where, Target: a.x}
 	op.Sequential = d.Has(directive.OMPSeqCst, directive.OMPAcqRel, directive.OMPAcquire, directive.OMPRelease)
+	op.OnlyReleases = op.Sequential && kind == "write" && !d.Has(directive.OMPSeqCst)
 	if kind != "write" {
 		op.Old, a.before = a.old, append(a.before, declare(d.At, wholeVar(a.old)))
 	}

@@ -20,7 +20,9 @@ func (p place) loop(s *ir.Loop) ir.Stmt {
 	c, inside := codeFor(s), p
 	if s.Ordered {
 		if inside.inOrder, inside.order = !acrossThreads, nil; acrossThreads {
-			inside.order = p.newOrder(c, s)
+			if inside.order = p.newOrder(c, s); inside.order == nil {
+				inside.dispatched = c.pin("dispatched", p.hasCompany(c))
+			}
 		}
 	}
 	inside.rewrite(&s.Body)
@@ -111,10 +113,16 @@ func (p place) dispatchInOrder(c *code, n *nest, chunk ir.Expr, part interval, r
 			schedule = scheduleStatic
 		}
 	}
-	n.Body = []ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}, p.call(c.at, "dispatch_fini_8")}
-	p.startDispatch(c, i32(schedule+scheduleOrdered), chunk, part)
+	finish := &ir.If{Where: n.Where, Cond: p.dispatched, Then: []ir.Stmt{p.call(c.at, "dispatch_fini_8")}}
+	n.Body = []ir.Stmt{&ir.Block{Where: n.Where, Body: n.Body}, finish}
+	c.when(p.dispatched, func(c *code) { p.startDispatch(c, i32(schedule+scheduleOrdered), chunk, part) })
 	more, dealt := p.nextDispatched(c)
-	c.while(more, func(c *code) { run(c, interval{c.pin("start", dealt.start), c.pin("end", dealt.end)}) })
+	// A thread that is alone takes all as one chunk.
+	untaken := c.variable("untaken", ir.Truth(true))
+	c.while(ir.Pick(p.dispatched, more, untaken), func(c *code) {
+		c.set(untaken, ir.Truth(false))
+		run(c, interval{c.pin("start", ir.Pick(p.dispatched, dealt.start, part.start)), c.pin("end", ir.Pick(p.dispatched, dealt.end, part.end))})
+	})
 }
 
 // shareStatically runs this member's share of part: one block, or chunks dealt out in turn.

@@ -21,7 +21,7 @@ func (p place) newOrder(c *code, loop *ir.Loop) *order {
 func (o *order) inTurn(c *code, body []ir.Stmt) {
 	await(c, o.turn.shared, o.mine)
 	c.nest(body)
-	c.add(&ir.Atomic{Where: c.where(), Target: o.turn.shared, Value: ir.Plus(o.mine, ir.I64(1)), Sequential: true})
+	c.add(&ir.Atomic{Where: c.where(), Target: o.turn.shared, Value: ir.Plus(o.mine, ir.I64(1)), Sequential: true, OnlyReleases: true})
 	c.set(o.passed, ir.Truth(true))
 }
 

@@ -18,6 +18,14 @@ func (p place) inCompany() ir.Expr {
 	return p.threads.hasOthers()
 }
 
+// hasCompany tests whether other threads run this place, asking libomp if need be.
+func (p place) hasCompany(c *code) ir.Expr {
+	if p.threads == nil {
+		return less(i32(1), threadCount(c.at))
+	}
+	return p.threads.hasOthers()
+}
+
 func (p place) barrier(s *ir.Barrier) ir.Stmt {
 	c := codeFor(s)
 	if p.threads == nil {
@@ -104,7 +112,11 @@ func Task(s *ir.Exclusive) ir.Stmt {
 }
 
 func (p place) ordered(c *code) {
-	c.bracket(nil, p.call(c.at, "ordered"), p.call(c.at, "end_ordered"))
+	company := p.dispatched
+	if company == nil {
+		company = c.pin("company", p.hasCompany(c))
+	}
+	c.bracket(company, p.call(c.at, "ordered"), p.call(c.at, "end_ordered"))
 }
 
 func (p place) critical(c *code, name string, body []ir.Stmt) {
@@ -133,7 +145,7 @@ func (p place) single(c *code, body []ir.Stmt) {
 		c.when(less(old, taken.used), func(c *code) { c.nest(body) })
 		return
 	}
-	company := c.pin("company", less(i32(1), threadCount(c.at)))
+	company := c.pin("company", p.hasCompany(c))
 	c.when(ir.Pick(company, p.test(c.at, "single"), ir.Truth(true)), func(c *code) {
 		c.nest(body)
 		c.when(company, func(c *code) { c.add(p.call(c.at, "end_single")) })
@@ -190,7 +202,7 @@ func takeTurns(c *code, among *crew, ticket ir.Expr, body []ir.Stmt) {
 	c.nest(body)
 	c.when(among.hasOthers(), func(c *code) {
 		next := ir.Binary(ir.Rem, ir.Plus(among.number, i32(1)), among.size)
-		c.add(&ir.Atomic{Where: c.where(), Target: ticket, Value: next, Sequential: true})
+		c.add(&ir.Atomic{Where: c.where(), Target: ticket, Value: next, Sequential: true, OnlyReleases: true})
 	})
 }
 

@@ -48,6 +48,8 @@ type place struct {
 	inOrder bool
 	// order is that of the Ordered loop around, if it has one.
 	order *order
+	// dispatched tests whether libomp deals out the iterations of that loop, if it has no order.
+	dispatched ir.Expr
 	// flow is that of the Pipeline around, if any.
 	flow *flow
 	// helpers are those of the workshare construct around, if any.
@@ -99,5 +101,6 @@ func (p place) knownThreads(c *code) *crew {
 	if p.threads != nil {
 		return p.threads
 	}
-	return &crew{number: c.pin("thread", threadNumber(c.at)), size: c.pin("threads", threadCount(c.at))}
+	size := c.pin("threads", threadCount(c.at))
+	return &crew{number: c.pin("thread", ir.Pick(less(i32(1), size), threadNumber(c.at), i32(0))), size: size}
 }
