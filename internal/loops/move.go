@@ -31,12 +31,10 @@ func moveLongCopies(p *ir.Proc, opts Options, aliases *alias.Scope) {
 			return s
 		}
 		return loop.within(s, func(from, to ir.Expr) (list []ir.Stmt) {
-			at, size := ir.At(s.Span()), ir.I64(layout.Size(target.Of))
+			at := ir.At(s.Span())
 			done := newVariable(&list, at.At, "done", ir.Truth(false))
-			suits := ir.Binary(ir.GreaterEqual, tripsBetween(from, to), ir.I64(1+(least-1)/layout.Size(target.Of)))
-			for _, e := range []*ir.Index{target, source} {
-				suits = andThen(suits, ir.Binary(ir.Equal, ir.AskDim(ir.StrideOf, e.Base, 0), size))
-			}
+			long := ir.Binary(ir.GreaterEqual, tripsBetween(from, to), ir.I64(1+(least-1)/layout.Size(target.Of)))
+			suits := andThen(isPacked(target), isPacked(source))
 			if cond != nil {
 				suits = andThen(suits, cond)
 			}
@@ -45,9 +43,16 @@ func moveLongCopies(p *ir.Proc, opts Options, aliases *alias.Scope) {
 			if do, ok := s.(*ir.Do); ok {
 				otherwise.Then = []ir.Stmt{ir.Set(at.At, do.Var, ir.Plus(to, ir.Int(to.Type(), 1)))}
 			}
-			return append(list, &ir.If{Where: at, Cond: suits, Then: []ir.Stmt{move}, Seldom: true}, otherwise)
+			// With all in one condition, LLVM would make every test for a short loop too.
+			try := &ir.If{Where: at, Cond: suits, Then: []ir.Stmt{move}}
+			return append(list, &ir.If{Where: at, Cond: long, Then: []ir.Stmt{try}, Seldom: true}, otherwise)
 		})
 	})
+}
+
+// isPacked tests whether the elements along the first subscript of e are adjacent.
+func isPacked(e *ir.Index) ir.Expr {
+	return ir.Binary(ir.Equal, ir.AskDim(ir.StrideOf, e.Base, 0), ir.I64(layout.Size(e.Of)))
 }
 
 // copied returns the elements that a loop copies to and from, if that is all it does while cond, which may be nil, holds. Their first subscripts alone

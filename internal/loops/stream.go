@@ -32,7 +32,6 @@ func streamResults(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 		return loop.within(s, func(from, to ir.Expr) []ir.Stmt {
 			size := ir.I64(layout.Size(result.Of))
 			long := ir.Binary(ir.GreaterEqual, tripsBetween(from, to), ir.Binary(ir.Div, ir.I64(leastStreamed), size))
-			packed := ir.Binary(ir.Equal, ir.AskDim(ir.StrideOf, result.Base, 0), size)
 			at := ir.At(s.Span())
 			apart := &ir.Outline{Where: at, Rare: true}
 			next := newVariable(&apart.Body, at.At, "next", from)
@@ -42,7 +41,7 @@ func streamResults(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 			if do, ok := s.(*ir.Do); ok {
 				streamed = append(streamed, ir.Set(at.At, do.Var, ir.Plus(to, ir.Int(to.Type(), 1))))
 			}
-			return []ir.Stmt{&ir.If{Where: at, Cond: andThen(long, packed), Then: streamed, Else: []ir.Stmt{s}, Seldom: true}}
+			return []ir.Stmt{&ir.If{Where: at, Cond: andThen(long, isPacked(result)), Then: streamed, Else: []ir.Stmt{s}, Seldom: true}}
 		})
 	})
 }
