@@ -37,7 +37,7 @@ func (g *gen) call(e *ir.Call, result ir.Expr) llvm.Value {
 	c.args = append(c.args, c.lengths...)
 	direct, ok := e.Callee.(*ir.ProcRef)
 	if !ok {
-		return c.finish(g.indirectCallee(e))
+		return c.finish(g.indirectCallee(e), g.likelyCallees(e.Callee)...)
 	}
 	if g.Optimize && len(direct.Proc.Body) > 0 {
 		g.MayInline()
@@ -104,9 +104,9 @@ func (g *gen) startCall(iface *ir.Proc, result ir.Expr) *outgoing {
 	return c
 }
 
-func (c *outgoing) finish(callee llvm.Value) llvm.Value {
+func (c *outgoing) finish(callee llvm.Value, likely ...llvm.Value) llvm.Value {
 	c.CountOperands(len(c.args))
-	v := c.Call(c.returned.llvmResult(), callee, c.args, c.attrs)
+	v := c.callOneOf(callee, likely)
 	for _, then := range c.after {
 		then()
 	}

@@ -63,6 +63,8 @@ type unit struct {
 	// callsVectorMath has the procedures in which a loop may call libmvec.
 	callsVectorMath map[*ir.Proc]bool
 
+	overrides map[family][]override
+
 	hostForms  map[string]bool // by LinkName
 	inHostForm bool
 
@@ -93,6 +95,9 @@ func newUnit(u *ir.Unit, m *llvm.Module, set *source.Set, opts Options, log *dia
 		isKept: map[string]bool{}, apart: map[ir.Expr]bool{}, callsVectorMath: map[*ir.Proc]bool{}, hostForms: map[string]bool{},
 	}
 	m.Unoptimized = !opts.Optimize
+	if opts.Optimize {
+		out.overrides = overridesIn(u)
+	}
 	if opts.Debug {
 		out.debug = out.startDebugInfo()
 	}

@@ -28,6 +28,8 @@ func (g *gen) query(q *ir.Query) llvm.Value {
 		return g.Compare("ne", g.address(q.Object), llvm.Null)
 	case ir.IsContiguous:
 		return g.isPacked(g.locate(q.Object))
+	case ir.OwnsNothing:
+		return g.Compare("eq", g.dispatch(&ir.Dispatch{Object: q.Object, Slot: ir.Destroy.Slot()}), g.doNothing())
 	case ir.AddressOf:
 		if t := q.Object.Type(); g.room.base.IsSet() && isComputed(q.Object) {
 			address := g.lasting(layout.Size(t), layout.Align(t))

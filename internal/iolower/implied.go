@@ -74,7 +74,7 @@ func asSection(do *ir.ImpliedDo) ir.Expr {
 	if !ir.IsDesignator(item) || hasCall(item) || ir.HasVectorSubscript(item) || item.Type().Category == ir.Record {
 		return nil
 	}
-	index, d := subscriptOf(item, do.Var)
+	index, d, slope := subscriptOf(item, do.Var)
 	if index == nil {
 		return nil
 	}
@@ -85,21 +85,62 @@ func asSection(do *ir.ImpliedDo) ir.Expr {
 	if ir.Uses(withSubscript(item, index, d, ir.Subscript{Index: ir.I64(1)}), do.Var) {
 		return nil
 	}
-	return withSubscript(item, index, d, ir.Subscript{From: do.From, To: do.To, Step: do.Step})
+	subscript := withoutConversion(index.Subs[d].Index)
+	if ir.Named(subscript) == do.Var {
+		return withSubscript(item, index, d, ir.Subscript{From: do.From, To: do.To, Step: do.Step})
+	}
+	// The limit may be far from any value that the loop takes, so the last subscript is worked out from the first.
+	first, step := wide(ir.WithValue(subscript, do.Var, ir.As(do.Var.Type, do.From)), nil), ir.Times(wide(do.Step, ir.I64(1)), ir.I64(slope))
+	last := ir.Plus(first, ir.Times(ir.Minus(ir.TripCount(do.From, do.To, do.Step), ir.I64(1)), step))
+	return withSubscript(item, index, d, ir.Subscript{From: first, To: last, Step: step})
 }
 
-// subscriptOf finds a subscript that is just v, in a part of a designator that may become a section.
-func subscriptOf(e ir.Expr, v *ir.Var) (*ir.Index, int) {
+// subscriptOf finds a subscript that moves in step with v, in a part of a designator that may become a section.
+func subscriptOf(e ir.Expr, v *ir.Var) (index *ir.Index, d int, slope int64) {
 	for ; e != nil && !ir.IsCell(e); e = ir.Parent(e) {
 		index, ok := e.(*ir.Index)
 		if !ok {
 			continue
 		}
 		for d, sub := range index.Subs {
-			if ref, ok := withoutConversion(sub.Index).(*ir.VarRef); ok && ref.Var == v {
-				return index, d
+			if slope := slopeOf(withoutConversion(sub.Index), v); slope != 0 {
+				return index, d, slope
 			}
 		}
 	}
-	return nil, 0
+	return nil, 0, 0
+}
+
+// slopeOf returns how much e grows with each step of v, or 0 if that is not a small constant.
+func slopeOf(e ir.Expr, v *ir.Var) int64 {
+	const steepest = 1 << 16
+	if ref, ok := e.(*ir.VarRef); ok && ref.Var == v {
+		return 1
+	}
+	op, ok := e.(*ir.Operation)
+	if !ok || op.Of.Category != ir.Integer || op.Rank() > 0 {
+		return 0
+	}
+	if op.Op == ir.Paren {
+		return slopeOf(op.Args[0], v)
+	}
+	if op.Op != ir.Add && op.Op != ir.Sub && op.Op != ir.Mul || len(op.Args) != 2 {
+		return 0
+	}
+	moving, other, sign := op.Args[0], op.Args[1], int64(1)
+	if ir.Uses(other, v) {
+		if moving, other = other, moving; ir.Uses(other, v) {
+			return 0
+		} else if op.Op == ir.Sub {
+			sign = -1
+		}
+	}
+	slope := sign * slopeOf(moving, v)
+	if op.Op != ir.Mul {
+		return slope
+	}
+	if factor, constant := ir.IntValue(other); constant && max(factor, -factor) <= steepest && max(slope, -slope) <= steepest {
+		return slope * factor
+	}
+	return 0
 }

@@ -93,6 +93,7 @@ const (
 	IsPresent    // of an optional dummy
 	HasData      // whether a pointer is associated, an allocatable allocated, or another dummy has an address
 	IsContiguous //
+	OwnsNothing  // whether the dynamic type is known to have no allocatable part and no final procedure
 
 	// AddressOf is that of the first element: null if the object is absent or has no data. A
 	// CharConst is followed by a NUL. A procedure's is its entry point.
@@ -110,7 +111,7 @@ var questionNames = [...]string{
 	LowerOf: "lower", ExtentOf: "extent", StrideOf: "stride", RankOf: "rank", LenOf: "len",
 	ElemBytesOf: "elem_bytes", CellBytesOf: "cell_bytes", IsPresent: "present", HasData: "has_data",
 	IsContiguous: "contiguous", AddressOf: "address", DescriptorOf: "descriptor", CellOf: "cell", TypeTableOf: "type_table",
-	DeviceCopiesOf: "device_copies",
+	DeviceCopiesOf: "device_copies", OwnsNothing: "owns_nothing",
 }
 
 func (q Question) String() string { return questionNames[q] }

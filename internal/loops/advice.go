@@ -38,7 +38,7 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 	body, widest := *c.body, opts.VectorBits >= 512
 	arithmetic := arithmeticIn(body, variationOf(c.Var, body))
 	switch strided := c.stridedCost(body); {
-	case strided+c.gapCost() > arithmetic, opts.Zen && c.gatheredCost(body) > arithmetic, arithmetic == 0 && c.copiesUnevenly():
+	case strided+c.gapCost()+c.lonePartCost() > arithmetic, opts.Zen && c.gatheredCost(body) > arithmetic, arithmetic == 0 && c.copiesUnevenly():
 		return ir.StayScalar
 	case opts.Aggressive && *c.independent && alwaysCallsMath(body, c.Var):
 		if widest && arithmetic < 2*slowMathCost {

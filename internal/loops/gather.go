@@ -45,6 +45,15 @@ func (c counted) gapCost() int {
 	return scatterCost*len(sets) + shuffleCost*len(slices.DeleteFunc(elements, func(e ir.Expr) bool { return !isStepped(e) }))
 }
 
+// lonePartCost prices a loop that sets one part of each record and nothing else, which no shuffle can store. It is 0 for any other.
+func (c counted) lonePartCost() int {
+	sets := slices.DeleteFunc(slices.Collect(ir.All[*ir.Assign](*c.body)), func(set *ir.Assign) bool { return ir.Parent(set.To) == nil })
+	if len(sets) == 1 && !hasInnerWork(*c.body) && isInRecords(sets[0].To) && c.strideOf(sets[0].To) > 2 && !c.isStrided(sets[0].To) {
+		return scatterCost
+	}
+	return 0
+}
+
 // apartIn returns a test of whether a use of an element is strided. LLVM cannot mask the shuffles of a short stride, so in a branch any counts.
 func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
 	var sure []ir.Expr
@@ -166,7 +175,7 @@ func (c counted) strideOf(e ir.Expr) int64 {
 	return c.strideOf(element.Base)
 }
 
-// lookedUpIn returns a test of whether an element has a subscript that each trip takes from an array.
+// lookedUpIn returns a test of whether an element has a subscript or a descriptor that each trip takes from an array.
 // None counts in a loop with branches, since a mask costs less than mispredicting them.
 func (c counted) lookedUpIn(body []ir.Stmt) func(ir.Expr) bool {
 	for range ir.All[*ir.If](body) {
@@ -186,6 +195,7 @@ func (c counted) lookedUpIn(body []ir.Stmt) func(ir.Expr) bool {
 	}
 	return func(e ir.Expr) bool {
 		element, ok := e.(*ir.Index)
-		return ok && slices.ContainsFunc(element.Subs, func(sub ir.Subscript) bool { return isLoaded(sub.Index) })
+		return ok && (slices.ContainsFunc(element.Subs, func(sub ir.Subscript) bool { return isLoaded(sub.Index) }) ||
+			ir.IsCell(element.Base) && isLoaded(element.Base))
 	}
 }

@@ -86,7 +86,7 @@ func (c counted) copied(p *ir.Proc) (to, from *ir.Index, cond ir.Expr) {
 			from, _ = valueOf(set.From, body, trips).(*ir.Index)
 		}
 	}
-	if !follows(to) || !follows(from) || !trips.isFixed(cond) || !to.Of.Same(from.Of) || to.Of.Len != from.Of.Len {
+	if !follows(to) || !follows(from) || !trips.isFixed(cond) || !to.Of.Same(from.Of) || to.Of.Len != from.Of.Len || from.Of.Class {
 		return nil, nil, nil
 	}
 	return to, from, cond
@@ -118,7 +118,7 @@ func mayOnlyCopy(body []ir.Stmt) bool {
 		case *ir.Assign:
 			_, element := s.To.(*ir.Index)
 			switch t := s.To.Type(); {
-			case element && ir.IsDesignator(s.From) && (t.IsValue() || t.Category == ir.Character && t.Len > 0):
+			case element && ir.IsDesignator(s.From) && isPlainData(t):
 				copies++
 			case own[ir.Named(s.To)] && isArithmetic(s.From):
 				steps++
@@ -130,4 +130,12 @@ func mayOnlyCopy(body []ir.Stmt) bool {
 		}
 	}
 	return copies == 1 && tests <= 1 && steps <= mostCopySteps
+}
+
+// isPlainData reports whether a type has a known size, and no descriptor that a copy could change under the loop.
+func isPlainData(t ir.Type) bool {
+	if t.Category == ir.Record {
+		return !t.Class && layout.Size(t) > 0 && !t.Record.Contains((*ir.Var).IsIndirect)
+	}
+	return t.IsValue() || t.Category == ir.Character && t.Len > 0
 }

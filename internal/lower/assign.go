@@ -12,7 +12,7 @@ func (l *lowerer) assign(to, from ir.Expr) {
 	allocatable := v != nil && v.Is(ir.Allocatable)
 	switch {
 	case allocatable && v.Type.Class:
-		l.assignPolymorphic(l.pin(to), from)
+		l.assignToPolymorphic(to, from)
 	case l.assignResult(to, from):
 	case allocatable && to.Rank() == 0:
 		l.assignAllocatableScalar(to, from)
@@ -175,6 +175,9 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 	if movable != nil {
 		copies = hasData(movable)
 	}
+	if movable == nil && l.takeElements(cell, value) {
+		return
+	}
 	l.when(copies, func() { l.store(cell, value.extents, value, nil) }, nil)
 }
 
@@ -267,19 +270,25 @@ func (l *lowerer) assignPolymorphic(cell, from ir.Expr) {
 		creation.Bounds = l.boundsOf(cell)
 	}
 	l.allocateStmt(creation)
-	l.helpers.note(cell.Type())
-	fits := hasData(cell)
-	for _, what := range []ir.Question{ir.TypeTableOf, ir.ElemBytesOf} {
-		fits = both(fits, ir.Binary(ir.Equal, ir.Ask(what, cell), ir.Ask(what, fresh)))
-	}
-	for d := range cell.Rank() {
-		fits = both(fits, compare(ir.Equal, ir.Extent(cell, d), ir.Extent(fresh, d)))
-	}
-	l.when(fits, func() {
+	l.when(l.isAlike(cell, fresh), func() {
 		l.destroy(cell, withFinals)
 		l.copyBytes(cell, fresh)
 		l.free(fresh)
 	}, func() { l.moveAlloc(fresh, cell) })
+}
+
+// isAlike tests whether a polymorphic allocatable is allocated with the dynamic type, the length and the shape of a pinned designator.
+func (l *lowerer) isAlike(cell, other ir.Expr) ir.Expr {
+	l.helpers.note(cell.Type())
+	l.helpers.note(other.Type())
+	fits := hasData(cell)
+	for _, what := range []ir.Question{ir.TypeTableOf, ir.ElemBytesOf} {
+		fits = both(fits, ir.Binary(ir.Equal, ir.Ask(what, cell), ir.Ask(what, other)))
+	}
+	for d := range cell.Rank() {
+		fits = both(fits, compare(ir.Equal, ir.Extent(cell, d), ir.Extent(other, d)))
+	}
+	return fits
 }
 
 // copyBytes copies the elements of one pinned designator to another as they are, sharing what they own.

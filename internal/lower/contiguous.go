@@ -103,14 +103,14 @@ func (l *lowerer) callPacker(job string, build func(*lowerer, []*ir.VarRef), cel
 	if isRecord(t) {
 		name += "." + t.Record.ID
 	}
-	p := l.helpers.packers[name]
+	p := l.helpers.named[name]
 	if p == nil {
 		p = &ir.Proc{Name: job, LinkName: name, At: l.at, Attrs: ir.Generated | ir.Pure}
 		for _, cell := range cells {
 			dummy := newCell("cell", t, cell.Rank(), cell.Var.Attrs)
 			dummy.Storage, p.Params = ir.Dummy, append(p.Params, dummy)
 		}
-		l.helpers.packers[name] = p
+		l.helpers.named[name] = p
 		l.helpers.add(p, func(l *lowerer) {
 			var dummies []*ir.VarRef
 			for _, dummy := range p.Params {

@@ -9,7 +9,8 @@ type helpers struct {
 	bodies map[*ir.Proc]func(*lowerer)
 	// products holds the blocked matrix product of each real kind.
 	products map[uint8]*ir.Proc
-	packers  map[string]*ir.Proc // by link name
+	named    map[string]*ir.Proc // the rest, by link name
+	trees    map[string]bool     // see isTree
 	noted    map[string]bool
 }
 
@@ -23,7 +24,7 @@ var helperNames = [ir.NumHelpers]string{ir.Initialize: "initialize", ir.Unshare:
 func newHelpers(u *ir.Unit) *helpers {
 	return &helpers{
 		unit: u, procs: map[helperKey]*ir.Proc{}, bodies: map[*ir.Proc]func(*lowerer){}, noted: map[string]bool{},
-		products: map[uint8]*ir.Proc{}, packers: map[string]*ir.Proc{},
+		products: map[uint8]*ir.Proc{}, named: map[string]*ir.Proc{}, trees: map[string]bool{},
 	}
 }
 

@@ -44,6 +44,8 @@ type lowerer struct {
 	frozen map[*ir.Var]bool
 	// owners has the clean-up of each temporary that holds a function's result or a constructor's value.
 	owners map[*ir.Var]*ir.Defer
+	// buffers has that of each array temporary whose elements own something.
+	buffers map[ir.Expr]*ir.Defer
 	// lent has the address of the room that each such result was offered.
 	lent map[*ir.Var]ir.Expr
 	// outermost holds the statements of the procedure's own list, once they are asked for.
@@ -77,6 +79,7 @@ func Run(u *ir.Unit, opts Options, log *diag.Log) {
 		l := &lowerer{
 			Options: opts, log: log, helpers: generated, proc: p, at: p.At, aliases: &alias.Scope{},
 			frozen: map[*ir.Var]bool{}, owners: map[*ir.Var]*ir.Defer{}, lent: map[*ir.Var]ir.Expr{}, segments: map[*ir.Var]segment{},
+			buffers: map[ir.Expr]*ir.Defer{},
 		}
 		if p.Is(ir.GangRoutine) {
 			l.redundant = ir.AcrossTeams

@@ -161,7 +161,7 @@ func (l *lowerer) pack(e *ir.Intrinsic) *view {
 		}, nil)
 	}
 	packed := l.pin(ir.Subscripted(nowhere, buffer, []ir.Subscript{{From: one, To: filled}}))
-	l.later(func() { l.destroy(packed, noFinals) })
+	l.destroyLater(packed)
 	return l.over(packed)
 }
 

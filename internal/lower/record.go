@@ -148,7 +148,7 @@ func isFresh(e ir.Expr) bool {
 	case *ir.Call:
 		return !returnsPointer(e)
 	case *ir.RecordValue:
-		return !ir.IsConstant(e)
+		return !ir.IsConstant(e) || ownsConstants(e)
 	default:
 		return false
 	}
@@ -199,6 +199,8 @@ func (l *lowerer) assignRecord(to, from ir.Expr) {
 	case !needsDestroying(t):
 		value := l.scalar(from)
 		l.set(l.target(to), value)
+	case ir.IsDesignator(from) && l.mayKeepStorage(to) && l.helpers.isTree(t):
+		l.overwrite(to, from)
 	default:
 		// The new value is complete before the old one goes, since it may be a part of that.
 		value := l.temp(t, nil)

@@ -170,6 +170,11 @@ func (l *lowerer) fillAllocation(cell ir.Expr, source *view) {
 	}
 	extents := l.extentsOf(cell)
 	l.checkShapes(extents, source.extents)
+	if l.runsOnOneCore() && l.ReusesStorage && cell.Type().Class && source.typ.Class && source.storage != nil && len(source.extents) > 0 {
+		l.copyAtOnce(cell, source.storage)
+		l.when(ir.Negate(ir.Ask(ir.OwnsNothing, cell)), func() { l.unshare(cell) }, nil)
+		return
+	}
 	l.each(l.collapsed(extents, source), func(at []ir.Expr) { l.initialize(ir.ElementAt(cell, at), source.at(at)) })
 }
 

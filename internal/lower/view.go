@@ -281,8 +281,15 @@ func (l *lowerer) materialize(v *view) ir.Expr {
 	} else {
 		l.eachInSegments(extents, v.breaks, fill)
 	}
-	l.later(func() { l.destroy(buffer, noFinals) })
+	l.destroyLater(buffer)
 	return buffer
+}
+
+// destroyLater frees what the elements of a temporary own when the current scope ends, unless takeElements has them first.
+func (l *lowerer) destroyLater(buffer ir.Expr) {
+	if cleanup := l.later(func() { l.destroy(buffer, noFinals) }); cleanup != nil {
+		l.buffers[buffer] = cleanup
+	}
 }
 
 // storageFor returns uninitialized storage with the type, length and shape of v.
