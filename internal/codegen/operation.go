@@ -2,6 +2,8 @@ package codegen
 
 import (
 	"math/bits"
+	"slices"
+	"strings"
 
 	"ferry/internal/ir"
 	"ferry/internal/layout"
@@ -44,11 +46,15 @@ func (g *gen) operation(e *ir.Operation) llvm.Value {
 		return g.not(a)
 	default:
 	}
+	flags := g.realFlags(e.Regroup)
+	if (e.Op == ir.Add || e.Op == ir.Sub) && slices.ContainsFunc(e.Args, isCallInParentheses) {
+		flags = strings.TrimSuffix(flags, " contract") // Once it is inlined, it may be a product.
+	}
 	for _, arg := range e.Args[1:] {
 		if e.Op <= ir.Mul && g.traps(e) {
 			a = g.trapping(e, e.Op, a, g.scalar(arg))
 		} else {
-			a = g.binary(e.Op, t, a, g.scalar(arg), g.realFlags(e.Regroup))
+			a = g.binary(e.Op, t, a, g.scalar(arg), flags)
 		}
 	}
 	return a
@@ -83,6 +89,14 @@ func (g *gen) realFlags(regroup bool) string {
 		flags += " contract"
 	}
 	return flags
+}
+
+func isCallInParentheses(e ir.Expr) bool {
+	if op, ok := e.(*ir.Operation); ok && op.Op == ir.Paren {
+		_, isCall := op.Args[0].(*ir.Call)
+		return isCall
+	}
+	return false
 }
 
 // paren rounds a product before anything is added to it.

@@ -30,9 +30,9 @@ func characterRows() []Procedure {
 		{Name: "achar", args: code, generic: "char"},
 		{Name: "ichar", class: elemental, args: letter, check: checkIchar, result: integerResult, expand: expandIchar, fold: foldIchar},
 		{Name: "iachar", args: letter, generic: "ichar"},
-		{Name: "index", class: elemental, args: searched("substring"), passed: characters, check: forwards, result: integerResult, expand: search("index"), fold: foldSearch(startsWith)},
-		{Name: "scan", class: elemental, args: searched("set"), check: forwards, result: integerResult, expand: search("scan"), fold: foldSearch(startsIn)},
-		{Name: "verify", class: elemental, args: searched("set"), check: forwards, result: integerResult, expand: search("verify"), fold: foldSearch(startsOutside)},
+		{Name: "index", class: elemental, args: searched("substring"), passed: characters, check: forwards, result: integerResult, expand: search("index", startsWith), fold: foldSearch(startsWith)},
+		{Name: "scan", class: elemental, args: searched("set"), check: forwards, result: integerResult, expand: search("scan", startsIn), fold: foldSearch(startsIn)},
+		{Name: "verify", class: elemental, args: searched("set"), check: forwards, result: integerResult, expand: search("verify", startsOutside), fold: foldSearch(startsOutside)},
 		{Name: "lge", class: direct, args: compared, result: logicalResult, expand: operator(ir.GreaterEqual)},
 		{Name: "lgt", class: direct, args: compared, result: logicalResult, expand: operator(ir.Greater)},
 		{Name: "lle", class: direct, args: compared, result: logicalResult, expand: operator(ir.LessEqual)},
@@ -70,8 +70,37 @@ func (x *operands) stringHelper(name string) ir.Expr {
 	return x.library("ferry_"+name+"_"+strconv.Itoa(int(x.args[0].Type().Kind)), ir.Int64, args...)
 }
 
-func search(name string) func(*operands) ir.Expr {
-	return func(x *operands) ir.Expr { return x.stringHelper(name) }
+// A matcher reports whether a search ends at the start of the rest of a string.
+type matcher func(tail, other []uint32) bool
+
+func search(name string, matches matcher) func(*operands) ir.Expr {
+	return func(x *operands) ir.Expr {
+		for single := range 2 {
+			if answer := x.searchByTable(single, matches); answer != nil {
+				return answer
+			}
+		}
+		return x.stringHelper(name)
+	}
+}
+
+// searchByTable looks up the answer if the given argument is one character and the others are constants. It is otherwise nil.
+func (x *operands) searchByTable(single int, matches matcher) ir.Expr {
+	t := x.args[single].Type()
+	other, constant := x.args[1-single].(*ir.CharConst)
+	if t.Kind != 1 || t.Len != 1 || !constant || other.Of.Len >= math.MaxInt8 || !ir.IsConstant(x.args[2]) {
+		return nil
+	}
+	var answers [256]byte
+	var sides [2][]uint32
+	sides[1-single] = fold.Codes(other)
+	for code := range answers {
+		sides[single] = []uint32{uint32(code)}
+		answers[code] = byte(position(sides[0], sides[1], fold.IsTrue(x.args[2]), matches))
+	}
+	byteType := ir.Type{Category: ir.Integer, Kind: 1}
+	code := x.zeroExtend(ir.Int64, ir.Load(byteType, ir.Ask(ir.AddressOf, x.args[single])))
+	return ir.Load(byteType, ir.Binary(ir.Offset, ir.Ask(ir.AddressOf, ir.String(string(answers[:]))), code))
 }
 
 func expandLenTrim(x *operands) ir.Expr  { return x.stringHelper("len_trim") }
@@ -160,16 +189,19 @@ func startsWith(tail, part []uint32) bool {
 func startsIn(tail, set []uint32) bool      { return len(tail) > 0 && slices.Contains(set, tail[0]) }
 func startsOutside(tail, set []uint32) bool { return len(tail) > 0 && !slices.Contains(set, tail[0]) }
 
-// foldSearch finds the first or last position from which the rest of a string matches.
-func foldSearch(matches func(tail, other []uint32) bool) func(*fold.Folder, *ir.Intrinsic) ir.Expr {
-	return func(f *fold.Folder, e *ir.Intrinsic) ir.Expr {
-		text, other, found := fold.Codes(e.Args[0]), fold.Codes(e.Args[1]), 0
-		for i := 0; i <= len(text) && (found == 0 || fold.IsTrue(e.Args[2])); i++ {
-			if matches(text[i:], other) {
-				found = i + 1
-			}
+// position finds the first or last place from which the rest of text matches, or 0.
+func position(text, other []uint32, back bool, matches matcher) (found int) {
+	for i := 0; i <= len(text) && (found == 0 || back); i++ {
+		if matches(text[i:], other) {
+			found = i + 1
 		}
-		return f.Int(e.Info, int64(found))
+	}
+	return found
+}
+
+func foldSearch(matches matcher) func(*fold.Folder, *ir.Intrinsic) ir.Expr {
+	return func(f *fold.Folder, e *ir.Intrinsic) ir.Expr {
+		return f.Int(e.Info, int64(position(fold.Codes(e.Args[0]), fold.Codes(e.Args[1]), fold.IsTrue(e.Args[2]), matches)))
 	}
 }
 

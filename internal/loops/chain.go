@@ -82,8 +82,9 @@ func withProductsApart(e ir.Expr) ir.Expr {
 	if asSum(e) != nil {
 		return ir.MapOperands(e, withProductsApart)
 	}
-	if op, ok := e.(*ir.Operation); ok && (op.Op == ir.Mul || op.Op == ir.Pow) {
-		return ir.Apply(op.At, ir.Paren, op.Of, op)
+	_, isCall := e.(*ir.Call) // which may turn out to be a product once it is inlined
+	if op, ok := e.(*ir.Operation); isCall || ok && (op.Op == ir.Mul || op.Op == ir.Pow) {
+		return ir.Apply(e.Span(), ir.Paren, e.Type(), e)
 	}
 	return e
 }

@@ -114,7 +114,7 @@ func (l *lowerer) assignToPolymorphic(to, from ir.Expr) {
 		l.assignPolymorphic(l.pin(to), from)
 		return
 	}
-	if from.Rank() == 0 && !t.Class {
+	if from.Rank() == 0 && !ir.IsDesignator(from) {
 		from = l.stored(from)
 	}
 	cell := l.pin(to)
