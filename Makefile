@@ -27,7 +27,7 @@ STDLIB_FLAGS := --stdlib -O2 -fPIC -fwrapv -fopenmp -ffunction-sections
 
 STDLIB_SOURCES := $(wildcard stdlib/*.[fF]90 stdlib/support/*.[fF]90 stdlib/mpi/*.f90)
 MPI_GLUE := $(OBJ)/mpi/glue3.f90 $(OBJ)/mpi/glue4.f90
-STDLIB_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(STDLIB_SOURCES)) $(MPI_GLUE:=.o) $(OBJ)/support/lock.c.o
+STDLIB_OBJECTS := $(patsubst stdlib/%,$(OBJ)/%.o,$(STDLIB_SOURCES)) $(MPI_GLUE:=.o) $(patsubst stdlib/%,$(OBJ)/%.o,$(wildcard stdlib/support/*.c))
 # Of two definitions for a GPU the first holds.
 GPU_SOURCES := $(wildcard stdlib/gpu/*.f90 stdlib/i*.f90 stdlib/omp_lib.f90 stdlib/support/*string.f90) $(addprefix stdlib/support/,erfc_scaled.f90 specific.f90 token.f90)
 GPU_PARTS := $(patsubst stdlib/%,$(OBJ)/%.gpu,$(GPU_SOURCES))
@@ -79,7 +79,7 @@ $(LIB)/libferry_support.a: $(STDLIB_OBJECTS) stdlib stdlib/support stdlib/mpi | 
 $(OBJ)/%.o: stdlib/% $(FERRY) $(HEADERS) $(wildcard stdlib/*.inc stdlib/support/*.inc) | llvm $(LIB)/modules/ $(OBJ)/support/ $(OBJ)/mpi/
 	@$(FERRY) $(STDLIB_FLAGS) -c $< -o $@
 
-$(OBJ)/support/lock.c.o: stdlib/support/lock.c | $(OBJ)/support/
+$(OBJ)/support/%.c.o: stdlib/support/%.c | $(OBJ)/support/
 	@$(CC) -O2 -Wall -Wextra -fPIC -fno-semantic-interposition -c $< -o $@
 
 $(MPI_GLUE): $(OBJ)/mpi/glue%.f90: $(wildcard internal/mpi/* cmd/mpiglue/*) | $(OBJ)/mpi/

@@ -144,7 +144,7 @@ func (c *collector) collect(e *ir.ArrayValue, size ir.Expr) *view {
 	if c.grows {
 		result = c.pin(ir.Subscripted(nowhere, c.buffer, []ir.Subscript{{From: one, To: c.filled}}))
 	}
-	c.later(func() { c.destroy(result, noFinals) })
+	c.destroyLater(result)
 	return c.over(result)
 }
 

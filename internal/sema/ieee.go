@@ -7,8 +7,8 @@ import (
 	"ferry/internal/ir"
 )
 
-// fenvWords is the size of C's fenv_t, in 32-bit words.
-const fenvWords = 8
+// savedWords is the size of what stdlib's ieee_state.c saves, in 32-bit words.
+const savedWords = 2
 
 func isIEEE(p *ir.Proc) bool {
 	return strings.HasPrefix(p.LinkName, "__ieee_exceptions_MOD_") || strings.HasPrefix(p.LinkName, "__ieee_arithmetic_MOD_")
@@ -22,7 +22,7 @@ func guardFloatState(u *unit) {
 	}
 	for _, p := range u.procedures() {
 		saved := ir.Temp("fenv", ir.Int32)
-		saved.Dims = []ir.Dim{{Upper: ir.I64(fenvWords)}}
+		saved.Dims = []ir.Dim{{Upper: ir.I64(savedWords)}}
 		call := func(name string) ir.Stmt {
 			return ir.RuntimeStmt(p.At, name, ir.Ask(ir.AddressOf, ir.Ref(p.At, saved)))
 		}
