@@ -57,7 +57,7 @@ var passes = []pass{
 			sanitize.MarkBuffers(p, !c.opts.Syntax.OpenACC)
 		}
 	}},
-	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.log) }},
+	{name: "iolower", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) { iolower.Run(p, c.opts.CheckBounds || c.opts.CheckPointers, c.log) }},
 	{name: "leftovers", leaves: ir.ArrayLevel, proc: func(c *compilation, p *ir.Proc) {
 		// The checker reports them.
 		if (c.opts.Syntax.OpenACC || c.opts.Syntax.OpenMP) && !c.opts.CheckOffload {

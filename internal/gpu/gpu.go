@@ -77,7 +77,7 @@ func Compile(device, host *ir.Unit, opts Options, log *diag.Log) *gpulink.Object
 	opts.Offload.GPU = true
 	dropIdleAllocators(device)
 	offload.Run(device, opts.Offload, u.log)
-	u.prepare()
+	u.prepare(opts.Lower.CheckBounds || opts.Lower.CheckPointers)
 	lower.Run(device, opts.Lower, u.log)
 	if u.log.HasErrors() {
 		return u.passErrorsTo(log)
@@ -105,7 +105,7 @@ func (u *unit) passErrorsTo(log *diag.Log) *gpulink.Object {
 }
 
 // prepare does all that has to be done at the array level.
-func (u *unit) prepare() {
+func (u *unit) prepare(checked bool) {
 	u.asking, u.borrowers = findAsking(u.Procs), findBorrowers(u.Procs)
 	for _, p := range slices.Clone(u.Procs) {
 		u.extractRegions(p)
@@ -118,7 +118,7 @@ func (u *unit) prepare() {
 			runTasksAtOnce(p.Body)
 			u.nodeOf(p).refuseIO(p.Body)
 		}
-		iolower.Run(p, u.log)
+		iolower.Run(p, checked, u.log)
 	}
 	for _, r := range u.regions {
 		r.dropThreadLimits()

@@ -132,7 +132,7 @@ func checkExpansion(t *rapid.T, e ir.Expr) {
 	}
 	expanded := Expand(call, call.Args)
 	ir.InspectExpr(expanded, func(x ir.Expr) bool {
-		if op, ok := x.(*ir.Operation); ok && op.Op != ir.Math && op.Op != ir.Convert {
+		if op, ok := x.(*ir.Operation); ok && op.Op != ir.Math && op.Op != ir.Convert && op.Op != ir.Offset {
 			if n := len(op.Args); n > 1 && !op.Args[n-2].Type().Same(op.Args[n-1].Type()) {
 				t.Fatalf("the operands of %s differ in type", op.Op)
 			}

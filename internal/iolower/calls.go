@@ -22,6 +22,7 @@ const (
 // Outside loops, the plan in hand is that of the next call. Inside, it is that
 // of one group of a batch, and its words lie after the cursor.
 type lowering struct {
+	checked bool // see Run
 	io      *ir.IO
 	at      source.Span
 	log     *diag.Log

@@ -12,7 +12,13 @@ func (l *lowering) impliedDo(do *ir.ImpliedDo) {
 		defined = l.definedBy(do)
 	}
 	if section := asSection(do); section != nil && !l.addressUses(section, defined) {
-		l.item(section)
+		if runs := l.guardOf(do); runs != nil {
+			l.await(runs)
+			once := &ir.Do{Var: l.ref(l.local("io.once", ir.Int64)), From: ir.I64(1), To: ir.Pick(runs, ir.I64(1), ir.I64(0))}
+			l.loop(once, defined, func() { l.item(section) })
+		} else {
+			l.item(section)
+		}
 		l.endImpliedDo(do)
 		return
 	}

@@ -16,8 +16,8 @@ import (
 	"ferry/runtime/abi"
 )
 
-// Run replaces the I/O statements of p.
-func Run(p *ir.Proc, log *diag.Log) {
+// Run replaces the I/O statements of p. If it is checked, its subscripts or pointers will be tested.
+func Run(p *ir.Proc, checked bool, log *diag.Log) {
 	if p.Is(ir.Main) {
 		// A transfer may still be pending when the program ends, and the variables must outlast it.
 		p.Body = append(p.Body, ir.RuntimeStmt(p.At, "ferry_await_io"))
@@ -43,7 +43,7 @@ func Run(p *ir.Proc, log *diag.Log) {
 		case io.Spec("iolength") != nil:
 			return lowerLength(io)
 		}
-		return lower(io, log, aliases)
+		return lower(io, checked, log, aliases)
 	})
 }
 
@@ -53,9 +53,10 @@ var statements = map[string]abi.Statement{
 	"endfile": abi.StmtEndfile, "flush": abi.StmtFlush, "wait": abi.StmtWait,
 }
 
-func lower(io *ir.IO, log *diag.Log, aliases *alias.Scope) ir.Stmt {
+func lower(io *ir.IO, checked bool, log *diag.Log, aliases *alias.Scope) ir.Stmt {
 	stmt := statements[io.Verb]
 	l := newLowering(io, log, aliases, stmt, flagsOf(io))
+	l.checked = checked
 	l.specifiers(io, stmt)
 	if io.Namelist != nil {
 		l.namelist(io.Namelist)

@@ -21,7 +21,7 @@ func implied(v *ir.VarRef, to ir.Expr, items ...ir.Expr) *ir.ImpliedDo {
 
 func lowered(io *ir.IO) (*ir.Proc, *diag.Log) {
 	p, log := &ir.Proc{Name: "p", Body: []ir.Stmt{io}}, diag.NewLog(source.NewSet(), diag.Options{})
-	Run(p, log)
+	Run(p, false, log)
 	return p, log
 }
 

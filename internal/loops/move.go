@@ -36,7 +36,7 @@ func moveLongCopies(p *ir.Proc, opts Options, aliases *alias.Scope) {
 			long := ir.Binary(ir.GreaterEqual, tripsBetween(from, to), ir.I64(1+(least-1)/layout.Size(target.Of)))
 			suits := andThen(isPacked(target), isPacked(source))
 			if cond != nil {
-				suits = andThen(suits, cond)
+				suits = andThen(cond, suits) // The arrays need not exist otherwise.
 			}
 			move := &ir.Move{Where: at, To: ir.WithValue(target, loop.Var, from), From: ir.WithValue(source, loop.Var, from), Count: tripsBetween(from, to), Done: done}
 			otherwise := &ir.If{Where: at, Cond: done, Else: []ir.Stmt{s}, Seldom: true}

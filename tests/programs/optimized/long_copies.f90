@@ -2,7 +2,19 @@
 ! Copies on each side of the lengths at which the C library takes over, between arrays that lie in every way.
 module copies
   implicit none
+  type holder
+    integer, pointer :: y(:)
+  end type
 contains
+  subroutine if_given(a, b)
+    integer, intent(inout) :: a(:)
+    type(holder), intent(in), optional :: b
+    integer :: i
+    do i = 1, size(a)
+      if (present(b)) a(i) = b%y(i)
+    end do
+  end subroutine
+
   ! Each element is read after the trips before it have been done.
   subroutine forward(to, from, last)
     real(8), pointer, intent(in) :: to(:), from(:)
@@ -83,6 +95,7 @@ program long_copies
     call either(c, a, 5, .true.)
     if (c(1) /= 0 .or. any(c(2:) /= a(:2*n - 1))) error stop 3
     call either(c, a, 5, .false.)
+    call if_given(c)
     if (any(c /= 5)) error stop 3
 
     p = reshape(a, [n, 2])
