@@ -74,6 +74,10 @@ func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view, byRo
 	}
 	l.each(columns, func(j []ir.Expr) {
 		l.each(rows, func(i []ir.Expr) { l.set(ir.ElementAt(result, joined(i, j)), ir.Identity(ir.Add, e.Of)) })
+		if e.Of.Category == ir.Logical && l.runsOnOneCore() {
+			l.joinColumns(result, a, b, j)
+			return
+		}
 		l.each(inner, func(k []ir.Expr) {
 			l.each(rows, func(i []ir.Expr) {
 				sum := ir.ElementAt(result, joined(i, j))
@@ -81,6 +85,21 @@ func (l *lowerer) plainProduct(e *ir.Intrinsic, result ir.Expr, a, b *view, byRo
 				l.set(sum, ir.Binary(add, sum, l.scalar(product)))
 			})
 		})
+	})
+}
+
+// joinColumns adds to column j of a logical product those of a that b chooses, until it is all true.
+func (l *lowerer) joinColumns(result ir.Expr, a, b *view, j []ir.Expr) {
+	rows, missing := a.extents[:len(a.extents)-1], l.variable("missing", one)
+	l.each(b.extents[:1], func(k []ir.Expr) {
+		l.when(both(compare(ir.NotEqual, missing, zero), l.scalar(b.at(joined(k, j)))), func() {
+			l.set(missing, zero)
+			l.each(rows, func(i []ir.Expr) {
+				sum := ir.ElementAt(result, joined(i, j))
+				l.set(sum, ir.Binary(ir.Or, sum, ir.As(sum.Type(), l.scalar(a.at(joined(i, k))))))
+				l.set(missing, ir.Binary(ir.Or, missing, ir.Pick(ir.As(ir.Bool, sum), zero, one)))
+			})
+		}, nil)
 	})
 }
 
