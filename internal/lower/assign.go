@@ -140,7 +140,7 @@ func (l *lowerer) assignAllocatableArray(to, from ir.Expr) {
 	if deferred && l.changedBy(rearranged(value, nil, nil), to) {
 		value = l.saved(value)
 	}
-	value = l.safeFrom(to, value, nil)
+	value = l.safeFrom(to, l.takeOwnSection(to, from, value), nil)
 	if sameShape && !deferred {
 		l.store(cell, value.extents, value, nil)
 		return

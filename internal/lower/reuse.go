@@ -151,3 +151,17 @@ func (l *lowerer) takeElements(cell ir.Expr, value *view) bool {
 	l.copyBytes(cell, value.storage)
 	return true
 }
+
+// takeOwnSection moves the elements of list = list(2:) into a temporary, since the old ones are about to go. Any other value stays as it is.
+func (l *lowerer) takeOwnSection(to, from ir.Expr, value *view) *view {
+	section, ok := from.(*ir.Index)
+	if t := to.Type(); !ok || value.storage == nil || section.Rank() == 0 || !ir.SameExpr(section.Base, to) || callsImpure(to) ||
+		!t.HasAllocatables() || !l.mayKeepStorage(to) || !l.helpers.isTree(t) {
+		return value
+	}
+	buffer := l.storageFor(value)
+	l.copyBytes(buffer, value.storage)
+	l.defaultInitialize(value.storage)
+	l.destroyLater(buffer)
+	return l.over(buffer)
+}

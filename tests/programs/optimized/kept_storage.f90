@@ -98,7 +98,9 @@ contains
       list(i) = leaf(name=repeat('x', i))
     end do
     list = list(6:1:-1)
-    list = list(2:)
+    list = list(:)
+    list = list([1, 1, 2, 3, 4, 5, 6])
+    list = list(len(list(2)%name) - 3:)
     list = pack(list, [(len(list(i)%name) /= 3, i=1, 5)])
     list = [list(:1), list(3:)]
     list = cshift(list, 1)
