@@ -1,8 +1,6 @@
 package loops
 
 import (
-	"slices"
-
 	"ferry/internal/alias"
 	"ferry/internal/ir"
 	"ferry/internal/layout"
@@ -26,8 +24,7 @@ func moveLongCopies(p *ir.Proc, opts Options, aliases *alias.Scope) {
 			return s
 		}
 		target, source, cond := loop.copied(p)
-		if target == nil || !loop.mayCover(target, least) || !namesItsScalars(loop.Var, *loop.body, aliases) ||
-			wide && !loop.walksAlong(target, variationOf(loop.Var, *loop.body)) {
+		if target == nil || !loop.mayCover(target, least) || !namesItsScalars(loop.Var, *loop.body, aliases) || wide && isInRow(target) {
 			return s
 		}
 		return loop.within(s, func(from, to ir.Expr) (list []ir.Stmt) {
@@ -76,17 +73,14 @@ func (c counted) copied(p *ir.Proc) (to, from *ir.Index, cond ir.Expr) {
 		spellOutCopies(c.Var, body)
 	}
 	trips := variationOf(c.Var, body)
-	follows := func(e *ir.Index) bool {
-		return e != nil && isName(e.Base) && !trips.own[ir.Root(e)] && !ir.Root(e).Is(ir.Volatile|ir.Asynchronous) && isOffsetFrom(e.Subs[0].Index, c.Var, trips.isFixed) &&
-			!slices.ContainsFunc(e.Subs[1:], func(sub ir.Subscript) bool { return !trips.isFixed(sub.Index) })
-	}
 	for set := range ir.All[*ir.Assign](body) {
 		if element, ok := set.To.(*ir.Index); ok {
 			to = element
 			from, _ = valueOf(set.From, body, trips).(*ir.Index)
 		}
 	}
-	if !follows(to) || !follows(from) || !trips.isFixed(cond) || !to.Of.Same(from.Of) || to.Of.Len != from.Of.Len || from.Of.Class {
+	if to == nil || from == nil || !c.walksAlong(to, trips) || !c.walksAlong(from, trips) || !trips.isFixed(cond) ||
+		!to.Of.Same(from.Of) || to.Of.Len != from.Of.Len || from.Of.Class {
 		return nil, nil, nil
 	}
 	return to, from, cond

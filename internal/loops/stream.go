@@ -69,17 +69,22 @@ func (c counted) onlyResult(aliases *alias.Scope) (result *ir.Index) {
 			return nil
 		}
 	}
-	if result == nil || len(read) > mostElements || !result.Of.IsNumeric() || result.Of.Kind > 8 || !c.walksAlong(result, trips) ||
+	if result == nil || len(read) > mostElements || !result.Of.IsNumeric() || result.Of.Kind > 8 || !c.walksAlong(result, trips) || isInRow(result) ||
 		slices.ContainsFunc(read, func(e ir.Expr) bool { return aliases.MayOverlap(result.Base, wholeOf(e)) }) {
 		return nil
 	}
 	return result
 }
 
-// walksAlong accepts an element whose first subscript follows the index, and which is not in one row among many.
+// walksAlong accepts an element of a named array whose first subscript alone follows the index.
 func (c counted) walksAlong(e *ir.Index, trips variation) bool {
 	return isName(e.Base) && !trips.own[ir.Root(e)] && !ir.Root(e).Is(ir.Volatile|ir.Asynchronous) && isOffsetFrom(e.Subs[0].Index, c.Var, trips.isFixed) &&
-		!slices.ContainsFunc(e.Subs[1:], func(sub ir.Subscript) bool { return !trips.isFixed(sub.Index) || namesScalar(sub.Index) })
+		!slices.ContainsFunc(e.Subs[1:], func(sub ir.Subscript) bool { return !trips.isFixed(sub.Index) })
+}
+
+// isInRow reports whether an element is in one row among many.
+func isInRow(e *ir.Index) bool {
+	return slices.ContainsFunc(e.Subs[1:], func(sub ir.Subscript) bool { return namesScalar(sub.Index) })
 }
 
 func namesScalar(e ir.Expr) bool {
