@@ -234,23 +234,25 @@ func (u *unit) powerFunction(t ir.Type) llvm.Value {
 	}
 	g := u.newHelper()
 	base, n := g.Param(u.memoryType(t), ""), g.Param(llvm.I64, "")
-	result, square := &llvm.Carried{First: g.one(t)}, &llvm.Carried{First: base}
-	left := &llvm.Carried{First: g.Intrinsic("abs.i64", llvm.I64, n, llvm.Bool(false))}
-	g.Repeat("", func() llvm.Value {
-		g.Do("$ = select #, #, #", result.Next, g.Cast("trunc", left.Now, llvm.I1), g.binary(ir.Mul, t, result.Now, square.Now, ""), result.Now)
-		g.Do("$ = lshr #, 1", left.Next, left.Now)
-		last := g.Compare("eq", left.Next, llvm.Word(0))
-		// Squaring once too often could raise a false overflow.
-		factor := g.Select(last, result.First, square.Now)
-		g.Do("$ = freeze #", square.Next, g.binary(ir.Mul, t, factor, factor, ""))
-		return last
-	}, result, square, left)
-	g.End("ret #", g.ChooseOne(g.Compare("sle", llvm.Word(0), n), func() llvm.Value { return result.Next }, func() llvm.Value {
+	size, one := g.Intrinsic("abs.i64", llvm.I64, n, llvm.Bool(false)), g.one(t)
+	result, square := &llvm.Carried{First: g.Select(g.Cast("trunc", size, llvm.I1), base, one)}, &llvm.Carried{First: base}
+	left := &llvm.Carried{First: g.Binary("lshr", size, llvm.Word(1))}
+	// Each trip squares first, since squaring once too often could raise a false overflow.
+	power := g.ChooseOne(g.Compare("eq", left.First, llvm.Word(0)), func() llvm.Value { return result.First }, func() llvm.Value {
+		g.Repeat("", func() llvm.Value {
+			g.Do("$ = freeze #", square.Next, g.binary(ir.Mul, t, square.Now, square.Now, ""))
+			g.Do("$ = select #, #, #", result.Next, g.Cast("trunc", left.Now, llvm.I1), g.binary(ir.Mul, t, result.Now, square.Next, ""), result.Now)
+			g.Do("$ = lshr #, 1", left.Next, left.Now)
+			return g.Compare("eq", left.Next, llvm.Word(0))
+		}, result, square, left)
+		return result.Next
+	})
+	g.End("ret #", g.ChooseOne(g.Compare("sle", llvm.Word(0), n), func() llvm.Value { return power }, func() llvm.Value {
 		if t.Category != ir.Integer {
-			return g.binary(ir.Div, t, g.one(t), result.Next, "")
+			return g.binary(ir.Div, t, one, power, "")
 		}
 		magnitude := g.Intrinsic("abs."+string(base.Type), base.Type, base, llvm.Bool(false))
-		return g.Select(g.Compare("eq", magnitude, result.First), result.Next, llvm.Int(llvm.IntType(layout.Size(t)), 0))
+		return g.Select(g.Compare("eq", magnitude, one), power, llvm.Int(llvm.IntType(layout.Size(t)), 0))
 	}))
 	g.define("internal", base.Type, symbol, "")
 	return symbol

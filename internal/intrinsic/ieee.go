@@ -17,6 +17,8 @@ func ieeeRows() []Procedure {
 	alike := []arg{{"x", reals}, {"y", reals | like}}
 	mode, sample := arg{"round", records | scalar}, arg{"x", reals | unread | optional}
 	rows := []Procedure{
+		{Name: "class", args: one, result: func(k *call) ir.Type { return ir.RecordOf(k.ieeeClass) }, expand: expandClass, fold: atRunTime},
+		{Name: "value", args: []arg{{"x", reals}, {"class", records}}, check: checkClass, expand: expandValue, fold: atRunTime},
 		{Name: "is_nan", args: one, result: logicalResult, expand: expandIsNaN},
 		{Name: "is_finite", args: one, result: logicalResult, expand: func(x *operands) ir.Expr { return x.isFinite(x.args[0]) }},
 		{Name: "is_normal", args: one, result: logicalResult, expand: expandIsNormal},
@@ -111,9 +113,8 @@ func quietly(op ir.Op) func(*operands) ir.Expr {
 
 // rank returns an integer that is ordered as a real is.
 func (x *operands) rank(e ir.Expr) ir.Expr {
-	size := x.folded(ir.Apply(x.at, ir.Bitcast, ir.Type{Category: ir.Integer, Kind: e.Type().Kind}, x.abs(e)))
-	sign := x.folded(ir.Apply(x.at, ir.Bitcast, size.Type(), e))
-	return ir.Pick(x.with(ir.Less, sign, 0), x.op(ir.Neg, size), size)
+	size := x.bitsOf(x.abs(e))
+	return ir.Pick(x.with(ir.Less, x.bitsOf(e), 0), x.op(ir.Neg, size), size)
 }
 
 // signaling raises the invalid flag itself, since the optimizer takes any comparison to be quiet.

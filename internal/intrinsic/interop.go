@@ -63,13 +63,15 @@ func (k *call) requireType(i int, ids ...string) bool {
 }
 
 // field returns the one component of a scalar of a type of stdlib.
-func (k *call) field(e ir.Expr) ir.Expr {
+func (k *call) field(e ir.Expr) ir.Expr { return k.Fold.Expr(fieldOf(e)) }
+
+func fieldOf(e ir.Expr) ir.Expr {
 	field := e.Type().Record.Fields[0]
 	if value, ok := e.(*ir.RecordValue); ok && value.Fields[0] != nil {
 		return value.Fields[0]
 	}
 	if ir.IsDesignator(e) || ir.IsConstant(e) {
-		return k.Fold.Expr(ir.Select(e.Span(), e, field))
+		return ir.Select(e.Span(), e, field)
 	}
 	return ir.Load(field.Type, ir.Ask(ir.AddressOf, e))
 }

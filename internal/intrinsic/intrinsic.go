@@ -3,7 +3,7 @@
 // It takes checked, folded arguments. A function reference becomes a constant, an
 // expression of plain operations, or an ir.Intrinsic; a subroutine call becomes
 // array-level statements. Expand later spells out each elemental ir.Intrinsic
-// whose result is a number or a logical.
+// whose row has an expansion.
 //
 // # Procedures of intrinsic modules
 //
@@ -14,7 +14,7 @@
 //     exported like any other, and a module file needs only the row's Name.
 //   - It passes each derived type to Adopt once its components are known.
 //
-// A result of type c_ptr or c_funptr has a RecordType made here,
+// A result of type c_ptr, c_funptr or ieee_class_type has a RecordType made here,
 // which is the Same as the module's by its ID but is not the same pointer.
 package intrinsic
 
@@ -44,14 +44,14 @@ type Checker struct {
 	// Version and Options are the results of COMPILER_VERSION and COMPILER_OPTIONS.
 	Version, Options string
 
-	cPointer, cFunctionPointer *ir.RecordType
+	cPointer, cFunctionPointer, ieeeClass *ir.RecordType
 }
 
 // NewChecker returns a Checker that reports to log.
 func NewChecker(log *diag.Log, kinds Kinds) *Checker {
 	return &Checker{
 		Fold: &fold.Folder{Log: log, Intrinsic: foldCall}, Kinds: kinds,
-		cPointer: addressType("c_ptr"), cFunctionPointer: addressType("c_funptr"),
+		cPointer: addressType("c_ptr"), cFunctionPointer: addressType("c_funptr"), ieeeClass: classType(),
 	}
 }
 
@@ -131,7 +131,7 @@ func (c *Checker) Specific(p *Procedure) *ir.Proc {
 	return proc
 }
 
-// Expand spells out an elemental call whose result is a number or a logical, for scalar arguments that
+// Expand spells out an elemental call whose row has an expansion, for scalar arguments that
 // may be evaluated several times. Absent ones are nil. The result holds no ir.Intrinsic.
 func Expand(call *ir.Intrinsic, args []ir.Expr) ir.Expr {
 	x := &operands{at: call.At, result: call.Of, args: args}

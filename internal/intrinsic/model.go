@@ -31,7 +31,7 @@ func modelRows() []Procedure {
 		{Name: "rrspacing", class: elemental, args: real, expand: expandRrspacing},
 		{Name: "scale", class: direct, args: scaled, expand: expandScale},
 		{Name: "set_exponent", class: elemental, args: scaled, expand: expandSetExponent},
-		{Name: "nearest", class: direct, args: []arg{{"x", reals}, {"s", reals}}, check: checkDivisor, expand: expandNearest},
+		{Name: "nearest", class: elemental, args: []arg{{"x", reals}, {"s", reals}}, check: checkDivisor, expand: expandNearest},
 
 		{Name: "selected_int_kind", class: elemental, args: []arg{{"r", integers | scalar}}, check: absentAsZero, result: integerResult, expand: expandIntKind},
 		{Name: "selected_logical_kind", class: elemental, since: diag.F2023, args: []arg{{"bits", integers | scalar}}, check: absentAsZero, result: integerResult, expand: expandLogicalKind},
@@ -90,10 +90,8 @@ func (x *operands) normalBits() (bits, raised ir.Expr) {
 	if t.Kind != 4 && t.Kind != 8 {
 		return nil, nil
 	}
-	integer := ir.Type{Category: ir.Integer, Kind: t.Kind}
-	bitsOf := func(e ir.Expr) ir.Expr { return x.folded(ir.Apply(x.at, ir.Bitcast, integer, e)) }
-	raised = x.op(ir.Less, bitsOf(x.abs(a)), bitsOf(tiny(t)))
-	return bitsOf(x.op(ir.Mul, a, ir.Pick(raised, powerOfTwo(t, digits(t)), number(t, 1)))), raised
+	raised = x.op(ir.Less, x.bitsOf(x.abs(a)), x.bitsOf(tiny(t)))
+	return x.bitsOf(x.op(ir.Mul, a, ir.Pick(raised, powerOfTwo(t, digits(t)), number(t, 1)))), raised
 }
 
 // ifFinite returns value for a finite argument, and otherwise a NaN.
@@ -121,7 +119,7 @@ func expandFraction(x *operands) ir.Expr {
 		return x.ifFinite(x.ldexp(a, x.op(ir.Neg, x.exponent())))
 	}
 	field, half := (2*m.MaxExponent-1)<<(m.Digits-1), (1-m.MinExponent)<<(m.Digits-1)
-	fraction := x.folded(ir.Apply(x.at, ir.Bitcast, x.result, x.with(ir.Or, x.with(ir.And, bits, ^field), half)))
+	fraction := x.fromBits(x.with(ir.Or, x.with(ir.And, bits, ^field), half))
 	return x.ifFinite(ir.Pick(x.with(ir.Equal, a, 0), a, fraction))
 }
 
@@ -138,9 +136,17 @@ func expandRrspacing(x *operands) ir.Expr {
 func expandScale(x *operands) ir.Expr       { return x.ldexp(x.args[0], x.args[1]) }
 func expandSetExponent(x *operands) ir.Expr { return x.ldexp(expandFraction(x), x.args[1]) }
 
+// expandNearest counts in the bits, since those of neighbours of one sign differ by one.
 func expandNearest(x *operands) ir.Expr {
-	s := x.args[1]
-	return x.math("nextafter", x.args[0], x.as(x.result, x.math("copysign", ir.Float(s.Type(), math.Inf(1)), s)))
+	a, s := x.args[0], x.args[1]
+	goal := x.as(x.result, x.math("copysign", ir.Float(s.Type(), math.Inf(1)), s))
+	if ir.IsConstant(a) || x.result.Kind > 8 {
+		return x.math("nextafter", a, goal)
+	}
+	bits := x.bitsOf(ir.Pick(x.with(ir.Equal, a, 0), x.math("copysign", a, goal), a))
+	inwards := x.with(ir.Less, x.op(ir.Xor, bits, x.bitsOf(goal)), 0)
+	next := x.op(ir.Add, bits, ir.Pick(inwards, number(bits.Type(), -1), number(bits.Type(), 1)))
+	return ir.Pick(x.op(ir.Or, x.isNaN(a), x.op(ir.Equal, a, goal)), a, x.fromBits(next))
 }
 
 func absentAsZero(k *call) {

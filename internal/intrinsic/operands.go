@@ -62,6 +62,20 @@ func (x *operands) abs(e ir.Expr) ir.Expr {
 	return x.folded(ir.MathCall(x.at, "fabs", e.Type().Part(), e))
 }
 
+// bitsType is the integer that holds the bits of a real.
+func bitsType(t ir.Type) ir.Type {
+	if t.Kind > 8 {
+		return ir.Type{Category: ir.Integer, Kind: 16}
+	}
+	return ir.Type{Category: ir.Integer, Kind: t.Kind}
+}
+
+func (x *operands) bitsOf(e ir.Expr) ir.Expr {
+	return x.folded(ir.Apply(x.at, ir.Bitcast, bitsType(e.Type()), e))
+}
+
+func (x *operands) fromBits(e ir.Expr) ir.Expr { return x.folded(ir.Apply(x.at, ir.Bitcast, x.result, e)) }
+
 func (x *operands) isNaN(e ir.Expr) ir.Expr { return x.op(ir.NotEqual, e, e) }
 
 func (x *operands) isFinite(e ir.Expr) ir.Expr { return x.op(ir.LessEqual, x.abs(e), huge(e.Type())) }
