@@ -120,11 +120,11 @@ func alwaysCallsMath(body []ir.Stmt, index *ir.Var) (found bool) {
 
 // isSmallBlock reports whether a short loop runs over the columns of a small matrix. Vectorized, it would scatter each row.
 func isSmallBlock(s ir.Stmt, loop counted) bool {
-	nest, isNest := s.(*ir.Loop)
-	if isNest && slices.ContainsFunc(nest.Ranges, func(r ir.Range) bool { return isLong(r.From, r.To, r.Step) }) {
+	nest, ok := s.(*ir.Loop)
+	if ok && slices.ContainsFunc(nest.Ranges, func(r ir.Range) bool { return isLong(r.From, r.To, r.Step) }) {
 		return false
 	}
-	return (isNest && len(nest.Ranges) > 1 || hasInnerWork(*loop.body)) && !hasSlowMath(*loop.body, deepestCall)
+	return (isNest(s) || hasInnerWork(*loop.body)) && !hasSlowMath(*loop.body, deepestCall)
 }
 
 func (c counted) shortTrips() int {

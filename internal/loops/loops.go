@@ -59,6 +59,9 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		shortenChains(p.Body)
 		adviseVectorizer(p.Body, opts)
 	}
+	if opts.VectorBits > 0 {
+		moveLongCopies(p, opts, aliases)
+	}
 	if opts.Aggressive {
 		tuneInnermost(p, opts, aliases, log)
 	}
@@ -68,7 +71,6 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	keepTripsInOrder(p.Body, aliases)
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)
-		moveLongCopies(p, opts, aliases)
 	}
 }
 

@@ -24,7 +24,11 @@ func moveLongCopies(p *ir.Proc, opts Options, aliases *alias.Scope) {
 			return s
 		}
 		target, source, cond := loop.copied(p)
-		if target == nil || !loop.mayCover(target, least) || !namesItsScalars(loop.Var, *loop.body, aliases) || wide && isInRow(target) {
+		if target == nil || !loop.mayCover(target, least) || wide && isInRow(target) && !isNest(s) {
+			return s
+		}
+		// Any other index lives only in the loop, which has nothing that could point at it.
+		if _, isDo := s.(*ir.Do); isDo && !namesItsScalars(loop.Var, *loop.body, aliases) {
 			return s
 		}
 		return loop.within(s, func(from, to ir.Expr) (list []ir.Stmt) {
@@ -45,6 +49,12 @@ func moveLongCopies(p *ir.Proc, opts Options, aliases *alias.Scope) {
 			return append(list, &ir.If{Where: at, Cond: long, Then: []ir.Stmt{try}, Seldom: true}, otherwise)
 		})
 	})
+}
+
+// isNest accepts the loops of an array assignment, whose first may turn out to run through all the rows.
+func isNest(s ir.Stmt) bool {
+	loop, ok := s.(*ir.Loop)
+	return ok && len(loop.Ranges) > 1
 }
 
 // isPacked tests whether the elements along the first subscript of e are adjacent.

@@ -11,6 +11,9 @@ func (l *lowerer) constructor(e *ir.ArrayValue) *view {
 			return l.generator(e.Of, loop, item)
 		}
 	}
+	if item := soleItem(e.Items); item != nil && item.Rank() > 1 && e.Of.IsValue() && item.Type().Same(e.Of) && l.Optimize {
+		return l.flattened(l.array(item))
+	}
 	c := &collector{lowerer: l, views: map[ir.Expr]*view{}}
 	var size ir.Expr = zero
 	for _, item := range e.Items {
@@ -29,7 +32,16 @@ func (l *lowerer) constructor(e *ir.ArrayValue) *view {
 	if e.Of.Category == ir.Character {
 		c.length = c.itemLength(e)
 	}
+	if size != nil && l.offeredFor(e) != nil {
+		return c.collectInPlace(e, c.index(size))
+	}
 	return c.collect(e, size)
+}
+
+// flattened is [array]. It has no storage of its own, since the array may change while it is an argument.
+func (l *lowerer) flattened(array *view) *view {
+	flat := l.flat(array)
+	return rearranged(flat, flat.extents, flat.at)
 }
 
 func soleItem(items []ir.Expr) ir.Expr {
@@ -148,6 +160,20 @@ func (c *collector) collect(e *ir.ArrayValue, size ir.Expr) *view {
 	return c.over(result)
 }
 
+// collectInPlace fills the left side. A wrong program's may be too short, and then gets what fits, as from any other value.
+func (c *collector) collectInPlace(e *ir.ArrayValue, size ir.Expr) *view {
+	var fits ir.Expr
+	to := c.takeOffer([]ir.Expr{size})
+	if !c.offer.reallocates {
+		fits = compare(ir.LessEqual, size, ir.Extent(to, 0))
+	}
+	c.when(fits, func() {
+		c.buffer, c.filled = to, zero
+		c.items(e.Items)
+	}, func() { c.withFewTrips(func() { c.store(to, c.extentsOf(to), c.over(c.collect(e, size).storage), nil) }) })
+	return c.over(to)
+}
+
 // items appends to the buffer. Its position stays a constant for as long as it can.
 func (c *collector) items(items []ir.Expr) {
 	for _, item := range items {
@@ -170,9 +196,22 @@ func (c *collector) items(items []ir.Expr) {
 			if v == nil {
 				v = c.array(item)
 			}
-			c.each(v.extents, func(at []ir.Expr) { c.put(v.at(at)) })
+			c.putAll(v)
 		})
 	}
+}
+
+// putAll gives each element of a vector its place outright if it can, so that they need not come in order.
+func (c *collector) putAll(v *view) {
+	if c.grows || v.ordered || len(v.extents) > 1 || !v.typ.IsValue() || !c.Optimize {
+		c.each(v.extents, func(at []ir.Expr) { c.put(v.at(at)) })
+		return
+	}
+	first := c.freeze(c.filled)
+	c.withSpread(false, func() {
+		c.eachInSegments(v.extents, v.breaks, func(at []ir.Expr) { c.initialize(entry(c.buffer, ir.Plus(at[0], first)), v.at(at)) })
+	})
+	c.set(c.filled, ir.Plus(first, v.extents[0]))
 }
 
 func (c *collector) impliedDo(e *ir.ImpliedDo) {
