@@ -20,6 +20,9 @@ const pureMath = "nounwind willreturn nosync nofree speculatable memory(none)"
 
 func (g *gen) math(e *ir.Operation) llvm.Value {
 	t := e.Args[0].Type()
+	if e.Name == "singly" {
+		return g.loadSingly(e.Args[0])
+	}
 	args := make([]llvm.Value, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = g.scalar(arg)

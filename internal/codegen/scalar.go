@@ -95,6 +95,13 @@ func (g *gen) read(e ir.Expr) llvm.Value {
 	return value
 }
 
+// loadSingly is a volatile load, which is the only kind that LLVM does not join into a gather.
+func (g *gen) loadSingly(e ir.Expr) llvm.Value {
+	how := g.accessTo(e)
+	how.volatile = "volatile "
+	return g.load(e.Type(), g.get(g.locate(e).base), how)
+}
+
 // realLiteral makes a constant from its bits once an unoptimized function has very many, since LLVM searches them all for each new one.
 func (g *gen) realLiteral(c *ir.RealConst) llvm.Value {
 	const many = 2000

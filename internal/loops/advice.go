@@ -37,15 +37,16 @@ func adviseVectorizer(body []ir.Stmt, opts Options) {
 func (c counted) bestAdvice(opts Options) ir.Advice {
 	body, widest := *c.body, opts.VectorBits >= 512
 	arithmetic := arithmeticIn(body, variationOf(c.Var, body))
+	saved := arithmetic + c.divisions()*dividerWait(opts)
 	switch strided := c.stridedCost(body); {
-	case strided+c.gapCost()+c.lonePartCost() > arithmetic, opts.Zen && c.gatheredCost(body) > arithmetic, arithmetic == 0 && c.copiesUnevenly():
+	case strided+c.gapCost()+c.lonePartCost() > saved, opts.Zen && c.gatheredCost(body) > saved, arithmetic == 0 && c.copiesUnevenly():
 		return ir.StayScalar
 	case opts.Aggressive && *c.independent && alwaysCallsMath(body, c.Var):
 		if widest && arithmetic < 2*slowMathCost {
 			return ir.VectorizeCall
 		}
 		return ir.Vectorize
-	case widest && strided == 0 && *c.independent && arithmetic < slowMathCost && c.waitsForDivider():
+	case widest && strided == 0 && *c.independent && arithmetic < slowMathCost && c.divisions() > 0:
 		return ir.TwoVectors
 	case strided == 0 && *c.independent && c.onlyMultipliesComplex():
 		return ir.FourTrips
@@ -55,14 +56,23 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 	return 0
 }
 
-// waitsForDivider reports whether each trip has a real division or square root of its own.
-func (c counted) waitsForDivider() (found bool) {
+// dividerWait is what a scalar loop loses at each division, beyond divisionCost. Zen's divider does a whole vector in the time of one number.
+func dividerWait(opts Options) int {
+	if opts.Zen {
+		return 14
+	}
+	return 6
+}
+
+// divisions counts the real divisions and square roots that each trip has of its own.
+func (c counted) divisions() (count int) {
 	trips := variationOf(c.Var, *c.body)
 	eachSureExpr(*c.body, func(e ir.Expr) {
-		op, ok := e.(*ir.Operation)
-		found = found || ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") && !trips.isFixed(e)
+		if op, ok := e.(*ir.Operation); ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") && !trips.isFixed(e) {
+			count++
+		}
 	})
-	return found
+	return count
 }
 
 // copiesUnevenly reports whether a loop makes one assignment, which takes a subscript from an array or leaves gaps.

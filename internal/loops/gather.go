@@ -45,10 +45,13 @@ func (c counted) gapCost() int {
 	return scatterCost*len(sets) + shuffleCost*len(slices.DeleteFunc(elements, func(e ir.Expr) bool { return !isStepped(e) }))
 }
 
-// lonePartCost prices a loop that sets one part of each record and nothing else, which no shuffle can store. It is 0 for any other.
+// lonePartCost prices a loop that sets one part of each record or complex number and nothing else, which no shuffle can store. It is 0 for any other.
 func (c counted) lonePartCost() int {
 	sets := slices.DeleteFunc(slices.Collect(ir.All[*ir.Assign](*c.body)), func(set *ir.Assign) bool { return ir.Parent(set.To) == nil })
-	if len(sets) == 1 && !hasInnerWork(*c.body) && isInRecords(sets[0].To) && c.strideOf(sets[0].To) > 2 && !c.isStrided(sets[0].To) {
+	if len(sets) != 1 || hasInnerWork(*c.body) || c.isStrided(sets[0].To) {
+		return 0
+	}
+	if _, isPart := sets[0].To.(*ir.Part); isPart || isInRecords(sets[0].To) && c.strideOf(sets[0].To) > 2 {
 		return scatterCost
 	}
 	return 0
@@ -164,7 +167,9 @@ func (c counted) strideOf(e ir.Expr) int64 {
 	}
 	stride := int64(1)
 	for d, extent := range ir.Named(element.Base).Shape() {
-		if ir.Uses(element.Subs[d].Index, c.Var) {
+		if sub := element.Subs[d].Index; ir.Uses(sub, c.Var) && c.hasUnknownSteps(sub) {
+			return mostShuffled + 1
+		} else if ir.Uses(sub, c.Var) {
 			return stride
 		}
 		if stride *= min(extent, mostShuffled+1); extent == ir.Unknown {
@@ -173,6 +178,14 @@ func (c counted) strideOf(e ir.Expr) int64 {
 		stride = min(stride, mostShuffled+1)
 	}
 	return c.strideOf(element.Base)
+}
+
+// hasUnknownSteps reports whether a subscript that follows the index moves by a variable, as that of a(::k) does.
+func (c counted) hasUnknownSteps(sub ir.Expr) bool {
+	return c.Step != nil && !ir.IsConstant(c.Step) || ir.Contains(sub, func(e ir.Expr) bool {
+		op, ok := e.(*ir.Operation)
+		return ok && op.Op == ir.Mul && ir.Uses(e, c.Var) && !slices.ContainsFunc(op.Args, ir.IsConstant)
+	})
 }
 
 // lookedUpIn returns a test of whether an element has a subscript or a descriptor that each trip takes from an array.

@@ -69,6 +69,9 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		keepColumnsTogether(p.Body, opts, aliases)
 	}
 	keepTripsInOrder(p.Body, aliases)
+	if opts.Aggressive && opts.Zen && opts.VectorBits >= 512 {
+		joinTrips(p.Body)
+	}
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)
 	}
