@@ -11,6 +11,7 @@ import (
 const (
 	gatherCost   = 5
 	scatterCost  = 10
+	waitCost     = 20 // of a load for a store that it overlaps in part
 	shuffleCost  = 2
 	divisionCost = 4
 	slowMathCost = 50
@@ -39,7 +40,7 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 	arithmetic := arithmeticIn(body, variationOf(c.Var, body))
 	saved := arithmetic + c.divisions()*dividerWait(opts)
 	switch strided := c.stridedCost(body); {
-	case strided+c.gapCost()+c.lonePartCost() > saved, opts.Zen && c.gatheredCost(body) > saved, arithmetic == 0 && c.copiesUnevenly():
+	case strided+c.gapCost()+c.lonePartCost()+c.keptPartCost() > saved, opts.Zen && c.gatheredCost(body) > saved, arithmetic == 0 && c.copiesUnevenly():
 		return ir.StayScalar
 	case opts.Aggressive && *c.independent && alwaysCallsMath(body, c.Var):
 		if widest && arithmetic < 2*slowMathCost {
@@ -54,6 +55,11 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 		return adviceForFold(body)
 	}
 	return 0
+}
+
+// isOpenToAdvice reports whether a loop's advice, if any, rests only on the cost of its parts.
+func isOpenToAdvice(given ir.Advice) bool {
+	return given == 0 || given == ir.StayScalar || given == ir.TwoVectors
 }
 
 // dividerWait is what a scalar loop loses at each division, beyond divisionCost. Zen's divider does a whole vector in the time of one number.

@@ -27,36 +27,6 @@ func (c counted) gatheredCost(body []ir.Stmt) int {
 	return costApart(body, func(e ir.Expr) bool { return isApart(e) || isLookedUp(e) })
 }
 
-// gapCost prices a loop whose step skips elements of what it sets, as a red-black sweep does. It is 0 for any other,
-// and if scalar code would wait for the divider.
-func (c counted) gapCost() int {
-	step, _ := ir.IntValue(c.Step)
-	isStepped := func(e ir.Expr) bool { return ir.Parent(e) != nil && e.Rank() == 0 && c.strideOf(e) == 1 }
-	var sets []ir.Expr
-	for set := range ir.All[*ir.Assign](*c.body) {
-		if len(sets) < mostElements && isStepped(set.To) && !ir.IsAmong(set.To, sets) {
-			sets = append(sets, set.To)
-		}
-	}
-	if len(sets) == 0 || int64(len(sets)) >= max(step, -step) || hasDivisions(*c.body, 2) {
-		return 0
-	}
-	elements, _ := elementsIn(*c.body, mostElements)
-	return scatterCost*len(sets) + shuffleCost*len(slices.DeleteFunc(elements, func(e ir.Expr) bool { return !isStepped(e) }))
-}
-
-// lonePartCost prices a loop that sets one part of each record or complex number and nothing else, which no shuffle can store. It is 0 for any other.
-func (c counted) lonePartCost() int {
-	sets := slices.DeleteFunc(slices.Collect(ir.All[*ir.Assign](*c.body)), func(set *ir.Assign) bool { return ir.Parent(set.To) == nil })
-	if len(sets) != 1 || hasInnerWork(*c.body) || c.isStrided(sets[0].To) {
-		return 0
-	}
-	if _, isPart := sets[0].To.(*ir.Part); isPart || isInRecords(sets[0].To) && c.strideOf(sets[0].To) > 2 {
-		return scatterCost
-	}
-	return 0
-}
-
 // apartIn returns a test of whether a use of an element is strided. LLVM cannot mask the shuffles of a short stride, so in a branch any counts.
 func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
 	var sure []ir.Expr

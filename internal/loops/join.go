@@ -32,8 +32,8 @@ func (c counted) gatheredIn() func(ir.Expr) bool {
 }
 
 func (c counted) gainsByJoining(isApart func(ir.Expr) bool) bool {
-	body, trips, replaced := *c.body, variationOf(c.Var, *c.body), []ir.Advice{0, ir.StayScalar, ir.TwoVectors}
-	if !*c.independent || !slices.Contains(replaced, *c.advice) || !isPlainArithmetic(body) || arithmeticIn(body, trips) > mostJoinedWork {
+	body, trips := *c.body, variationOf(c.Var, *c.body)
+	if !*c.independent || !isOpenToAdvice(*c.advice) || !isPlainArithmetic(body) || arithmeticIn(body, trips) > mostJoinedWork {
 		return false
 	}
 	stores, carried := false, exposedIn(body)

@@ -97,6 +97,7 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 	}
 	carryElements(p.Body, aliases, log)
 	if opts.VectorBits >= 512 {
+		vectorizeColours(p, log)
 		alignRows(p, aliases)
 		estimateQuotients(p.Body)
 	}
