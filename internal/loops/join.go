@@ -17,9 +17,15 @@ func joinTrips(body []ir.Stmt) {
 		if !long || len(loopsIn(*loop.body)) > 0 {
 			return true
 		}
-		if isApart := loop.gatheredIn(); loop.gainsByJoining(isApart) {
-			*loop.advice = ir.EightTrips
-			loadSingly(*loop.body, isApart)
+		if !*loop.independent || !isOpenToAdvice(*loop.advice) || len(loop.gathered()) == 0 {
+			return false
+		}
+		// LLVM would take what a short loop updates out of it, and forget that the trips are independent.
+		spelled := loop
+		line, ok := straightened(*loop.body, loop.Var)
+		if spelled.body = &line; ok && spelled.gainsByJoining() {
+			loadSingly(line, spelled.gatheredIn())
+			*loop.body, *loop.advice = line, ir.EightTrips
 		}
 		return false
 	})
@@ -31,9 +37,21 @@ func (c counted) gatheredIn() func(ir.Expr) bool {
 	return func(e ir.Expr) bool { return e.Rank() == 0 && e.Type().Category == ir.Real && (isLookedUp(e) || c.isStrided(spelled(e))) }
 }
 
-func (c counted) gainsByJoining(isApart func(ir.Expr) bool) bool {
+// gathered lists those elements, each once.
+func (c counted) gathered() (apart []ir.Expr) {
+	isApart := c.gatheredIn()
+	eachExpr(*c.body, func(e ir.Expr) bool {
+		if len(apart) <= mostJoinedWork && isApart(e) && !ir.IsAmong(e, apart) {
+			apart = append(apart, e)
+		}
+		return true
+	})
+	return apart
+}
+
+func (c counted) gainsByJoining() bool {
 	body, trips := *c.body, variationOf(c.Var, *c.body)
-	if !*c.independent || !isOpenToAdvice(*c.advice) || !isPlainArithmetic(body) || arithmeticIn(body, trips) > mostJoinedWork {
+	if !isPlainArithmetic(body) || usesTemporaryArray(body) || arithmeticIn(body, trips) > mostJoinedWork {
 		return false
 	}
 	stores, carried := false, exposedIn(body)
@@ -47,26 +65,26 @@ func (c counted) gainsByJoining(isApart func(ir.Expr) bool) bool {
 			return false
 		}
 	}
-	var apart []ir.Expr
-	eachExpr(body, func(e ir.Expr) bool {
-		if isApart(e) && !ir.IsAmong(e, apart) {
-			apart = append(apart, e)
-		}
-		return true
-	})
+	apart := c.gathered()
 	// A sum of what is looked up is often short, as a sparse row is. Neighbours may be in short columns, which shuffles take apart.
 	return len(apart) > 0 && (stores || !slices.ContainsFunc(apart, c.lookedUpIn(body))) && (*c.advice == ir.StayScalar || !c.hasNeighbours(apart))
 }
 
-// isPlainArithmetic reports whether statements only assign integers and reals that fit vectors, without branches or calls. LLVM unrolls their loops away.
+// usesTemporaryArray reports whether LLVM will not be told that all accesses are independent, without which single loads keep a loop scalar.
+func usesTemporaryArray(body []ir.Stmt) (found bool) {
+	eachExpr(body, func(e ir.Expr) bool {
+		_, element := e.(*ir.Index)
+		found = found || element && (ir.Root(e) == nil || ir.Root(e).Is(ir.Synthetic))
+		return !found
+	})
+	return found
+}
+
+// isPlainArithmetic reports whether statements only assign integers and reals that fit vectors, without branches or calls.
 func isPlainArithmetic(body []ir.Stmt) bool {
 	for s := range ir.All[ir.Stmt](body) {
 		switch s := s.(type) {
 		case *ir.Block, *ir.Declare:
-		case *ir.Loop, *ir.Do:
-			if !hasFewTripsButSome(s) {
-				return false
-			}
 		case *ir.Assign:
 			if !isArithmetic(s.From) || ir.Contains(s.From, needsMoreThanLanes) || ir.Contains(s.To, needsMoreThanLanes) {
 				return false
