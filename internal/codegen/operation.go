@@ -47,8 +47,8 @@ func (g *gen) operation(e *ir.Operation) llvm.Value {
 	default:
 	}
 	flags := g.realFlags(e.Regroup)
-	if (e.Op == ir.Add || e.Op == ir.Sub) && slices.ContainsFunc(e.Args, isCallInParentheses) {
-		flags = strings.TrimSuffix(flags, " contract") // Once it is inlined, it may be a product.
+	if (e.Op == ir.Add || e.Op == ir.Sub) && slices.ContainsFunc(e.Args, mayHideProduct) {
+		flags = strings.TrimSuffix(flags, " contract")
 	}
 	for _, arg := range e.Args[1:] {
 		if e.Op <= ir.Mul && g.traps(e) {
@@ -91,10 +91,11 @@ func (g *gen) realFlags(regroup bool) string {
 	return flags
 }
 
-func isCallInParentheses(e ir.Expr) bool {
+// mayHideProduct accepts a call or a variable in parentheses, behind which LLVM may find one.
+func mayHideProduct(e ir.Expr) bool {
 	if op, ok := e.(*ir.Operation); ok && op.Op == ir.Paren {
 		_, isCall := op.Args[0].(*ir.Call)
-		return isCall
+		return isCall || ir.IsDesignator(op.Args[0])
 	}
 	return false
 }

@@ -51,8 +51,8 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 		return ir.TwoVectors
 	case strided == 0 && *c.independent && c.onlyMultipliesComplex():
 		return ir.FourTrips
-	case widest && strided == 0:
-		return adviceForFold(body)
+	case widest && strided == 0 && isLightFold(body):
+		return ir.TwoVectors
 	}
 	return 0
 }
@@ -101,20 +101,14 @@ func (c counted) copiesUnevenly() bool {
 	return inSubscripts(sets[0].From, isElement) || inSubscripts(sets[0].To, isElement) || inSubscripts(sets[0].To, skips)
 }
 
-// adviceForFold is for a reduction whose step is over before the next wide vector is loaded, and is 0 for any other loop.
-func adviceForFold(body []ir.Stmt) ir.Advice {
+// isLightFold accepts a reduction whose step is over before the next wide vector is loaded. Four of those would leave too much for the end.
+func isLightFold(body []ir.Stmt) bool {
 	sets := slices.Collect(ir.All[*ir.Assign](body))
 	if len(sets) != 1 {
-		return 0
+		return false
 	}
 	step, ok := sets[0].From.(*ir.Operation)
-	switch {
-	case !ok || !step.Regroup || step.Op == ir.Mul || step.Of.Category != ir.Integer && step.Of.Category != ir.Logical:
-		return 0
-	case ir.Contains(step, func(e ir.Expr) bool { return e.Type().Category == ir.Logical }):
-		return ir.TwoVectors // each element is tested first
-	}
-	return ir.SingleVectors
+	return ok && step.Regroup && step.Op != ir.Mul && (step.Of.Category == ir.Integer || step.Of.Category == ir.Logical)
 }
 
 // alwaysCallsMath reports whether each trip of a loop has math of its own to do, of which libmvec has wider forms.

@@ -22,14 +22,21 @@ func shortenChains(body []ir.Stmt) {
 			loop.carriedLast(s)
 		}
 		if chains := chainsOf(loop); len(chains) <= mostChains {
-			for _, s := range chains {
-				if !gathersFromItself(s) {
-					s.From = withProductsApart(s.From)
-				}
-			}
+			keepProductsApart(chains, *loop.body)
+			shortenCalleesChains(loop)
 		}
 		return false
 	})
+}
+
+// keepProductsApart does so for some updates among the statements of body.
+func keepProductsApart(updates []*ir.Assign, body []ir.Stmt) {
+	changes := sync.OnceValue(func() map[*ir.Var]int { return assigned(body) })
+	for _, s := range updates {
+		if !gathersFromItself(s) {
+			s.From = withProductsApart(s.From, func(v *ir.Var) bool { return v != ir.Root(s.To) && changes()[v] > 0 })
+		}
+	}
 }
 
 // gathersFromItself recognizes a row of a sparse triangular solve. That is short, and waits for its factor from the row before.
@@ -53,11 +60,36 @@ func chainsOf(loop counted) (chains []*ir.Assign) {
 			ref, ok := e.(*ir.VarRef)
 			return ok && ref.Var != ir.Root(s.To) && changes[ref.Var] > 0
 		})
-		if isUpdate(s) && !moves && !s.From.(*ir.Operation).Regroup && s.To.Type().Category == ir.Real && slices.Contains(carried(), ir.Root(s.To)) {
+		if isOrderedUpdate(s) && !moves && slices.Contains(carried(), ir.Root(s.To)) {
 			chains = append(chains, s)
 		}
 	}
 	return chains
+}
+
+// shortenCalleesChains is for the updates that subroutines make to a scalar which every trip gives them.
+func shortenCalleesChains(loop counted) {
+	carried := sync.OnceValue(func() []*ir.Var { return exposedIn(*loop.body) })
+	for s := range ir.All[*ir.CallStmt](*loop.body) {
+		callee := bodyOf(s.Call)
+		if callee == nil || len(callee.Params) != len(s.Call.Args) {
+			continue
+		}
+		var chains []*ir.Assign
+		for set := range ir.All[*ir.Assign](callee.Body) {
+			i := slices.Index(callee.Params, ir.Named(set.To))
+			if i >= 0 && isOrderedUpdate(set) && isName(s.Call.Args[i]) && slices.Contains(carried(), ir.Root(s.Call.Args[i])) {
+				chains = append(chains, set)
+			}
+		}
+		if len(chains) <= mostChains {
+			keepProductsApart(chains, callee.Body)
+		}
+	}
+}
+
+func isOrderedUpdate(s *ir.Assign) bool {
+	return isUpdate(s) && !s.From.(*ir.Operation).Regroup && s.To.Type().Category == ir.Real
 }
 
 // asSum returns e if it is an addition or a subtraction.
@@ -78,12 +110,13 @@ func isUpdate(s *ir.Assign) bool {
 	return false
 }
 
-func withProductsApart(e ir.Expr) ir.Expr {
+// withProductsApart also encloses what may turn out to be a product: a call, or a variable that has just been set.
+func withProductsApart(e ir.Expr, isSet func(*ir.Var) bool) ir.Expr {
 	if asSum(e) != nil {
-		return ir.MapOperands(e, withProductsApart)
+		return ir.MapOperands(e, func(term ir.Expr) ir.Expr { return withProductsApart(term, isSet) })
 	}
-	_, isCall := e.(*ir.Call) // which may turn out to be a product once it is inlined
-	if op, ok := e.(*ir.Operation); isCall || ok && (op.Op == ir.Mul || op.Op == ir.Pow) {
+	_, isCall := e.(*ir.Call)
+	if op, ok := e.(*ir.Operation); isCall || ok && (op.Op == ir.Mul || op.Op == ir.Pow) || ir.Root(e) != nil && isSet(ir.Root(e)) {
 		return ir.Apply(e.Span(), ir.Paren, e.Type(), e)
 	}
 	return e

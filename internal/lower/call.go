@@ -102,7 +102,7 @@ func (l *lowerer) argument(call *prepared, dummy *ir.Var, arg ir.Expr) ir.Expr {
 		return arg
 	case call.Iface().InRegisters(dummy):
 		return l.scalar(arg)
-	case l.Optimize && given == nil && onlyReads(call.Iface(), dummy) && isElement(arg):
+	case l.Optimize && given == nil && onlyReads(call.Iface(), dummy) && isElement(arg) && !ir.IsDesignator(call.Callee):
 		// LLVM knows more about the caller's load than about one that it finds in the callee after inlining.
 		return ir.Apply(l.at, ir.Paren, arg.Type(), l.scalar(arg))
 	case !isVariable(arg) && !returnsPointer(arg):

@@ -115,28 +115,6 @@ func (l *lowerer) extentsOf(e ir.Expr) []ir.Expr {
 	return extents
 }
 
-// noteWindows puts constants among the extents of a section like a(i-1:i+1), whose ends move together.
-func noteWindows(e ir.Expr, extents []ir.Expr) {
-	section, ok := e.(*ir.Index)
-	if !ok || !ir.IsWholeArray(section.Base) || ir.HasVectorSubscript(e) {
-		return
-	}
-	d := 0
-	for _, sub := range section.Subs {
-		if sub.Index != nil {
-			continue
-		}
-		if sub.From != nil && sub.To != nil && (sub.Step == nil || ir.IsConstant(sub.Step)) {
-			from, first := ir.SplitOffset(sub.From)
-			to, last := ir.SplitOffset(sub.To)
-			if extent := ir.TripCount(ir.I64(first), ir.I64(last), sub.Step); ir.SameExpr(from, to) && ir.IsConstant(extent) {
-				extents[d] = extent
-			}
-		}
-		d++
-	}
-}
-
 func tripletEnds(section *ir.Index, d int) (from, to ir.Expr) {
 	from, to = section.Subs[d].From, section.Subs[d].To
 	if from == nil {

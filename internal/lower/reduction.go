@@ -184,8 +184,8 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 	for i, t := range totals {
 		results[i] = l.variable(s.call.Name, ir.Identity(t.op, t.typ))
 	}
-	loop := func(into []ir.Expr) *ir.Loop {
-		return l.nest(l.collapsed(s.extents, s.array, s.mask), func(at []ir.Expr) {
+	loop := func(extents, into []ir.Expr) *ir.Loop {
+		return l.nest(extents, func(at []ir.Expr) {
 			for i, term := range l.maskedTerms(s, at, totals, terms) {
 				step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], term)
 				step.Regroup = true
@@ -194,7 +194,7 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 		})
 	}
 	if !l.worthSpreading(s.extents) || s.array.ordered {
-		l.emit(loop(results))
+		l.byWindow(s, func(extents []ir.Expr) { l.emit(loop(extents, results)) })
 		return results
 	}
 	var items []ir.Reduction
@@ -205,7 +205,7 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 	}
 	l.emit(&ir.Teams{Where: l.here(), Spread: true, Body: l.list(func() {
 		l.reduce(ir.AcrossTeams, items, func() {
-			shared := loop(privates)
+			shared := loop(l.collapsed(s.extents, s.array, s.mask), privates)
 			shared.Levels = ir.AcrossTeams
 			l.emit(shared)
 		})

@@ -10,6 +10,8 @@ import (
 type view struct {
 	typ     ir.Type
 	extents []ir.Expr
+	// usual, if not nil, are constants that the extents are but at the edges of an array.
+	usual []ir.Expr
 	// at returns an element as an array-level scalar. It may emit statements.
 	at func(position []ir.Expr) ir.Expr
 	// length returns that of each string.
@@ -105,7 +107,7 @@ func (l *lowerer) array(e ir.Expr) *view {
 	pinned := l.pin(e)
 	l.checkData(pinned)
 	v := l.over(pinned)
-	noteWindows(e, v.extents)
+	noteWindows(e, v)
 	v.reads = append(vectorReads(pinned), read{e, true, pinned})
 	return v
 }
@@ -156,6 +158,9 @@ func (l *lowerer) operands(t ir.Type, args []ir.Expr, each func(i int) *view) (r
 		result.absorb(operand, true)
 		if operand != nil {
 			result.linearity = result.and(operand.linearity)
+			if operand.usual != nil {
+				result.usual = operand.usual
+			}
 		}
 		switch {
 		case operand == nil || len(operand.extents) == 0:
