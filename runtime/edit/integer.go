@@ -123,9 +123,18 @@ func digitBits(code format.Code) int { return [...]int{format.B: 1, format.O: 3,
 // Bits appends the bits of any value under B, O or Z editing.
 func (ed *Editor) Bits(dst, value []byte, code format.Code, width, minimum int) []byte {
 	size := digitBits(code)
+	for len(value) > 1 && value[len(value)-1] == 0 {
+		value = value[:len(value)-1]
+	}
 	ed.scratch = slices.Grow(ed.scratch[:0], 8*len(value)+1)
 	digits, at, pending, count := ed.scratch[:cap(ed.scratch)], cap(ed.scratch), 0, 0
 	for _, b := range value {
+		if size == 1 {
+			// The product has a copy of b at every ninth bit, so each of its bytes ends in another bit of b.
+			at -= 8
+			binary.LittleEndian.PutUint64(digits[at:], uint64(b)*0x8040201008040201>>7&0x0101010101010101|0x3030303030303030)
+			continue
+		}
 		for pending, count = pending|int(b)<<(count&7), count+8; count >= size; pending, count = pending>>(size&7), count-size {
 			at--
 			digits[at] = "0123456789ABCDEF"[pending&(1<<(size&7)-1)&15]
