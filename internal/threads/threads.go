@@ -28,6 +28,7 @@ type crew struct {
 	// taskless tests whether the threads make no tasks, and is nil if they may. Their barriers then share arrivals.
 	taskless ir.Expr
 	arrivals counter
+	doacross *doacross
 }
 
 func alone() *crew { return &crew{number: i32(0), size: i32(1)} }
@@ -83,6 +84,8 @@ func (p place) stmt(s ir.Stmt) ir.Stmt {
 		return p.exclusive(s)
 	case *ir.Barrier:
 		return p.barrier(s)
+	case *ir.CallStmt:
+		return p.doacrossCall(s)
 	}
 	ir.Parts(s, ir.Visitor{List: p.rewrite})
 	return s
