@@ -51,7 +51,10 @@ func hasImpureCalls(body []ir.Stmt) (found bool) {
 	return found
 }
 
-func (c counted) hasNoDependence(aliases *alias.Scope) bool {
+func (c counted) hasNoDependence(aliases *alias.Scope) bool { return c.hasNoDependenceBut(aliases, nil) }
+
+// hasNoDependenceBut asks excuses, if there is one, about each pair of elements that may meet.
+func (c counted) hasNoDependenceBut(aliases *alias.Scope, excuses func(set *ir.Index, other ir.Expr, isFixed func(ir.Expr) bool) bool) bool {
 	elements, few := elementsIn(*c.body, mostElements)
 	trips := variationOf(c.Var, *c.body)
 	if !few || trips.changes[c.Var] > 0 {
@@ -63,7 +66,7 @@ func (c counted) hasNoDependence(aliases *alias.Scope) bool {
 		}
 		set, ok := s.To.(*ir.Index)
 		if !ok || !isName(set.Base) || slices.ContainsFunc(elements, func(other ir.Expr) bool {
-			return aliases.MayOverlap(set.Base, wholeOf(other)) && !c.neverMeet(set, other, trips.isFixed)
+			return aliases.MayOverlap(set.Base, wholeOf(other)) && !c.neverMeet(set, other, trips.isFixed) && (excuses == nil || !excuses(set, other, trips.isFixed))
 		}) {
 			return false
 		}
