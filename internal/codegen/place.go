@@ -231,12 +231,33 @@ func (g *gen) splitSubscript(index ir.Expr, d dim) (small, rest llvm.Value) {
 	lower, stride := g.get(d.lower), g.get(d.stride)
 	term, shift := ir.SplitOffset(index)
 	if term == nil || max(shift, -shift) > few || g.WrapIntegers {
-		return g.Mul(g.Sub(g.index(index), lower), stride), llvm.Word(0)
+		return g.Mul(g.Sub(g.wideSum(index), lower), stride), llvm.Word(0)
 	}
 	if n, constant := lower.Known(); constant && max(n, -n) <= few {
 		shift, lower = shift-n, llvm.Word(0)
 	}
-	return g.Mul(llvm.Word(shift), stride), g.Mul(g.Sub(g.index(term), lower), stride)
+	return g.Mul(llvm.Word(shift), stride), g.Mul(g.Sub(g.wideSum(term), lower), stride)
+}
+
+// wideSum is index, with the terms of a sum like i + (j - 1)*n added in 64 bits. LLVM would regroup
+// them in 32, and then test before each loop whether they wrap. What is looked up stays narrow for its gather.
+func (g *gen) wideSum(e ir.Expr) llvm.Value {
+	isElement := func(e ir.Expr) bool { _, ok := e.(*ir.Index); return ok }
+	if e.Type().Kind != 4 || g.WrapIntegers || g.TrapIntegers || ir.Contains(e, isElement) {
+		return g.index(e)
+	}
+	var widened func(ir.Expr) llvm.Value
+	widened = func(e ir.Expr) llvm.Value {
+		switch op, _ := e.(*ir.Operation); {
+		case op != nil && op.Op == ir.Paren:
+			return widened(op.Args[0])
+		case op != nil && (op.Op == ir.Add || op.Op == ir.Sub):
+			left := widened(op.Args[0])
+			return g.binary(op.Op, ir.Int64, left, widened(op.Args[1]), "")
+		}
+		return g.index(e)
+	}
+	return widened(e)
 }
 
 // pastLowerBound returns n if index is n + the array's lower bound, which then need not be loaded.

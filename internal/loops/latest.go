@@ -19,7 +19,7 @@ func reduceLatestValues(p *ir.Proc, aliases *alias.Scope) {
 			!loop.mayBecomeMaskedVectors() || !namesItsScalars(loop.Var, *loop.body, aliases) {
 			return s
 		}
-		if trips := variationOf(loop.Var, *loop.body); !trips.isFixed(loop.From) || trips.changes[loop.Var] > 0 {
+		if trips := variationOf(loop.Var, *loop.body); !trips.isFixed(loop.From) || trips.changes[loop.Var] > 0 || loop.testsCarriedScalar(trips) {
 			return s
 		}
 		list := []ir.Stmt{s}
@@ -33,6 +33,18 @@ func reduceLatestValues(p *ir.Proc, aliases *alias.Scope) {
 		}
 		return &ir.Block{Where: ir.At(s.Span()), Body: list}
 	})
+}
+
+// testsCarriedScalar reports whether a branch depends on the trips before, which keeps the loop scalar whatever is done.
+func (c counted) testsCarriedScalar(trips variation) (found bool) {
+	carried := exposedIn(*c.body)
+	for test := range ir.All[*ir.If](*c.body) {
+		found = found || ir.Contains(test.Cond, func(e ir.Expr) bool {
+			ref, ok := e.(*ir.VarRef)
+			return ok && e.Rank() == 0 && e.Type().IsValue() && trips.changes[ref.Var] > 0 && slices.Contains(carried, ref.Var)
+		})
+	}
+	return found
 }
 
 // setOnlySometimes lists the outer numbers that a loop does nothing with but assign them under conditions.

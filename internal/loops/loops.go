@@ -54,6 +54,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		if opts.Aggressive {
 			moveSwitchesOut(p, aliases, log)
 			skipUntakenBranches(p, aliases, log)
+			skipToBetterValues(p, aliases, log)
 			siftTrips(p, opts, aliases, log)
 		}
 		mergeStores(p.Body)

@@ -17,8 +17,7 @@ const mostPivots = 4
 func cutAtPivots(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
-		if !ok || *loop.independent || loop.direction() == 0 || !isPlain(loop.Var) || loop.Var.Type.Kind > ir.Int64.Kind ||
-			len(loopsIn(*loop.body)) > 0 || !isStraightforward(*loop.body) {
+		if !ok || *loop.independent || !loop.mayRunInStretches() {
 			return s
 		}
 		pivots := loop.pivots(aliases)
@@ -26,7 +25,13 @@ func cutAtPivots(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 			return s
 		}
 		log.Remark(s.Span(), "the iterations are independent, but for any that sets an element which all of them read")
-		return loop.within(s, func(from, to ir.Expr) []ir.Stmt { return loop.inStretches(s, from, to, pivots) })
+		return loop.inStretches(s, func(st *stretch, body []ir.Stmt) {
+			for _, p := range pivots {
+				st.stopAt(p)
+			}
+			first, last := st.ends()
+			st.each = append(st.each, loop.like(s, first, last, body, true, 0))
+		})
 	})
 }
 
@@ -74,29 +79,11 @@ func (c counted) pivotOf(set *ir.Index, e ir.Expr, isFixed func(ir.Expr) bool) (
 	return p, p.moving != nil
 }
 
-// inStretches returns what takes the place of s, whose innermost loop is c. Trips are counted from 0.
-func (c counted) inStretches(s ir.Stmt, from, to ir.Expr, pivots []pivot) []ir.Stmt {
-	var list, each []ir.Stmt
-	at, direction, never := ir.At(s.Span()), ir.I64(c.direction()), ir.I64(math.MaxInt64)
-	least, most := from, to
-	if c.direction() < 0 {
-		least, most = to, from
-	}
-	trips, done := newVariable(&list, at.At, "trips", ir.TripCount(least, most, nil)), newVariable(&list, at.At, "done", ir.I64(0))
-	count := newVariable(&each, at.At, "count", ir.Minus(trips, done))
-	for _, p := range pivots {
-		distance := ir.Minus(ir.As(ir.Int64, p.fixed), ir.As(ir.Int64, ir.WithValue(p.moving, c.Var, from)))
-		// The program may never evaluate these subscripts, and they may overflow.
-		trip := newVariable(&list, at.At, "pivot", ir.Frozen(ir.Pick(p.unless, never, ir.Times(distance, direction))))
-		room := ir.Pick(ir.Binary(ir.Less, trip, done), never, ir.Binary(ir.Max, ir.Minus(trip, done), ir.I64(1)))
-		each = append(each, ir.Set(at.At, count, ir.Binary(ir.Min, count, room)))
-	}
-	index := func(trip ir.Expr) ir.Expr {
-		return newVariable(&each, at.At, "limit", ir.As(c.Var.Type, ir.Plus(ir.As(ir.Int64, from), ir.Times(trip, direction))))
-	}
-	start, end := index(done), index(ir.Minus(ir.Plus(done, count), ir.I64(1)))
-	each = append(each, c.like(s, start, end, *c.body, true, 0), ir.Set(at.At, done, ir.Plus(done, count)))
-	*c.body = nil // With no trips, it still sets its variable.
-	list = append(list, &ir.While{Where: at, Cond: ir.Binary(ir.Less, done, trips), Body: each})
-	return []ir.Stmt{&ir.If{Where: at, Cond: ir.Binary(ir.LessEqual, least, most), Then: list, Else: []ir.Stmt{s}}}
+// stopAt ends a stretch before the trip that sets a pivot, or after it if it is the first.
+func (st *stretch) stopAt(p pivot) {
+	never := ir.I64(math.MaxInt64)
+	distance := ir.Minus(ir.As(ir.Int64, p.fixed), ir.As(ir.Int64, ir.WithValue(p.moving, st.Var, st.from)))
+	// The program may never evaluate these subscripts, and they may overflow.
+	trip := newVariable(&st.setup, st.At, "pivot", ir.Frozen(ir.Pick(p.unless, never, ir.Times(distance, ir.I64(st.direction())))))
+	st.limit(ir.Pick(ir.Binary(ir.Less, trip, st.done), never, ir.Binary(ir.Max, ir.Minus(trip, st.done), ir.I64(1))))
 }

@@ -152,8 +152,8 @@ func (a *analysis) loop() func() {
 	u.pending, u.hasInner = u.pending[:0], false
 	return func() {
 		if !u.hasInner {
-			for _, v := range u.pending {
-				u.strided[v] = true
+			for _, element := range u.pending {
+				u.strided[element.array] = u.strided[element.array] || u.varies(element.first)
 			}
 		}
 		u.pending, u.hasInner = u.pending[:0], true
@@ -246,20 +246,29 @@ func (a *analysis) touch(e ir.Expr, what effect) {
 	}
 }
 
-// subscripted notes an array whose first subscript may change from one iteration to the next.
-func (a *analysis) subscripted(e *ir.Index) {
-	u := a.body
-	varies := ir.Contains(e.Subs[0].Index, func(e ir.Expr) bool {
+// A subscription is an array with the first subscript that it is given in a loop.
+type subscription struct {
+	array *ir.Var
+	first ir.Expr
+}
+
+// varies reports whether a subscript may change from one iteration to the next. It is asked once the whole loop has been read.
+func (u *usage) varies(subscript ir.Expr) bool {
+	return ir.Contains(subscript, func(e ir.Expr) bool {
 		ref, ok := e.(*ir.VarRef)
 		return ok && (u.declared[ref.Var] || u.effects[ref.Var]&writes != 0)
 	})
-	for base := e.Base; varies; {
+}
+
+func (a *analysis) subscripted(e *ir.Index) {
+	u := a.body
+	for base := e.Base; ; {
 		ref, ok := base.(*ir.VarRef)
 		if !ok {
 			return
 		}
 		if !u.declared[ref.Var] {
-			u.pending = append(u.pending, ref.Var)
+			u.pending = append(u.pending, subscription{ref.Var, e.Subs[0].Index})
 			return
 		}
 		base = a.scope.Selector(ref.Var)

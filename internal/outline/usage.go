@@ -61,7 +61,7 @@ type usage struct {
 	// measures says that it asks for a first extent of which there is a guess.
 	measures bool
 	// pending holds those met in the loop being read, which is innermost unless it has inner loops.
-	pending  []*ir.Var
+	pending  []subscription
 	hasInner bool
 }
 
