@@ -16,14 +16,18 @@ const searchedTrips = 64
 func skipToBetterValues(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
-		if !ok || *loop.advice != 0 || !loop.mayRunInStretches() || !loop.mayBeSifted(aliases) || loop.isShorterThan(2*searchedTrips) || loop.searchIn(*loop.body) == nil {
+		if !ok || *loop.advice != 0 || !loop.mayRunInStretches() || !loop.mayBeSifted(aliases) || loop.isShorterThan(2*searchedTrips) {
+			return s
+		}
+		searches := loop.searchesIn(*loop.body)
+		if searches == nil {
 			return s
 		}
 		trial, ok := inlined(*loop.body, p)
 		if !ok {
 			return s
 		}
-		if spellOutCopies(loop.Var, trial); loop.searchIn(trial) == nil || loop.gatheredCost(trial) > 0 {
+		if spellOutCopies(loop.Var, trial); loop.searchesIn(trial) == nil || loop.gatheredCost(trial) > 0 {
 			return s
 		}
 		log.Remark(s.Span(), "%d iterations at a time are skipped if none has a better value", searchedTrips)
@@ -36,7 +40,12 @@ func skipToBetterValues(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 			var start []ir.Stmt
 			// If LLVM saw the zero it would make a choice of the step, which is no reduction to it.
 			beats := newVariable(&start, st.At, "beats", newVariable(&st.setup, st.At, "nothing", ir.Opaque(ir.Int(ir.Int32, 0))))
-			loop.searchIn(trial).Then = []ir.Stmt{ir.Set(st.At, beats, ir.Int(ir.Int32, 1))}
+			for _, search := range loop.searchesIn(trial) {
+				search.Then = []ir.Stmt{ir.Set(st.At, beats, ir.Int(ir.Int32, 1))}
+			}
+			for _, search := range searches {
+				search.Seldom = true
+			}
 			trial = append(start, &ir.Block{Where: st.Where, Body: trial}, ir.Set(st.At, beaten, ir.Binary(ir.Or, beaten, beats)))
 			isBeaten := ir.Binary(ir.NotEqual, beaten, ir.Int(ir.Int32, 0))
 			st.each = append(st.each,
@@ -51,32 +60,41 @@ func (c counted) isShorterThan(least int64) bool {
 	return constant && trips < least
 }
 
-// searchIn returns the branch in which a body, which sets only scalars, keeps a better value. Nothing else
-// may outlast a trip, and only the test of that branch may use what it keeps. It returns nil if there is none.
-func (c counted) searchIn(body []ir.Stmt) (search *ir.If) {
-	changes, branches, plain := assigned(body), 0, true
+// searchesIn returns the branches in which a body, which sets only scalars, keeps better values. Nothing else
+// may outlast a trip, and only such a branch and its test may use what it keeps. It returns nil if that is not so.
+func (c counted) searchesIn(body []ir.Stmt) (searches []*ir.If) {
+	const most = 8
 	for s := range ir.All[ir.Stmt](body) {
 		switch s := s.(type) {
 		case *ir.Assign:
-			plain = plain && ir.Parent(s.To) == nil && !hasCalls(s.From)
+			if ir.Parent(s.To) != nil || hasCalls(s.From) {
+				return nil
+			}
 		case *ir.If:
-			if plain = plain && !hasCalls(s.Cond); len(s.Else) == 0 && c.keepsBetter(s) {
-				search, branches = s, branches+1
+			if hasCalls(s.Cond) || len(searches) == most {
+				return nil
+			} else if len(s.Else) == 0 && c.keepsBetter(s) {
+				searches = append(searches, s)
 			}
 		}
 	}
-	// LLVM makes a reduction of a lone integer.
-	if !plain || branches != 1 || len(search.Then) == 1 && isIntegerExtreme(search) {
+	// LLVM makes reductions of lone integers.
+	if !slices.ContainsFunc(searches, func(s *ir.If) bool { return len(s.Then) > 1 || !isIntegerExtreme(s) }) {
 		return nil
 	}
-	kept := assigned(search.Then)
-	everywhere, inside, exposed := mentionsIn(body), mentionsIn([]ir.Stmt{search}), exposedIn(body)
-	for v := range changes {
-		if kept[v] > 0 && everywhere[v] > inside[v] || kept[v] == 0 && slices.Contains(exposed, v) {
-			return nil
+	changes, everywhere := assigned(body), mentionsIn(body)
+	for _, search := range searches {
+		inside := mentionsIn([]ir.Stmt{search})
+		for v := range assigned(search.Then) {
+			if delete(changes, v); everywhere[v] > inside[v] {
+				return nil
+			}
 		}
 	}
-	return search
+	if slices.ContainsFunc(exposedIn(body), func(v *ir.Var) bool { return changes[v] > 0 }) {
+		return nil
+	}
+	return searches
 }
 
 func isIntegerExtreme(search *ir.If) bool {

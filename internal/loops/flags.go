@@ -12,7 +12,7 @@ func keepSearchBranches(body []ir.Stmt) {
 	for s := range ir.All[ir.Stmt](body) {
 		if loop, long := asCounted(s); long && len(loopsIn(*loop.body)) == 0 {
 			for test := range ir.All[*ir.If](*loop.body) {
-				test.Seldom = len(test.Else) == 0 && slices.ContainsFunc(test.Then, func(s ir.Stmt) bool { return loop.movesSubscriptOf(test.Cond, s) })
+				test.Seldom = test.Seldom || len(test.Else) == 0 && slices.ContainsFunc(test.Then, func(s ir.Stmt) bool { return loop.movesSubscriptOf(test.Cond, s) })
 			}
 		}
 	}

@@ -74,10 +74,6 @@ func (in *interior) stmt(s ir.Stmt) ir.Stmt {
 		if taken := in.branchTaken(branches); taken != nil {
 			return in.stmt(taken)
 		}
-		if in.passesEdgeCase(branches) {
-			in.gain = fewerGathers
-			return in.stmt(branches.Else[0])
-		}
 	}
 	if _, repeated := s.(*ir.While); !repeated {
 		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) { *e = in.operands(*e) }})
@@ -138,20 +134,6 @@ func (in *interior) branchTaken(s *ir.If) ir.Stmt {
 		in.eased[v] = true
 	}
 	return taken
-}
-
-// passesEdgeCase keeps away from the iteration of if (i == 1) before an ELSE IF. LLVM would merge the loads of three branches into a gather.
-func (in *interior) passesEdgeCase(s *ir.If) bool {
-	if len(s.Else) != 1 || hasInnerWork([]ir.Stmt{s}) {
-		return false
-	}
-	next, chained := s.Else[0].(*ir.If)
-	test, compares := s.Cond.(*ir.Operation)
-	if !chained || len(next.Else) == 0 || !compares || test.Op != ir.Equal {
-		return false
-	}
-	elements, _ := elementsIn(s.Then, mostElements)
-	return len(elements) > 1 && in.assume(test, false)
 }
 
 // assume keeps to iterations in which a condition on the index has a value, and reports whether it can.

@@ -95,6 +95,7 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 		foldFlags(p, aliases)
 		reduceLatestValues(p, aliases)
 		mergeFormulas(p.Body)
+		hideEqualities(p.Body)
 		multiplyByReciprocals(p.Body)
 	}
 	carryElements(p.Body, aliases, log)

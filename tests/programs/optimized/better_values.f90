@@ -31,6 +31,18 @@ contains
     end do
   end function
 
+  real(8) function width(a)
+    real(8) :: a(:), low, high
+    integer :: i
+    low = a(2)
+    high = a(2)
+    do i = 1, size(a)
+      if (a(i) < low) low = a(i)
+      if (a(i) > high) high = a(i)
+    end do
+    width = high - low
+  end function
+
   subroutine slope(c, a)
     real(8) :: c(:), a(:)
     integer :: i
@@ -66,6 +78,7 @@ program better_values
       call slope(c, a)
       if (any(c /= [a(2) - a(1), (a(3:) - a(:n - 2)) / 2, a(n) - a(n - 1)])) error stop 1
       if (kind == 4) a(1::9) = ieee_value(d, ieee_quiet_nan)
+      if (width(a) /= maxval(a) - minval(a)) error stop 4
       do first = 1, n + 40, 37
         want = 1d5
         where = -1
