@@ -29,6 +29,8 @@ type gen struct {
 	advice ir.Advice
 	// branched says that the innermost loop, or else the function, has had a condition so far.
 	branched bool
+	// rebases is set while the address of a lane is found.
+	rebases bool
 	// groups has the access group of each independent loop around the current statement.
 	groups  []string
 	loops   int      // around the current statement

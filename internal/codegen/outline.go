@@ -12,11 +12,21 @@ type outlined struct {
 	parent *gen
 	args   []llvm.Value
 	// receivers rebuild, in order, each capture's binding from parameters.
-	receivers []func(g *gen, usual bool)
-	// usual says, at run time, whether the second version may be used.
-	usual   llvm.Value
+	receivers []func(*gen, version)
+	// holds says, at run time, whether what each version adds to the one before is so. It is not set for one that adds nothing.
+	holds   [versions]llvm.Value
 	surplus *surplus // nil if all the arguments are parameters
 }
+
+// A version of an Outline's function assumes all that those before it do.
+type version int
+
+const (
+	anyArrays version = iota
+	unitStrides
+	shortColumns
+	versions
+)
 
 func (g *gen) outline(s *ir.Outline) {
 	o := &outlined{Outline: s, parent: g}
@@ -26,23 +36,27 @@ func (g *gen) outline(s *ir.Outline) {
 	}
 	if g.frame.IsSet() {
 		o.args = append(o.args, g.frame)
-		o.receivers = append(o.receivers, func(inner *gen, _ bool) { inner.frame = inner.receive(llvm.Ptr, "") })
+		o.receivers = append(o.receivers, func(inner *gen, _ version) { inner.frame = inner.receive(llvm.Ptr, "") })
 	}
-	var fast llvm.Value
-	if o.usual.IsSet() {
-		fast = o.function(true)
-		o.args = append(o.args, o.usual)
+	var special, tests []llvm.Value
+	for v := unitStrides; v < versions; v++ {
+		if o.holds[v].IsSet() {
+			special, tests = append(special, o.function(v)), append(tests, o.holds[v])
+		}
 	}
-	general := o.function(false)
+	functions := append([]llvm.Value{o.function(anyArrays)}, special...)
+	o.args = append(o.args, tests...)
 	run := func(f *llvm.Func, args []llvm.Value, record llvm.Value, team ...llvm.Value) {
-		call := func(callee llvm.Value, args []llvm.Value) func() {
-			return func() { f.Call(llvm.Void, callee, append(team, o.surplus.passed(args, record)...), "") }
+		own := len(args) - len(tests)
+		var from func(i int) func()
+		from = func(i int) func() {
+			call := func() { f.Call(llvm.Void, functions[i], append(team, o.surplus.passed(args[:own], record)...), "") }
+			if i == len(tests) {
+				return call
+			}
+			return func() { f.If(args[own+i], from(i+1), call) }
 		}
-		if last := len(args) - 1; fast.IsSet() {
-			f.If(args[last], call(fast, args[:last]), call(general, args[:last]))
-		} else {
-			call(general, args)()
-		}
+		from(0)()
 	}
 	switch {
 	case s.Fork == nil:
@@ -62,11 +76,11 @@ func (o *outlined) team(thread, threads llvm.Value, started int64) []llvm.Value 
 }
 
 // function emits one version of the body.
-func (o *outlined) function(usual bool) llvm.Value {
+func (o *outlined) function(assumed version) llvm.Value {
 	owner := o.parent.owner
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
 	g.effort, g.KeepsBlocksShort = o.parent.effort, o.Piece || o.Inline && o.parent.KeepsBlocksShort
-	if !usual && o.usual.IsSet() {
+	if assumed == anyArrays && o.holds[unitStrides].IsSet() {
 		g.advice = o.Strided
 	}
 	if g.Optimize && !g.gpu && !o.Inline && len(o.args) > llvm.ManyOperands {
@@ -81,7 +95,7 @@ func (o *outlined) function(usual bool) llvm.Value {
 			}
 		}
 		for _, receive := range o.receivers {
-			receive(g, usual)
+			receive(g, assumed)
 		}
 		if o.Piece {
 			g.room.base = g.Param(llvm.Ptr, "")
@@ -135,15 +149,15 @@ func (o *outlined) capture(c ir.Capture) {
 	if c.TryUnitStride && v.Rank() > 0 && hasFixedSize(v.Type) && (c.Copy || !b.cell.IsSet()) {
 		stride := g.get(g.data(v, b).dims[0].stride)
 		if c.TryUnitStride = stride.IsLocal(); c.TryUnitStride {
-			o.expect(v, b, stride, layout.Size(v.Type))
+			o.expect(unitStrides, v, b, stride, layout.Size(v.Type))
 		}
 	} else {
 		c.TryUnitStride = false
 	}
 	if c.TryExtent != 0 {
 		dims := g.data(v, b).dims
-		o.expect(v, b, g.get(dims[0].extent), c.TryExtent)
-		o.expect(v, b, g.get(dims[1].stride), c.TryExtent*layout.Size(v.Type))
+		o.expect(shortColumns, v, b, g.get(dims[0].extent), c.TryExtent)
+		o.expect(shortColumns, v, b, g.get(dims[1].stride), c.TryExtent*layout.Size(v.Type))
 	}
 	var receive func(*gen, *binding, bool)
 	switch {
@@ -159,34 +173,34 @@ func (o *outlined) capture(c ir.Capture) {
 	for _, value := range b.locals() {
 		o.args = append(o.args, *value)
 	}
-	o.receivers = append(o.receivers, func(inner *gen, usual bool) {
-		own := b.clone()
+	o.receivers = append(o.receivers, func(inner *gen, assumed version) {
+		own, packed := b.clone(), assumed >= unitStrides && c.TryUnitStride
 		rest := own.locals()
-		receive(inner, own, usual && c.TryUnitStride)
+		receive(inner, own, packed)
 		for _, value := range rest {
 			*value = inner.receive(value.Type, "")
 		}
-		if usual && c.TryUnitStride && !own.cell.IsSet() {
+		if packed && !own.cell.IsSet() {
 			own.dims[0].stride = own.elemBytes
 		}
-		if usual && c.TryExtent != 0 {
+		if assumed == shortColumns && c.TryExtent != 0 {
 			inner.assumeColumns(own, c.TryExtent, layout.Size(v.Type))
 		}
 		inner.bind(v, own)
 	})
 }
 
-// expect makes the second version depend on a bound or a stride of an array being n, unless the array has no data.
-func (o *outlined) expect(array *ir.Var, b *binding, value llvm.Value, n int64) {
+// expect makes a version depend on a bound or a stride of an array being n, unless the array has no data.
+func (o *outlined) expect(in version, array *ir.Var, b *binding, value llvm.Value, n int64) {
 	g := o.parent
-	if !o.usual.IsSet() {
-		o.usual = llvm.Bool(true)
+	if !o.holds[in].IsSet() {
+		o.holds[in] = llvm.Bool(true)
 	}
 	holds := g.Compare("eq", value, llvm.Word(n))
 	if array.IsIndirect() || array.Is(ir.Optional) || array.Storage == ir.Associated {
 		holds = g.Or(holds, g.Compare("eq", g.get(g.data(array, b).base), llvm.Null))
 	}
-	o.usual = g.And(o.usual, holds)
+	o.holds[in] = g.And(o.holds[in], holds)
 }
 
 // assumeColumns puts constants in a function's own copy of an array's first extent and second stride.
@@ -240,13 +254,13 @@ func (o *outlined) sendCell(c ir.Capture, b *binding) func(*gen, *binding, bool)
 		o.args = append(o.args, o.parent.Load(typeAt(offset), b.cell, offset))
 	}
 	b.cell = llvm.Null
-	return func(inner *gen, own *binding, usual bool) {
+	return func(inner *gen, own *binding, packed bool) {
 		own.cell = inner.Alloca(size, layout.Word)
 		inner.Store(inner.receive(llvm.Ptr, dataAttrs(c)), own.cell, layout.BaseOffset)
 		for offset := int64(layout.Word); offset < size; offset += layout.Word {
 			inner.Store(inner.receive(typeAt(offset), ""), own.cell, offset)
 		}
-		if usual {
+		if packed {
 			inner.Store(llvm.Word(layout.Size(c.Var.Type)), own.cell, dimOf(own.cell, 0).stride.offset)
 		}
 	}

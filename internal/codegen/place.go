@@ -194,11 +194,16 @@ func (g *gen) subscripted(e *ir.Index) place {
 	} else {
 		array = g.locate(e.Base)
 	}
+	if g.rebases && e.Rank() == 0 {
+		return g.rebased(e, array)
+	}
 	offset, moving := llvm.Word(0), llvm.Word(0)
+	leading := max(slices.IndexFunc(e.Subs, func(sub ir.Subscript) bool { return !ir.IsConstant(sub.Index) }), 0)
 	for i, sub := range e.Subs {
 		d := array.dims[i]
-		if i == 0 && e.Rank() == 0 && g.Optimize && !g.gpu && pastLowerBound(sub.Index, e.Base, i) == nil {
-			offset, moving = g.splitSubscript(sub.Index, d)
+		if i == leading && e.Rank() == 0 && g.Optimize && !g.gpu && pastLowerBound(sub.Index, e.Base, i) == nil {
+			small, rest := g.splitSubscript(sub.Index, d)
+			offset, moving = g.Add(offset, small), rest
 			continue
 		}
 		if position := pastLowerBound(sub.Index, e.Base, i); position != nil {
@@ -221,6 +226,23 @@ func (g *gen) subscripted(e *ir.Index) place {
 		}
 	}
 	array.base, array.dims = known(g.OffsetTwice(g.get(array.base), offset, moving)), kept
+	return array
+}
+
+// rebased takes the lower bounds from the array's address, and not from each subscript.
+// LLVM would do the subtractions for several lanes in a vector, and then take that apart.
+func (g *gen) rebased(e *ir.Index, array place) place {
+	address := g.get(array.base)
+	step := func(count llvm.Value, d dim) {
+		address = g.Emit(llvm.Ptr, "getelementptr i8, #, #", address, g.Mul(count, g.get(d.stride)))
+	}
+	for _, d := range array.dims {
+		step(g.Sub(llvm.Word(0), g.get(d.lower)), d)
+	}
+	for i, sub := range e.Subs {
+		step(g.index(sub.Index), array.dims[i])
+	}
+	array.base, array.dims = known(address), nil
 	return array
 }
 

@@ -99,6 +99,8 @@ func (g *gen) read(e ir.Expr) llvm.Value {
 func (g *gen) loadSingly(e ir.Expr) llvm.Value {
 	how := g.accessTo(e)
 	how.volatile = "volatile "
+	g.rebases = true
+	defer func() { g.rebases = false }()
 	return g.load(e.Type(), g.get(g.locate(e).base), how)
 }
 

@@ -74,7 +74,9 @@ func (x *operands) bitsOf(e ir.Expr) ir.Expr {
 	return x.folded(ir.Apply(x.at, ir.Bitcast, bitsType(e.Type()), e))
 }
 
-func (x *operands) fromBits(e ir.Expr) ir.Expr { return x.folded(ir.Apply(x.at, ir.Bitcast, x.result, e)) }
+func (x *operands) fromBits(e ir.Expr) ir.Expr {
+	return x.folded(ir.Apply(x.at, ir.Bitcast, x.result, e))
+}
 
 func (x *operands) isNaN(e ir.Expr) ir.Expr { return x.op(ir.NotEqual, e, e) }
 

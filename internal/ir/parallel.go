@@ -244,7 +244,7 @@ type Capture struct {
 	NoAlias bool
 	// TryUnitStride asks for a second version of the function, used when the first dimension of all such arrays is contiguous.
 	TryUnitStride bool
-	// TryExtent, unless it is 0, has that version also assume adjacent columns of so many elements.
+	// TryExtent, unless it is 0, asks for a further one, which also assumes adjacent columns of so many elements.
 	TryExtent int64
 }
 

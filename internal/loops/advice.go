@@ -71,12 +71,20 @@ func dividerWait(opts Options) int {
 }
 
 // divisions counts the real divisions and square roots that each trip has of its own.
-func (c counted) divisions() (count int) {
-	trips := variationOf(c.Var, *c.body)
-	eachSureExpr(*c.body, func(e ir.Expr) {
+func (c counted) divisions() int { return divisionsIn(*c.body, variationOf(c.Var, *c.body)) }
+
+func divisionsIn(body []ir.Stmt, trips variation) (count int) {
+	eachSureExpr(body, func(e ir.Expr) {
 		if op, ok := e.(*ir.Operation); ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") && !trips.isFixed(e) {
 			count++
 		}
+	})
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		if inner, _ := asCounted(s); hasFewTripsButSome(s) && !hasInnerWork(*inner.body) {
+			count += (inner.shortTrips() - 1) * divisionsIn(*inner.body, trips)
+		}
+		_, block := s.(*ir.Block)
+		return block
 	})
 	return count
 }

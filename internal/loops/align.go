@@ -68,6 +68,7 @@ func (c counted) mayFaultOnZeros() (found bool) {
 			power, _ := ir.IntValue(op.Args[len(op.Args)-1])
 			found = found || op.Op == ir.Div && !isFixed(op.Args[1]) || op.Op == ir.Pow && power <= 0 || op.Name != "" && !isFixed(op)
 		}
+		found = found || isCall(e)
 		return !found
 	})
 	return found

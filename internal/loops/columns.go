@@ -27,7 +27,7 @@ func keepColumnsTogether(body []ir.Stmt, opts Options, aliases *alias.Scope) {
 		if loop.Var == nil || *loop.advice != 0 && *loop.advice != ir.StayScalar {
 			continue
 		}
-		columns := loop.gainfulColumns()
+		columns := loop.gainfulColumns(opts)
 		if len(columns) == 0 {
 			continue
 		}
@@ -63,7 +63,7 @@ func splitAtColumns(nest *ir.Loop) *ir.Loop {
 }
 
 // gainfulColumns returns the loops inside that run down columns, if taking those apart would cost more than the arithmetic that it saves.
-func (c counted) gainfulColumns() (columns []counted) {
+func (c counted) gainfulColumns(opts Options) (columns []counted) {
 	body, unrolled := *c.body, true
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		if inner, _ := asCounted(s); inner.Var != nil && unrolled {
@@ -75,14 +75,17 @@ func (c counted) gainfulColumns() (columns []counted) {
 		return nil
 	}
 	trips, stride := variationOf(c.Var, body), c.stridesIn(body)
-	saved, leastCostly := arithmeticIn(body, trips), int64(joinedLanes)
+	work := func(body []ir.Stmt) int {
+		return arithmeticIn(body, trips) + divisionsIn(body, trips)*dividerWait(opts)
+	}
+	saved, leastCostly := work(body), int64(joinedLanes)
 	columns = slices.DeleteFunc(columns, func(inner counted) bool {
 		element := inner.columnElement(stride)
 		if element == nil {
 			return true
 		}
 		n := inner.shortTrips()
-		saved -= (n - n/joinedLanes - n%joinedLanes) * arithmeticIn(*inner.body, trips)
+		saved -= (n - n/joinedLanes - n%joinedLanes) * work(*inner.body)
 		// The shortest strides are shuffled for next to nothing, unless that leaves gaps or takes masks.
 		if int64(n) < stride(element) || hasChoices(*inner.body) {
 			leastCostly = 2
@@ -152,10 +155,25 @@ func hasChoices(body []ir.Stmt) (found bool) {
 	for set := range ir.All[*ir.Assign](body) {
 		found = found || set.To.Type().Category == ir.Real && ir.Contains(set.From, func(e ir.Expr) bool {
 			op, ok := e.(*ir.Operation)
-			return ok && op.Op == ir.Choose
+			return ok && op.Op == ir.Choose || isChoosingCall(e)
 		})
 	}
 	return found
+}
+
+// isChoosingCall accepts a call of a function that is a few branches among scalars, as a limiter is.
+func isChoosingCall(e ir.Expr) bool {
+	call, ok := e.(*ir.Call)
+	if !ok || bodyOf(call) == nil || slices.ContainsFunc(call.Args, func(arg ir.Expr) bool { return arg == nil || arg.Rank() > 0 || !isArithmetic(arg) }) {
+		return false
+	}
+	callee, branches, plain := bodyOf(call), false, true
+	for s := range ir.All[ir.Stmt](callee.Body) {
+		_, isIf := s.(*ir.If)
+		branches = branches || isIf
+	}
+	ir.EachExpr(callee.Body, func(e *ir.Expr) { plain = plain && isArithmetic(*e) })
+	return branches && plain && !hasInnerWork(callee.Body)
 }
 
 // vectorizeIfUnjoinable keeps a loop with branches or math for the vectorizer, since LLVM would not join its unrolled trips.
@@ -180,7 +198,7 @@ func (c counted) vectorizeIfUnjoinable(opts Options, aliases *alias.Scope) {
 func (c counted) suitsVectors(aliases *alias.Scope) bool {
 	body := *c.body
 	suits := slices.Contains([]ir.Advice{0, ir.Vectorize, ir.VectorizeCall}, *c.advice) && fitsInBlocks(c.Range) && !hasInnerWork(body) && isStraightforward(body)
-	ir.EachExpr(body, func(e *ir.Expr) { suits = suits && isArithmetic(*e) && !isVolatile(*e) })
+	ir.EachExpr(body, func(e *ir.Expr) { suits = suits && isArithmetic(withoutChoosingCalls(*e)) && !isVolatile(*e) })
 	carried := exposedIn(body)
 	for set := range ir.All[*ir.Assign](body) {
 		step, _ := set.From.(*ir.Operation)
@@ -188,6 +206,13 @@ func (c counted) suitsVectors(aliases *alias.Scope) bool {
 		suits = suits && !waits && set.To.Type().Kind <= 8 && set.To.Type().Category != ir.Complex
 	}
 	return suits && c.gatheredCost(body) == 0 && (*c.independent || c.hasNoDependence(aliases))
+}
+
+func withoutChoosingCalls(e ir.Expr) ir.Expr {
+	if isChoosingCall(e) && e.Type().Category == ir.Real {
+		return ir.Float(e.Type(), 0)
+	}
+	return ir.MapOperands(e, withoutChoosingCalls)
 }
 
 func readsWhatItSets(body []ir.Stmt, aliases *alias.Scope) (found bool) {

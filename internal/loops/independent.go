@@ -51,7 +51,9 @@ func hasImpureCalls(body []ir.Stmt) (found bool) {
 	return found
 }
 
-func (c counted) hasNoDependence(aliases *alias.Scope) bool { return c.hasNoDependenceBut(aliases, nil) }
+func (c counted) hasNoDependence(aliases *alias.Scope) bool {
+	return c.hasNoDependenceBut(aliases, nil)
+}
 
 // hasNoDependenceBut asks excuses, if there is one, about each pair of elements that may meet.
 func (c counted) hasNoDependenceBut(aliases *alias.Scope, excuses func(set *ir.Index, other ir.Expr, isFixed func(ir.Expr) bool) bool) bool {

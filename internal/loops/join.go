@@ -34,7 +34,9 @@ func joinTrips(body []ir.Stmt) {
 // gatheredIn returns a test of whether vectors would gather a real element. Scalar code loads integers fast enough.
 func (c counted) gatheredIn() func(ir.Expr) bool {
 	isLookedUp, spelled := c.lookedUpIn(*c.body), c.recordsSpelledIn(*c.body)
-	return func(e ir.Expr) bool { return e.Rank() == 0 && e.Type().Category == ir.Real && (isLookedUp(e) || c.isStrided(spelled(e))) }
+	return func(e ir.Expr) bool {
+		return e.Rank() == 0 && e.Type().Category == ir.Real && (isLookedUp(e) || c.isStrided(spelled(e)))
+	}
 }
 
 // gathered lists those elements, each once.

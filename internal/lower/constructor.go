@@ -170,7 +170,9 @@ func (c *collector) collectInPlace(e *ir.ArrayValue, size ir.Expr) *view {
 	c.when(fits, func() {
 		c.buffer, c.filled = to, zero
 		c.items(e.Items)
-	}, func() { c.withFewTrips(func() { c.store(to, c.extentsOf(to), c.over(c.collect(e, size).storage), nil) }) })
+	}, func() {
+		c.withFewTrips(func() { c.store(to, c.extentsOf(to), c.over(c.collect(e, size).storage), nil) })
+	})
 	return c.over(to)
 }
 

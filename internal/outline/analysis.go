@@ -153,7 +153,8 @@ func (a *analysis) loop() func() {
 	return func() {
 		if !u.hasInner {
 			for _, element := range u.pending {
-				u.strided[element.array] = u.strided[element.array] || u.varies(element.first)
+				u.strided[element.array] = u.strided[element.array] || u.varies(element.subs[0].Index)
+				u.crossed[element.array] = u.crossed[element.array] || len(element.subs) > 1 && u.varies(element.subs[1].Index)
 			}
 		}
 		u.pending, u.hasInner = u.pending[:0], true
@@ -246,10 +247,10 @@ func (a *analysis) touch(e ir.Expr, what effect) {
 	}
 }
 
-// A subscription is an array with the first subscript that it is given in a loop.
+// A subscription is an array with the subscripts that it is given in a loop.
 type subscription struct {
 	array *ir.Var
-	first ir.Expr
+	subs  []ir.Subscript
 }
 
 // varies reports whether a subscript may change from one iteration to the next. It is asked once the whole loop has been read.
@@ -268,7 +269,7 @@ func (a *analysis) subscripted(e *ir.Index) {
 			return
 		}
 		if !u.declared[ref.Var] {
-			u.pending = append(u.pending, subscription{ref.Var, e.Subs[0].Index})
+			u.pending = append(u.pending, subscription{ref.Var, e.Subs})
 			return
 		}
 		base = a.scope.Selector(ref.Var)

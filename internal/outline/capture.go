@@ -82,10 +82,10 @@ func (r review) promise(v *ir.Var) ir.Capture {
 	// Without the copy, a cell may come to lead to other data.
 	fixed := !v.IsIndirect() || c.Copy
 	c.NoAlias = exclusive && fixed && !r.synchronizes && !r.atomics && !r.nests
-	c.TryUnitStride = fixed && (r.strided[v] || r.measures) && !v.IsPacked() && !v.Type.Class && !r.atomics
-	if n := r.usual[v]; n > 0 && fixed && r.measures && v.Type.IsValue() && !v.Is(ir.Optional) && !r.nests && !r.atomics {
+	if n := r.usual[v]; n > 0 && fixed && (r.measures || r.crossed[v]) && v.Type.IsValue() && !v.Is(ir.Optional) && !r.nests && !r.atomics {
 		c.TryExtent = n
 	}
+	c.TryUnitStride = fixed && (r.strided[v] || r.measures || c.TryExtent != 0) && !v.IsPacked() && !v.Type.Class && !r.atomics
 	return c
 }
 

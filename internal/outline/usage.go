@@ -56,8 +56,8 @@ type usage struct {
 	index    map[accessKey]int
 	// callsDirectly says that the program's own procedures are called other than from an Outline inside.
 	callsDirectly bool
-	// strided holds the arrays whose first subscript varies in an innermost loop.
-	strided map[*ir.Var]bool
+	// strided holds the arrays whose first subscript varies in an innermost loop, and crossed those whose second does.
+	strided, crossed map[*ir.Var]bool
 	// measures says that it asks for a first extent of which there is a guess.
 	measures bool
 	// pending holds those met in the loop being read, which is innermost unless it has inner loops.
@@ -66,7 +66,10 @@ type usage struct {
 }
 
 func newUsage() *usage {
-	return &usage{declared: map[*ir.Var]bool{}, effects: map[*ir.Var]effect{}, index: map[accessKey]int{}, strided: map[*ir.Var]bool{}}
+	return &usage{
+		declared: map[*ir.Var]bool{}, effects: map[*ir.Var]effect{}, index: map[accessKey]int{},
+		strided: map[*ir.Var]bool{}, crossed: map[*ir.Var]bool{},
+	}
 }
 
 // record notes an access to a designator that starts from root.

@@ -2,7 +2,7 @@ package outline
 
 import (
 	"cmp"
-	"slices"
+	"math"
 
 	"ferry/internal/ir"
 )
@@ -10,8 +10,8 @@ import (
 // longestUsual is the most elements in a column that gains from a known length. LLVM would unroll longer ones, and gather across them.
 const longestUsual = 7
 
-// UsualExtents guesses the first extent of arrays like x(3, n), from how a file allocates them and what it passes.
-// A loop over x(:, i) then gets a second version, in which that is a constant.
+// UsualExtents guesses the first extent of arrays like x(3, n), from how a file allocates them and what it passes, or else
+// from the first subscripts that it gives them. A loop over x(:, i) then gets another version, in which that is a constant.
 func UsualExtents(unit *ir.Unit) map[*ir.Var]int64 {
 	g := guesses{}
 	type passing struct {
@@ -19,8 +19,7 @@ func UsualExtents(unit *ir.Unit) map[*ir.Var]int64 {
 		actual ir.Expr
 	}
 	var passed []passing
-	// Callers in other files could make the guess wrong, and lose the version for unit stride with it.
-	hasMain := slices.ContainsFunc(unit.Procs, func(p *ir.Proc) bool { return p.Is(ir.Main) })
+	reached := guesses{}
 	for _, p := range unit.Procs {
 		for s := range ir.All[*ir.Allocate](p.Body) {
 			if ref, ok := s.Object.(*ir.VarRef); ok && len(s.Bounds) > 1 && s.Bounds[0].Upper != nil {
@@ -29,9 +28,10 @@ func UsualExtents(unit *ir.Unit) map[*ir.Var]int64 {
 				}
 			}
 		}
+		reached.noteSubscripts(p.Body)
 		ir.EachExpr(p.Body, func(e *ir.Expr) {
 			ir.InspectExpr(*e, func(e ir.Expr) bool {
-				if call, ok := e.(*ir.Call); ok && (hasMain || call.Iface().Host != nil) {
+				if call, ok := e.(*ir.Call); ok {
 					for i, dummy := range call.Iface().Params {
 						if dummy != nil && dummy.Form == ir.AssumedShape && dummy.Rank() > 1 && call.Args[i] != nil {
 							passed = append(passed, passing{dummy, call.Args[i]})
@@ -50,7 +50,52 @@ func UsualExtents(unit *ir.Unit) map[*ir.Var]int64 {
 			}
 		}
 	}
+	for v, n := range reached {
+		if g[v] <= 0 && n > 1 && n <= longestUsual {
+			g[v] = n
+		}
+	}
 	return g
+}
+
+// noteSubscripts keeps the greatest first subscript of each array that has a descriptor. Only constants and the indices of tiny loops have a limit.
+func (g guesses) noteSubscripts(body []ir.Stmt) {
+	lasts := map[*ir.Var]ir.Expr{}
+	ir.Inspect(body, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Do:
+			lasts[ir.Named(s.Var)] = s.To
+		case *ir.Loop:
+			for _, r := range s.Ranges {
+				lasts[r.Var] = r.To
+			}
+		default:
+		}
+		ir.Parts(s, ir.Visitor{Expr: func(e *ir.Expr) {
+			ir.InspectExpr(*e, func(e ir.Expr) bool {
+				element, ok := e.(*ir.Index)
+				if !ok || e.Rank() > 0 || len(element.Subs) < 2 || ir.Parent(element.Base) != nil {
+					return true
+				}
+				if v := ir.Named(element.Base); v != nil && (v.Form == ir.AssumedShape || v.Form == ir.Deferred) {
+					g[v] = max(g[v], greatest(element.Subs[0].Index, lasts))
+				}
+				return true
+			})
+		}})
+		return true
+	})
+}
+
+func greatest(subscript ir.Expr, lasts map[*ir.Var]ir.Expr) int64 {
+	term, offset := ir.SplitOffset(subscript)
+	if term == nil {
+		return offset
+	}
+	if last, constant := ir.IntValue(lasts[ir.Named(term)]); constant && ir.Named(term) != nil && last <= longestUsual {
+		return last + offset
+	}
+	return math.MaxInt64
 }
 
 // guesses holds a length, or ir.Unknown once two have differed.
