@@ -62,6 +62,7 @@ type Options struct {
 	FastMath, NoContract, WrapIntegers bool
 	VectorBits                         int
 	Zen                                bool   // see toolchain.Target.IsZen
+	MayMask                            bool   // see toolchain.Target.MayMask
 	ResultsInPlace                     bool   // -facc-results-in-place
 	TargetAttributes                   string // for each function, if the link may compile it again
 	VectorMath                         func(symbol string) bool

@@ -101,7 +101,7 @@ var passes = []pass{
 			aggressive := o.Aggressive && (o.WrapIntegers || !o.TrapIntegers)
 			loops.Run(p, loops.Options{
 				Aggressive: aggressive, VectorBits: o.VectorBits, WrapIntegers: o.WrapIntegers, FastMath: o.FastMath,
-				Offloads: c.mayOffload(), Zen: o.Zen,
+				Offloads: c.mayOffload(), Zen: o.Zen, MayMask: o.MayMask,
 			}, c.log)
 		}
 	}},

@@ -93,7 +93,7 @@ func (c *config) complete(home toolchain.Home, commandLine string) {
 	o.FastMath = c.fastMath.or(c.ofast)
 	c.setSetting(abi.Backtraces, c.backtrace.or(o.Debug))
 	o.PIC = o.PIC || c.link.Shared
-	o.VectorBits, o.Zen = c.target.VectorBits(), c.target.IsZen()
+	o.VectorBits, o.Zen, o.MayMask = c.target.VectorBits(), c.target.IsZen(), c.target.MayMask()
 	// Vector math may be 4 units off in the last place, which a plain -O2 build's tests may not allow for.
 	o.Aggressive = o.Optimize && (c.level == "-O3" || o.FastMath || o.VectorBits > 128 || o.Syntax.OpenACC || o.Syntax.OpenMP || o.Stdpar)
 	if o.Aggressive {

@@ -11,7 +11,6 @@ import (
 const (
 	gatherCost   = 5
 	scatterCost  = 10
-	waitCost     = 20 // of a load for a store that it overlaps in part
 	shuffleCost  = 2
 	divisionCost = 4
 	slowMathCost = 50
@@ -40,7 +39,7 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 	arithmetic := arithmeticIn(body, variationOf(c.Var, body))
 	saved := arithmetic + c.divisions()*dividerWait(opts)
 	switch strided := c.stridedCost(body); {
-	case strided+c.gapCost()+c.lonePartCost()+c.keptPartCost() > saved, opts.Zen && c.gatheredCost(body) > saved, arithmetic == 0 && c.copiesUnevenly():
+	case strided+c.gapCost() > saved, opts.Zen && c.gatheredCost(body) > saved, arithmetic == 0 && c.copiesUnevenly():
 		return ir.StayScalar
 	case opts.Aggressive && *c.independent && alwaysCallsMath(body, c.Var):
 		if widest && arithmetic < 2*slowMathCost {
@@ -171,10 +170,27 @@ func arithmeticIn(body []ir.Stmt, trips variation) (cost int) {
 	return cost
 }
 
+// costOfCall looks into a procedure that only computes, since LLVM will inline it.
+func costOfCall(call *ir.Call) int {
+	callee := bodyOf(call)
+	if callee == nil || len(loopsIn(callee.Body)) > 0 {
+		return slowMathCost
+	}
+	calls, trips := false, variationOf(nil, callee.Body)
+	ir.EachExpr(callee.Body, func(e *ir.Expr) { calls = calls || ir.Contains(*e, isCall) })
+	if calls || hasDivisions(callee.Body, 1) || hasChoices(callee.Body) {
+		return slowMathCost
+	}
+	for _, dummy := range callee.Params {
+		trips.changes[dummy]++
+	}
+	return arithmeticIn(callee.Body, trips)
+}
+
 func costOf(e ir.Expr) int {
 	switch e := e.(type) {
 	case *ir.Call:
-		return slowMathCost
+		return costOfCall(e)
 	case *ir.Operation:
 		switch {
 		case isSlowMath(e):

@@ -4,95 +4,76 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 )
 
-// gapCost prices a loop whose step skips elements of what it sets, as a red-black sweep does. It is 0 for any other,
-// and if scalar code would wait for the divider.
-func (c counted) gapCost() int {
-	step, _ := ir.IntValue(c.Step)
-	isStepped := func(e ir.Expr) bool { return ir.Parent(e) != nil && e.Rank() == 0 && c.strideOf(e) == 1 }
-	var sets []ir.Expr
-	for set := range ir.All[*ir.Assign](*c.body) {
-		if len(sets) < mostElements && isStepped(set.To) && !ir.IsAmong(set.To, sets) {
-			sets = append(sets, set.To)
-		}
+// gapCost prices the stores that leave short gaps, such as those of a red-black sweep or of some parts of small records.
+// LLVM scatters them. Its option for masked shuffles would not, but has it read past the end of an array in a branch.
+func (c counted) gapCost() (cost int) {
+	type stores struct {
+		array                ir.Expr
+		count, bytes, period int64
 	}
-	if len(sets) == 0 || int64(len(sets)) >= max(step, -step) || hasDivisions(*c.body, 2) {
-		return 0
-	}
-	elements, _ := elementsIn(*c.body, mostElements)
-	return scatterCost*len(sets) + shuffleCost*len(slices.DeleteFunc(elements, func(e ir.Expr) bool { return !isStepped(e) }))
-}
-
-// lonePartCost prices a loop that sets one part of each record and nothing else, which no shuffle can store. It is 0 for any other.
-func (c counted) lonePartCost() int {
-	sets := slices.DeleteFunc(slices.Collect(ir.All[*ir.Assign](*c.body)), func(set *ir.Assign) bool { return ir.Parent(set.To) == nil })
-	if len(sets) == 1 && !hasInnerWork(*c.body) && isInRecords(sets[0].To) && c.strideOf(sets[0].To) > 2 && !c.isStrided(sets[0].To) {
-		return scatterCost
-	}
-	return 0
-}
-
-// keptPartCost prices a loop that sets some parts of complex numbers, small records or short columns, and only reads others.
-// Each vector's load would wait for the masked store before it. It is 0 for any other.
-func (c counted) keptPartCost() int {
+	var all []*stores
+	var seen []ir.Expr
 	spelled := c.recordsSpelledIn(*c.body)
-	var sets []tuplePart
-	for set := range ir.All[*ir.Assign](*c.body) {
-		if part, ok := c.partOf(spelled(set.To)); ok && len(sets) < mostElements {
-			sets = append(sets, part)
+	var note func(list []ir.Stmt, times int64)
+	note = func(list []ir.Stmt, times int64) {
+		ir.Inspect(list, func(s ir.Stmt) bool {
+			if inner, _ := asCounted(s); inner.Var != nil {
+				note(*inner.body, times*int64(inner.shortTrips()))
+				return false
+			}
+			set, ok := s.(*ir.Assign)
+			if !ok || !set.To.Type().IsValue() || len(seen) == mostElements || ir.IsAmong(set.To, seen) || c.isStrided(spelled(set.To)) {
+				return true
+			}
+			if array, period := c.periodOf(spelled(set.To)); array != nil {
+				i := slices.IndexFunc(all, func(s *stores) bool { return ir.SameExpr(s.array, array) })
+				if i < 0 {
+					i, all = len(all), append(all, &stores{array: array, period: period})
+				}
+				all[i].count, all[i].bytes, seen = all[i].count+times, all[i].bytes+times*layout.Size(set.To.Type()), append(seen, set.To)
+			}
+			return true
+		})
+	}
+	note(*c.body, 1)
+	for _, s := range all {
+		if s.bytes < s.period {
+			cost += int(s.count) * (scatterCost + shuffleCost*int(min(s.period/s.bytes, mostShuffled)))
 		}
 	}
-	waits := false
-	eachExpr(*c.body, func(e ir.Expr) bool {
-		if len(sets) == 0 || !ir.IsDesignator(e) || e.Rank() > 0 {
-			return len(sets) > 0
+	return cost
+}
+
+// periodOf returns the array along which e moves, or nil, and the bytes from one trip's e to the next's.
+func (c counted) periodOf(e ir.Expr) (array ir.Expr, bytes int64) {
+	for ; e != nil && !ir.IsCell(e); e = ir.Parent(e) {
+		element, ok := e.(*ir.Index)
+		if !ok || e.Type().Class || e.Type().Category == ir.Character {
+			continue
 		}
-		if read, ok := c.partOf(spelled(e)); ok {
-			waits = waits || slices.ContainsFunc(sets, read.sharesArray) && !slices.ContainsFunc(sets, read.mayBe)
+		if d := slices.IndexFunc(element.Subs, func(sub ir.Subscript) bool { return ir.Uses(sub.Index, c.Var) }); d >= 0 {
+			step, _ := ir.IntValue(c.Step)
+			return element.Base, layout.Size(e.Type()) * c.strideOf(e) * min(max(step, -step, 1), mostShuffled) * c.factorIn(element.Subs[d].Index)
 		}
-		return false
+	}
+	return nil, 0
+}
+
+// factorIn returns the constant by which a subscript multiplies the index, up to mostShuffled.
+func (c counted) factorIn(subscript ir.Expr) int64 {
+	factor := int64(1)
+	ir.InspectExpr(subscript, func(e ir.Expr) bool {
+		if op, ok := e.(*ir.Operation); ok && op.Op == ir.Mul && ir.Uses(e, c.Var) {
+			for _, arg := range op.Args {
+				if n, constant := ir.IntValue(arg); constant {
+					factor = min(max(n, -n, 1), mostShuffled)
+				}
+			}
+		}
+		return !ir.IsDesignator(e)
 	})
-	if waits {
-		return waitCost
-	}
-	return 0
-}
-
-// tuplePart is one part of each of the small groups that make up an array.
-type tuplePart struct {
-	array ir.Expr
-	which any // nil if it may be any
-}
-
-func (p tuplePart) sharesArray(other tuplePart) bool { return ir.SameExpr(p.array, other.array) }
-
-func (p tuplePart) mayBe(other tuplePart) bool {
-	return p.sharesArray(other) && (p.which == nil || other.which == nil || p.which == other.which)
-}
-
-// partOf accepts a designator whose groups are small enough for shuffles, and follow the index.
-func (c counted) partOf(e ir.Expr) (part tuplePart, ok bool) {
-	if c.isStrided(e) {
-		return part, false
-	}
-	for ; e != nil; e = ir.Parent(e) {
-		switch e := e.(type) {
-		case *ir.Part:
-			part.which = e.Imaginary
-		case *ir.Component:
-			part.which = e.Field
-		case *ir.Index:
-			if !slices.ContainsFunc(e.Subs, func(sub ir.Subscript) bool { return ir.Uses(sub.Index, c.Var) }) {
-				continue
-			}
-			if row, constant := ir.IntValue(e.Subs[0].Index); constant && part.which == nil {
-				part.which = row
-			}
-			part.array = e.Base
-			return part, part.which != nil || c.strideOf(e) > 1
-		default:
-		}
-	}
-	return part, false
+	return factor
 }

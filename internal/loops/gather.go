@@ -31,7 +31,7 @@ func (c counted) gatheredCost(body []ir.Stmt) int {
 func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
 	var sure []ir.Expr
 	eachSureExpr(body, func(e ir.Expr) {
-		if len(sure) < mostElements && c.strideOf(e) > 1 {
+		if len(sure) < mostElements && c.needsShuffles(e) {
 			sure = append(sure, e)
 		}
 	})
@@ -44,7 +44,7 @@ func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
 		for set := range ir.All[*ir.Assign]([]ir.Stmt{test}) {
 			masked[set.To] = set.To.Type().IsValue()
 			ir.InspectExpr(set.From, func(e ir.Expr) bool {
-				masked[e] = e.Rank() == 0 && e.Type().IsValue() && c.strideOf(e) > 1 && !ir.IsAmong(e, sure)
+				masked[e] = e.Rank() == 0 && e.Type().IsValue() && c.needsShuffles(e) && !ir.IsAmong(e, sure)
 				return true
 			})
 		}
@@ -57,11 +57,17 @@ func (c counted) apartIn(body []ir.Stmt) func(ir.Expr) bool {
 		setsRecords = setsRecords || isInRecords(set.To) && c.isStrided(spelled(set.To))
 	}
 	return func(e ir.Expr) bool {
-		if masked[e] && c.strideOf(e) > 1 {
+		if masked[e] && c.needsShuffles(e) {
 			return true
 		}
 		return (setsRecords || !isInRecords(e)) && c.isStrided(spelled(e))
 	}
+}
+
+// needsShuffles reports whether e, or each of its parts, does not lie beside the last trip's.
+func (c counted) needsShuffles(e ir.Expr) bool {
+	stride := c.strideOf(e)
+	return stride > 1 || stride == 1 && e.Type().Category == ir.Complex
 }
 
 // isInRecords reports whether e is a part of an element of an array of records.

@@ -19,6 +19,8 @@ type Options struct {
 	WrapIntegers, FastMath bool
 	// Zen is for AMD's processors, on which even one core gains from writing past the caches, and gathers are slow.
 	Zen bool
+	// MayMask says that the processor may have masked loads.
+	MayMask bool
 	// Offloads says that the code may run on a simulated device.
 	Offloads bool
 }
@@ -77,6 +79,9 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)
 	}
+	if opts.MayMask {
+		pinLoads(p, aliases)
+	}
 }
 
 func aliasesIn(p *ir.Proc) *alias.Scope {
@@ -100,7 +105,6 @@ func tuneInnermost(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 	}
 	carryElements(p.Body, aliases, log)
 	if opts.VectorBits >= 512 {
-		vectorizeColours(p, log)
 		alignRows(p, aliases)
 		estimateQuotients(p.Body)
 	}

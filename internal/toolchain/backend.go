@@ -17,8 +17,6 @@ var ErrRejected = errors.New("clang rejected the code that Ferry generated")
 var tuning = []string{
 	// Left alone, the vectorizer bets that an unknown stride is one byte, and runs scalar code when it loses.
 	"-enable-mem-access-versioning=false",
-	// Without masks it scatters the elements of a short stride, and gathers them in a branch.
-	"-enable-masked-interleaved-mem-accesses",
 	// It turns conditional moves into branches, which searches and recurrences on numbers mispredict.
 	"-x86-cmov-converter=false",
 	// It takes advice to vectorize as leave to regroup sums.

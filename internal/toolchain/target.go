@@ -76,6 +76,9 @@ func (t Target) IsZen() bool {
 	return strings.HasPrefix(t.Arch, "znver") || t.Arch == "native" && isAMD()
 }
 
+// MayMask is false if the code is sure to have no masked loads, which came with AVX.
+func (t Target) MayMask() bool { return t.Arch != "" && t.Arch != "x86-64" || len(t.Features) > 0 }
+
 func isAMD() bool {
 	info, err := os.Open("/proc/cpuinfo")
 	if err != nil {
