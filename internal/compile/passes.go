@@ -101,8 +101,13 @@ var passes = []pass{
 			aggressive := o.Aggressive && (o.WrapIntegers || !o.TrapIntegers)
 			loops.Run(p, loops.Options{
 				Aggressive: aggressive, VectorBits: o.VectorBits, WrapIntegers: o.WrapIntegers, FastMath: o.FastMath,
-				Offloads: c.mayOffload(), Zen: o.Zen, MayMask: o.MayMask,
+				Offloads: c.mayOffload(), Zen: o.Zen,
 			}, c.log)
+		}
+	}},
+	{name: "pin", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
+		if c.opts.Optimize && c.opts.MayMask {
+			loops.PinLoads(p)
 		}
 	}},
 	{name: "guess", leaves: ir.LoopLevel, unit: func(c *compilation) {

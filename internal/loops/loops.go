@@ -19,8 +19,6 @@ type Options struct {
 	WrapIntegers, FastMath bool
 	// Zen is for AMD's processors, on which even one core gains from writing past the caches, and gathers are slow.
 	Zen bool
-	// MayMask says that the processor may have masked loads.
-	MayMask bool
 	// Offloads says that the code may run on a simulated device.
 	Offloads bool
 }
@@ -78,9 +76,6 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	}
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)
-	}
-	if opts.MayMask {
-		pinLoads(p, aliases)
 	}
 }
 

@@ -8,12 +8,12 @@ import (
 	"ferry/internal/layout"
 )
 
-// pinLoads keeps a load that may become a masked one ahead of a store to its place, as in if (m(i)) then t = c(i); c(i) = 0.
+// PinLoads keeps a load that may become a masked one ahead of a store to its place, as in if (m(i)) then t = c(i); c(i) = 0.
 // LLVM 22 makes one load of it and the choice of t after the branch, and puts that where the choice was (llvm-project 215453).
-// It does not look through a frozen value.
-func pinLoads(p *ir.Proc, aliases *alias.Scope) {
+// It does not look through a frozen value. This comes once Run has seen every procedure, since that looks into callees.
+func PinLoads(p *ir.Proc) {
 	// A procedure without long loops may be inlined in a branch of one, and so may be a loop that is made of jumps.
-	pins := pinner{aliases: aliases}
+	pins := pinner{aliases: aliasesIn(p)}
 	if !p.Is(ir.Main) && !hasLastingLoops(p.Body) || jumpsBack(p.Body) {
 		pins.guarded, pins.inlined = true, true
 		pins.survey(p.Body)
@@ -28,7 +28,8 @@ func hasLastingLoops(body []ir.Stmt) bool {
 // A pinner goes through statements that may all end up in the body of one vector loop.
 type pinner struct {
 	aliases *alias.Scope
-	// advice is that of the loop, if it has any.
+	// index and advice are those of the loop, if it has any.
+	index  *ir.Var
 	advice *ir.Advice
 	// inLoop says that there is such a loop, and guarded that the statements may run in only some of its trips.
 	inLoop, guarded bool
@@ -62,6 +63,10 @@ func isInMemory(e ir.Expr) bool {
 	return ir.IsDesignator(e) && (!whole || ref.Var.Storage != ir.Local || !isPlain(ref.Var))
 }
 
+func isLocal(e ir.Expr) bool {
+	return ir.Root(e) != nil && ir.Root(e).Storage == ir.Local && isPlain(ir.Root(e)) && ir.Root(e).Type.IsValue()
+}
+
 func (pins pinner) list(list []ir.Stmt) {
 	for _, s := range list {
 		inner := pins
@@ -87,7 +92,7 @@ func (pins pinner) within(s ir.Stmt) pinner {
 	if pins.inLoop && loop.Var != nil && isUnrolledEarly(loop.Range) {
 		return pins
 	}
-	inner, lasting := pinner{aliases: pins.aliases, advice: loop.advice}, false
+	inner, lasting := pinner{aliases: pins.aliases, index: loop.Var, advice: loop.advice}, false
 	ir.Parts(s, ir.Visitor{List: func(body *[]ir.Stmt) { lasting = hasLastingLoops(*body) }})
 	if !lasting {
 		inner.guarded = hasJumps([]ir.Stmt{s})
@@ -108,8 +113,10 @@ func (pins pinner) assign(s *ir.Assign) {
 		return
 	}
 	if t := s.To.Type(); t.IsValue() {
+		// LLVM may also mask the last trips of a loop, and then chooses the value of each reduction after them.
+		outlasts := pins.index == nil || !ir.Uses(s.To, pins.index)
 		pins.target = s.To
-		s.From = pins.value(s.From, pins.guarded, pins.inlined)
+		s.From = pins.value(s.From, pins.guarded || outlasts, pins.inlined)
 	} else if pins.guarded && pins.advice != nil && pins.mayBeOverwritten(s.From) && !t.Class && t.Len != ir.Unknown && layout.Size(t) <= layout.Word {
 		*pins.advice = ir.StayScalar // LLVM copies so small a record or string as an integer, which cannot be frozen here.
 	}
@@ -144,7 +151,7 @@ func (pins pinner) value(e ir.Expr, guarded, copied bool) ir.Expr {
 	default:
 	}
 	t := e.Type()
-	if guarded && (t.Category == ir.Integer || t.Category == ir.Real) && t.Kind <= 8 && (pins.mayBeOverwritten(e) || copied && pins.mayBeMasked(e)) {
+	if guarded && (t.Category == ir.Integer || t.Category == ir.Real) && t.Kind <= 8 && (pins.mayBeOverwritten(e) || copied && pins.mayBeMasked(e) && !isLocal(e)) {
 		return ir.Frozen(e)
 	}
 	return e
