@@ -80,10 +80,18 @@ contains
     integer(8), value :: n, m
     integer, value :: back
     logical, value :: wanted
-    integer(8) :: i
+    integer(8) :: i, endings
+    logical :: member
+    ! The last six bits of a code rule out most of those that are not in the set.
+    endings = 0
+    do i = 1, m
+      endings = ibset(endings, iand(set(i), 63))
+    end do
     do i = 1, n
       at = merge(i, n + 1 - i, back == 0)
-      if (any(set(:m) == s(at)) .eqv. wanted) return
+      member = btest(endings, iand(s(at), 63))
+      if (member) member = any(set(:m) == s(at))
+      if (member .eqv. wanted) return
     end do
     at = 0
   end function
