@@ -14,7 +14,18 @@ const (
 	panelDepth  = 128
 	// leastBlockedProduct is the number of multiplications from which blocking pays.
 	leastBlockedProduct = 24 * 24 * 24
+	// A first operand with few long rows would leave most of a tile idle. Each element is then a dot product, of thinDepth terms at a time.
+	mostThinRows = 8
+	leastThinRow = 32
+	thinDepth    = 256
 )
+
+func (l *lowerer) isThin(rows, inner ir.Expr) ir.Expr {
+	if l.VectorBits == 0 {
+		return ir.Truth(false)
+	}
+	return both(compare(ir.LessEqual, rows, ir.I64(mostThinRows)), compare(ir.GreaterEqual, inner, ir.I64(leastThinRow)))
+}
 
 // blockedProduct returns the procedure (a, b, c) that adds the product of a and b, of any strides, to c.
 func (l *lowerer) blockedProduct(t ir.Type) *ir.Proc {
@@ -32,7 +43,7 @@ func (l *lowerer) blockedProduct(t ir.Type) *ir.Proc {
 	l.helpers.products[t.Kind] = p
 	l.helpers.add(p, func(l *lowerer) {
 		g := gemm{lowerer: l, a: l.local(p.Params[0]), b: l.local(p.Params[1]), c: l.local(p.Params[2]), rows: rows}
-		g.run()
+		l.when(l.isThin(ir.Extent(g.a, 0), ir.Extent(g.a, 1)), g.runThin, g.run)
 	})
 	return p
 }
@@ -73,6 +84,23 @@ func (g *gemm) run() {
 				g.set(entry(g.panel, at...), entry(g.a, row, ir.Plus(k, at[1])))
 			})
 			g.blocks(ir.Extent(g.b, 1), ir.I64(tileColumns), func(j, width ir.Expr) { g.tile(i, height, j, width, k, depth) })
+		})
+	})
+}
+
+func (g *gemm) runThin() {
+	t, rows := g.c.Type(), g.freeze(ir.Extent(g.a, 0))
+	g.panel = g.temp(t, nil, ir.I64(thinDepth), ir.I64(mostThinRows))
+	g.blocks(ir.Extent(g.a, 1), ir.I64(thinDepth), func(k, depth ir.Expr) {
+		g.each([]ir.Expr{depth, rows}, func(at []ir.Expr) { g.set(entry(g.panel, at...), entry(g.a, at[1], ir.Plus(k, at[0]))) })
+		g.each([]ir.Expr{rows, g.freeze(ir.Extent(g.b, 1))}, func(at []ir.Expr) {
+			sum := g.variable("sum", ir.Identity(ir.Add, t))
+			g.each([]ir.Expr{depth}, func(inner []ir.Expr) {
+				step := ir.Apply(g.at, ir.Add, t, sum, ir.Times(entry(g.panel, inner[0], at[0]), entry(g.b, ir.Plus(k, inner[0]), at[1])))
+				step.Regroup = true
+				g.set(sum, step)
+			})
+			g.set(entry(g.c, at...), ir.Plus(entry(g.c, at...), sum))
 		})
 	})
 }

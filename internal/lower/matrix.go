@@ -34,19 +34,33 @@ func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 	rows, inner, columns := a.extents[:len(a.extents)-1], b.extents[:1], b.extents[1:]
 	l.checkShapes(a.extents[len(rows):], inner)
 	result, steps := l.resultOf(e, nil, joined(rows, columns)...), product(joined(a.extents, columns))
+	first, ok := e.Args[0].(*ir.Intrinsic)
+	byRows := len(rows) == 0 || ok && first.Name == "transpose"
 	large := ir.Expr(ir.Truth(false))
 	if l.Optimize && e.Rank() == 2 && e.Of.Category == ir.Real && e.Of.Kind <= 8 {
-		large = compare(ir.GreaterEqual, steps, ir.I64(leastBlockedProduct))
+		large = l.suitsBlocks(a.extents, steps, byRows)
 	}
 	l.when(large, func() {
 		l.fill(result, ir.Identity(ir.Add, e.Of))
 		l.callStmt(ir.CallOf(l.at, ir.RefProc(l.at, l.blockedProduct(e.Of)), l.inMemory(a), l.inMemory(b), result))
 	}, func() {
-		first, ok := e.Args[0].(*ir.Intrinsic)
-		byRows := len(rows) == 0 || ok && first.Name == "transpose"
 		l.bySize(a.extents[0], steps, !byRows, func() { l.plainProduct(e, result, a, b, true) }, func() { l.plainProduct(e, result, a, b, byRows) })
 	})
 	return l.over(result)
+}
+
+// suitsBlocks tests whether blockedProduct beats plain loops, given the extents of the first operand.
+func (l *lowerer) suitsBlocks(a []ir.Expr, steps ir.Expr, transposed bool) ir.Expr {
+	large := compare(ir.GreaterEqual, steps, ir.I64(leastBlockedProduct))
+	switch rows, known := ir.IntValue(a[0]); {
+	case known && rows <= mostThinRows && !isLong(a[1]):
+		return ir.Truth(false) // Each column is a few steps in registers.
+	case transposed:
+		return ir.Pick(l.isThin(a[0], a[1]), ir.Truth(false), large)
+	case known:
+		return large
+	}
+	return either(large, l.isThin(a[0], a[1]))
 }
 
 func (l *lowerer) inMemory(v *view) ir.Expr {
