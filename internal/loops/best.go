@@ -41,7 +41,7 @@ func skipToBetterValues(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
 			// If LLVM saw the zero it would make a choice of the step, which is no reduction to it.
 			beats := newVariable(&start, st.At, "beats", newVariable(&st.setup, st.At, "nothing", ir.Opaque(ir.Int(ir.Int32, 0))))
 			for _, search := range loop.searchesIn(trial) {
-				search.Then = []ir.Stmt{ir.Set(st.At, beats, ir.Int(ir.Int32, 1))}
+				search.Then, search.Seldom = []ir.Stmt{ir.Set(st.At, beats, ir.Int(ir.Int32, 1))}, false
 			}
 			for _, search := range searches {
 				search.Seldom = true

@@ -13,7 +13,7 @@ const fewLines = 4
 // have few lines. The loops for many keep the results in memory, where each step waits for the last to come back.
 func (l *lowerer) byCountOfLines(to ir.Expr, v *view, element ir.Type, many func()) {
 	lines := v.extents[0]
-	if !l.Aggressive || !l.runsOnOneCore() || ir.IsConstant(lines) || !element.IsValue() || element.Kind > 8 || element.Category == ir.Complex {
+	if !l.Aggressive || !l.runsOnOneCore() || ir.IsConstant(lines) || !element.IsValue() || element.Kind > 8 {
 		many()
 		return
 	}

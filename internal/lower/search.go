@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"ferry/internal/fold"
 	"ferry/internal/ir"
 )
 
@@ -182,8 +183,11 @@ func (l *lowerer) extremeLocation(s *sweep) ir.Expr {
 		return vector
 	}
 	locate := l.ordinaryExtreme
-	if s.mask == nil && s.array.storage != nil && len(s.extents) == len(s.array.extents) {
+	switch whole := len(s.extents) == len(s.array.extents); {
+	case whole && s.mask == nil && s.array.storage != nil:
 		locate = l.extremeByValue
+	case whole && ir.IsConstant(s.back):
+		locate = l.extremeByRecords
 	}
 	l.when(locate(s, record), func() { l.withFewTrips(func() { l.anyExtreme(s, record) }) }, nil)
 	return vector
@@ -220,6 +224,30 @@ func (l *lowerer) ordinaryExtreme(s *sweep, record func(at []ir.Expr)) (missed i
 		}
 	}))
 	return both(seen, ir.Binary(ir.Equal, best, ir.Identity(op, s.array.typ)))
+}
+
+// extremeByRecords is ordinaryExtreme with a branch that is seldom taken, so that vectors can skip most of a long array.
+func (l *lowerer) extremeByRecords(s *sweep, record func(at []ir.Expr)) (missed ir.Expr) {
+	op := extremeOp(s.call.Name)
+	worst, wins := ir.Identity(op, s.array.typ), beats(op)
+	if fold.IsTrue(s.back) {
+		wins = map[ir.Op]ir.Op{ir.Min: ir.LessEqual, ir.Max: ir.GreaterEqual}[op]
+	}
+	best, place := l.variable("best", worst), make([]ir.Expr, len(s.extents))
+	for d := range place {
+		place[d] = l.variable("place", ir.I64(-1))
+	}
+	l.each(s.extents, l.visit(s, func(element ir.Expr, at []ir.Expr) {
+		x := l.stable(element)
+		l.emit(&ir.If{Where: l.here(), Cond: ir.Binary(wins, x, best), Seldom: true, Then: l.list(func() {
+			l.set(best, x)
+			for d := range place {
+				l.set(place[d], at[d])
+			}
+		})})
+	}))
+	record(place)
+	return ir.Binary(ir.Equal, best, worst)
 }
 
 // anyExtreme takes the first element, and then any that beats the best so far or is a number where that is not.

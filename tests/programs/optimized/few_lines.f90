@@ -17,6 +17,7 @@ program few_lines
         do concurrent(i=1:m, j=1:n)
           if (r(i, j) /= sqrt(sum(a(i, :, j)**2)) .or. k(i, j) /= iany(int(a(i, :, j)))) error stop 1
         end do
+        if (any(sum(cmplx(a, -a, 8), 2) /= cmplx(sum(a, 2), -sum(a, 2), 8))) error stop 9
         a(:, 2::9, :) = ieee_value(0d0, ieee_quiet_nan)
         if (m > 1) a(2, :, :) = ieee_value(0d0, ieee_quiet_nan)
         if (m > 2) a(3, :, :) = ieee_value(0d0, ieee_negative_inf)
