@@ -155,7 +155,7 @@ func Link(args []string, stdout, stderr io.Writer) error {
 		if strings.Contains(messages.String(), "undefined symbol: main\n") {
 			return fmt.Errorf("%w\n      help: no file has a main program; pass -c to compile without linking", ErrLink)
 		}
-		if strings.Contains(messages.String(), "undefined symbol: ferry_") {
+		if strings.Contains(messages.String(), "undefined symbol: ferry_") || strings.Contains(messages.String(), "undefined symbol: __ieee_") {
 			return fmt.Errorf("%w\n      help: an object or library may be from another version of Ferry; recompile it", ErrLink)
 		}
 		return ErrLink
