@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"ferry/internal/ir"
+	"ferry/internal/llvm"
 )
 
 // keepApart marks the elements that only the first side of a condition uses, if that may be in a vector loop. LLVM
@@ -28,6 +29,19 @@ func (g *gen) keepApart(first, rest func(visit func(*ir.Expr))) {
 			g.apart[e] = true
 		}
 	}
+}
+
+// loadApart reads such an element as a number of the other category, so that its load is unlike those on the other side.
+func (g *gen) loadApart(e ir.Expr, address llvm.Value) llvm.Value {
+	t, other := e.Type(), e.Type()
+	if t.Kind == 4 || t.Kind == 8 {
+		other.Category = ir.Integer + ir.Real - t.Category
+	}
+	value := g.load(other, address, g.accessTo(e))
+	if value = g.Emit(value.Type, "freeze #", value); other.Same(t) {
+		return value
+	}
+	return g.bitcast(value, other, t)
 }
 
 func exprsOf(list []ir.Stmt) func(func(*ir.Expr)) {

@@ -137,7 +137,7 @@ func (c *outgoing) finish(callee llvm.Value, likely ...llvm.Value) llvm.Value {
 func (c *outgoing) pass(dummy *ir.Var, arg ir.Expr) {
 	if c.iface.InRegisters(dummy) {
 		if dummy.Type.IsValue() {
-			c.passValue(dummy.Type, c.scalar(arg))
+			c.passValue(dummy.Type, c.passedOn(arg, nil))
 		} else {
 			c.passBytes(c.free.take(dummy.Type), c.address(arg))
 		}

@@ -28,6 +28,8 @@ type Options struct {
 	Threads bool
 	// VectorBits is the widest vector that the target passes in registers.
 	VectorBits int
+	// MayMask says that it may have masked loads.
+	MayMask bool
 	// ResultsInPlace lets a function work in a variable of its caller that may be present on a device.
 	ResultsInPlace bool
 	// TargetAttributes name the processor in each function, unless they are empty.

@@ -30,7 +30,8 @@ type gen struct {
 	// branched says that the innermost loop, or else the function, has had a condition so far.
 	branched bool
 	// rebases is set while the address of a lane is found.
-	rebases bool
+	rebases  bool
+	handover handover
 	// groups has the access group of each independent loop around the current statement.
 	groups  []string
 	loops   int      // around the current statement

@@ -96,11 +96,11 @@ func (g *gen) assign(s *ir.Assign) {
 	if t.Category == ir.Logical && ir.IsDesignator(s.From) && t.Same(s.From.Type()) {
 		// Old programs keep other bits than a truth value in a logical.
 		t.Category = ir.Integer
-		g.store(t, g.load(t, g.address(s.From), g.accessTo(s.From)), g.address(s.To), g.accessTo(s.To))
+		g.store(t, g.pinned(g.load(t, g.address(s.From), g.accessTo(s.From))), g.address(s.To), g.accessTo(s.To))
 		return
 	}
 	if t.IsValue() {
-		value := g.scalar(s.From)
+		value := g.passedOn(s.From, s.To)
 		how := g.accessTo(s.To)
 		if element, ok := s.To.(*ir.Index); ok && t.Kind >= 4 && ir.Named(element.Base) != nil && ir.Named(element.Base).Is(ir.Allocatable) {
 			how.suffix += g.tag("allocated numbers")
@@ -112,7 +112,7 @@ func (g *gen) assign(s *ir.Assign) {
 	room := g.get(to.elemBytes)
 	if t.Category != ir.Character {
 		if !t.Class || s.From.Type().Class {
-			g.Move(g.get(to.base), g.get(from.base), room)
+			g.copy(t, g.get(to.base), g.get(from.base), room)
 		} else {
 			g.Move(g.get(to.base), g.get(from.base), g.get(from.elemBytes))
 		}
@@ -154,7 +154,7 @@ func (u *unit) paddingFunction(t ir.Type) llvm.Value {
 }
 
 func (g *gen) moveAndPad(t ir.Type, to, from, used, room llvm.Value) {
-	g.Move(to, from, used)
+	g.copy(t, to, from, used)
 	address, bytes := g.Offset(to, used), g.Sub(room, used)
 	if t.Kind == 1 {
 		g.Fill(address, ' ', bytes)

@@ -95,8 +95,7 @@ func (g *gen) realFlags(regroup bool) string {
 func mayHideProduct(e ir.Expr) bool {
 	if op, ok := e.(*ir.Operation); ok && op.Op == ir.Paren {
 		_, isCall := op.Args[0].(*ir.Call)
-		inner, computed := op.Args[0].(*ir.Operation)
-		return isCall || ir.IsDesignator(op.Args[0]) || computed && inner.Name == "freeze"
+		return isCall || ir.IsDesignator(op.Args[0])
 	}
 	return false
 }

@@ -152,7 +152,7 @@ func (g *gen) locate(e ir.Expr) place {
 	case *ir.CharConst, *ir.ArrayConst, *ir.RecordValue:
 		return g.constantPlace(e)
 	default:
-		return g.spill(e.Type(), g.scalar(e))
+		return g.spill(e.Type(), g.passedOn(e, nil))
 	}
 }
 

@@ -84,13 +84,19 @@ func (g *gen) scalar(e ir.Expr) llvm.Value {
 }
 
 func (g *gen) read(e ir.Expr) llvm.Value {
+	pins, outer := g.pinsLoadOf(e), g.handover
+	g.handover.active = false // for the subscripts
 	address := g.get(g.locate(e).base)
+	g.handover = outer
 	if _, stored := e.(*ir.Deref); e.Type().Category == ir.Procedure && !stored {
 		return address
 	}
-	value := g.load(e.Type(), address, g.accessTo(e))
 	if g.apart[e] {
-		return g.Emit(value.Type, "freeze #", value)
+		return g.loadApart(e, address)
+	}
+	value := g.load(e.Type(), address, g.accessTo(e))
+	if pins {
+		return g.pinned(value)
 	}
 	return value
 }
@@ -99,8 +105,9 @@ func (g *gen) read(e ir.Expr) llvm.Value {
 func (g *gen) loadSingly(e ir.Expr) llvm.Value {
 	how := g.accessTo(e)
 	how.volatile = "volatile "
-	g.rebases = true
-	defer func() { g.rebases = false }()
+	outer := g.handover
+	g.rebases, g.handover.active = true, false
+	defer func() { g.rebases, g.handover = false, outer }()
 	return g.load(e.Type(), g.get(g.locate(e).base), how)
 }
 

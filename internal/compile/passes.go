@@ -105,11 +105,6 @@ var passes = []pass{
 			}, c.log)
 		}
 	}},
-	{name: "pin", leaves: ir.LoopLevel, proc: func(c *compilation, p *ir.Proc) {
-		if c.opts.Optimize && c.opts.MayMask {
-			loops.PinLoads(p)
-		}
-	}},
 	{name: "guess", leaves: ir.LoopLevel, unit: func(c *compilation) {
 		if c.opts.Aggressive && !c.opts.CheckOffload {
 			c.usual = outline.UsualExtents(c.unit)
@@ -208,7 +203,7 @@ func (c *compilation) codegenOptions() codegen.Options {
 	return codegen.Options{
 		File: c.path, MapPath: o.MapPath, Optimize: o.Optimize, Debug: o.Debug, PIC: o.PIC, Threads: o.Syntax.OpenMP,
 		FastMath: o.FastMath, NoContract: o.NoContract, WrapIntegers: o.WrapIntegers, TrapIntegers: o.TrapIntegers && !o.WrapIntegers,
-		VectorBits: o.VectorBits, VectorMath: o.VectorMath, TargetAttributes: o.TargetAttributes, ResultsInPlace: o.ResultsInPlace, GPUUnit: c.gpuUnit,
+		VectorBits: o.VectorBits, MayMask: o.MayMask, VectorMath: o.VectorMath, TargetAttributes: o.TargetAttributes, ResultsInPlace: o.ResultsInPlace, GPUUnit: c.gpuUnit,
 	}
 }
 

@@ -108,7 +108,7 @@ func Pick(cond, a, b Expr) Expr {
 	return Apply(cond.Span(), Choose, a.Type(), cond, a, b)
 }
 
-// Frozen returns the value of a number or a logical, or any one value if it has none. Testing that is harmless.
+// Frozen returns the value of an integer or a logical, or any one value if it has none. Testing that is harmless.
 func Frozen(e Expr) Expr { return MathCall(e.Span(), "freeze", e.Type(), e) }
 
 // Opaque returns the value of an integer, of which LLVM is to know nothing.

@@ -60,7 +60,7 @@ func (op Op) IsComparison() bool { return op >= Equal && op <= UnsignedLess }
 // IsTranscendental reports whether the function of a Math operation takes more than an instruction or two.
 func IsTranscendental(name string) bool {
 	switch name {
-	case "sqrt", "fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "abs", "ctpop", "ctlz", "cttz", "fshl", "freeze", "singly":
+	case "sqrt", "fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "abs", "ctpop", "ctlz", "cttz", "fshl", "singly":
 		return false
 	}
 	return true

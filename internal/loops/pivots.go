@@ -82,8 +82,20 @@ func (c counted) pivotOf(set *ir.Index, e ir.Expr, isFixed func(ir.Expr) bool) (
 // stopAt ends a stretch before the trip that sets a pivot, or after it if it is the first.
 func (st *stretch) stopAt(p pivot) {
 	never := ir.I64(math.MaxInt64)
-	distance := ir.Minus(ir.As(ir.Int64, p.fixed), ir.As(ir.Int64, ir.WithValue(p.moving, st.Var, st.from)))
-	// The program may never evaluate these subscripts, and they may overflow.
+	distance := ir.Minus(ir.As(ir.Int64, p.fixed), widenedTerms(ir.WithValue(p.moving, st.Var, st.from)))
+	// The program may never evaluate these subscripts.
 	trip := newVariable(&st.setup, st.At, "pivot", ir.Frozen(ir.Pick(p.unless, never, ir.Times(distance, ir.I64(st.direction())))))
 	st.limit(ir.Pick(ir.Binary(ir.Less, trip, st.done), never, ir.Binary(ir.Max, ir.Minus(trip, st.done), ir.I64(1))))
+}
+
+// widenedTerms works out a sum in 64 bits, since that of a trip which a branch skips need not fit its kind.
+func widenedTerms(e ir.Expr) ir.Expr {
+	op, ok := e.(*ir.Operation)
+	switch {
+	case asSum(e) != nil:
+		return ir.Binary(op.Op, widenedTerms(op.Args[0]), widenedTerms(op.Args[1]))
+	case ok && (op.Op == ir.Paren || op.Op == ir.Convert && op.Args[0].Type().Category == ir.Integer && op.Args[0].Type().Kind <= op.Of.Kind):
+		return widenedTerms(op.Args[0])
+	}
+	return ir.As(ir.Int64, e)
 }

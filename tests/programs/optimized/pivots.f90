@@ -19,6 +19,14 @@ contains
     end do
   end subroutine
 
+  subroutine guarded(x, last, limit, offset, k)
+    integer(2) :: last, limit, offset, k, i
+    integer :: x(:)
+    do i = last, 1_2, -1_2
+      if (i <= limit) x(i + offset) = x(i + offset) + x(k)
+    end do
+  end subroutine
+
   subroutine shortest(d, n)
     integer :: n, d(n, n), i, j, k
     do k = 1, n
@@ -40,6 +48,7 @@ program pivots
   real(8) :: u(n, 2)
   real(8), volatile :: v(n, 2)
   integer(8) :: wide
+  integer, allocatable :: long(:)
 
   do first = -5, 40, 9
     do last = -8, n - 1, 11
@@ -68,6 +77,11 @@ program pivots
       end do
     end do
   end do
+
+  ! The subscript would overflow in the first trips, which skip it.
+  long = spread(1, 1, 1300)
+  call guarded(long, 32000_2, 300_2, 1000_2, 1103_2)
+  if (any(long(1001:1102) /= 3) .or. any(long(1103:) /= 2)) error stop 4
 
   ! With a negative cycle, the trip that sets the pivot changes it.
   d = reshape([(mod(37 * i, 101) + 5, i = 1, n * n)], [n, n])

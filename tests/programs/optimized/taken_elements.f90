@@ -22,6 +22,23 @@ contains
     c = 0
   end subroutine
 
+  subroutine take_all(c, t, count)
+    integer :: count
+    real(8) :: c(count), t
+    t = sum(c)
+    c = 0
+  end subroutine
+
+  elemental subroutine take_word(wanted, word, copy)
+    logical, intent(in) :: wanted
+    character(4), intent(inout) :: word
+    character(4), intent(out) :: copy
+    copy = 'none'
+    if (.not. wanted) return
+    copy = word
+    word = 'gone'
+  end subroutine
+
   real(8) function stock_at(i)
     integer :: i
     stock_at = stock(i)
@@ -83,6 +100,23 @@ contains
         d(i) = t
       end do
       c = stock
+    case (7)
+      do i = 1, last
+        associate (x => c(i))
+          t = 1
+          if (l(i)) then
+            t = x
+            x = 0
+          end if
+        end associate
+        d(i) = t
+      end do
+    case (8)
+      do i = 1, last
+        t = 1
+        if (l(i)) call take_all(c(i), t, 1)
+        d(i) = t
+      end do
     end select
   end subroutine
 
@@ -117,10 +151,11 @@ program taken_elements
   real(8) :: c(n), d(n)
   integer :: counts(n), which, i
   type(pair) :: pairs(n), out(n)
+  character(4) :: words(n), copies(n)
 
   l = [(mod(i, 3) == 0, i = 1, n)]
   run => way
-  do which = 1, 6
+  do which = 1, 8
     c = 5
     call run(which, n, l, c, d)
     if (any(d /= merge(5, 1, l)) .or. any(c /= merge(0, 5, l))) error stop which
@@ -128,7 +163,10 @@ program taken_elements
   counts = 2
   pairs = pair(3, 4)
   drain => drained
-  if (drain(n, l, counts, pairs, out) /= 2 * count(l)) error stop 7
-  if (any(out%second /= merge(4, 1, l))) error stop 8
+  if (drain(n, l, counts, pairs, out) /= 2 * count(l)) error stop 10
+  if (any(out%second /= merge(4, 1, l))) error stop 11
+  words = 'word'
+  call take_word(l, words, copies)
+  if (any(copies /= merge('word', 'none', l))) error stop 12
   print '(a)', 'ok'
 end program
