@@ -17,6 +17,8 @@ var ErrRejected = errors.New("clang rejected the code that Ferry generated")
 var tuning = []string{
 	// Left alone, the vectorizer bets that an unknown stride is one byte, and runs scalar code when it loses.
 	"-enable-mem-access-versioning=false",
+	// It would not look far enough back to find that the last copy of a jammed body loads what the first did.
+	"-memdep-block-scan-limit=200",
 	// It turns conditional moves into branches, which searches and recurrences on numbers mispredict.
 	"-x86-cmov-converter=false",
 	// It takes advice to vectorize as leave to regroup sums.
