@@ -219,6 +219,12 @@ func TestLoopExits(t *testing.T) {
 // compareLevels runs loops at -O0 and -O3, where some must draw a remark.
 func compareLevels(t *testing.T, remark string, write func(nestWriter, int) string) {
 	t.Helper()
+	compareLevelsWith(t, "", remark, write)
+}
+
+// compareLevelsWith is compareLevels for loops that use more modules.
+func compareLevelsWith(t *testing.T, modules, remark string, write func(nestWriter, int) string) {
+	t.Helper()
 	for seed := range *nestSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
@@ -228,7 +234,7 @@ func compareLevels(t *testing.T, remark string, write func(nestWriter, int) stri
 				fmt.Fprintf(&nests, nestFrame, i, write(w, i))
 				fmt.Fprintf(&calls, "call reset(); call nest%d()\n", i)
 			}
-			text := fmt.Sprintf(nestsFrame, &nests, &calls)
+			text := modules + fmt.Sprintf(nestsFrame, &nests, &calls)
 			if err := os.WriteFile(filepath.Join(dir, "nests.f90"), []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}

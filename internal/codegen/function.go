@@ -27,6 +27,10 @@ type gen struct {
 	tangled     bool // see ir.Label
 	// advice is for the loops that have none.
 	advice ir.Advice
+	// gapped says that this is the version of a function for arrays with gaps.
+	gapped bool
+	// vector is set while an expression is computed for all its lanes.
+	vector *vector
 	// branched says that the innermost loop, or else the function, has had a condition so far.
 	branched bool
 	// rebases is set while the address of a lane is found.

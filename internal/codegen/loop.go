@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"ferry/internal/ir"
+	"ferry/internal/lanes"
 	"ferry/internal/llvm"
 )
 
@@ -26,13 +27,16 @@ func (g *gen) doLoop(s *ir.Do) {
 	from, to, step := g.limits(t, s.From, s.To, s.Step)
 	address, how := g.get(g.locate(s.Var).base), g.accessTo(s.Var)
 	set := func(i llvm.Value) { g.store(t, i, address, how) }
-	set(from)
-	suffix, end := g.startHints(s.Independent, s.Advice)
+	plan, advice := g.planned(ir.Range{Var: ir.Root(s.Var), Step: s.Step}, s.Body, s.Independent, s.Advice)
+	suffix, end := g.startHints(s.Independent, advice)
 	defer end()
-	g.count(t, from, to, step, suffix, func(llvm.Value) {
-		g.stmts(s.Body)
-		g.moveTo(s.At)
-	}, set)
+	g.inLanes(plan, s.Body, from, to, func(from llvm.Value) {
+		set(from)
+		g.count(t, from, to, step, suffix, func(llvm.Value) {
+			g.stmts(s.Body)
+			g.moveTo(s.At)
+		}, set)
+	})
 }
 
 func (g *gen) limits(t ir.Type, from, to, step ir.Expr) (first, last, stride llvm.Value) {
@@ -107,17 +111,24 @@ func (g *gen) nest(s *ir.Loop, ranges []ir.Range) {
 			return
 		}
 		v, suffix := ranges[i].Var, ""
+		var plan *lanes.Plan
 		if g.Optimize && !g.gpu {
+			innermost, advice := i == len(ranges)-1, s.Advice
+			if innermost {
+				plan, advice = g.planned(ranges[i], s.Body, s.Independent, advice)
+			}
 			var end func()
-			suffix, end = g.startHints(s.Independent && i == len(ranges)-1, s.Advice)
+			suffix, end = g.startHints(s.Independent && innermost, advice)
 			defer end()
 		}
 		g.declare(v)
 		address := g.vars[v].base.value
-		g.count(v.Type, limits[i].from, limits[i].to, limits[i].step, suffix, func(index llvm.Value) {
-			g.Store(index, address, 0)
-			level(i + 1)
-		}, func(llvm.Value) {})
+		g.inLanes(plan, s.Body, limits[i].from, limits[i].to, func(from llvm.Value) {
+			g.count(v.Type, from, limits[i].to, limits[i].step, suffix, func(index llvm.Value) {
+				g.Store(index, address, 0)
+				level(i + 1)
+			}, func(llvm.Value) {})
+		})
 	}
 	g.inScope(s.Body, func() { level(0) })
 }
@@ -136,7 +147,6 @@ var adviceHints = map[ir.Advice][]string{
 	ir.SingleTrips:   {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.runtime.disable"`},
 	ir.TwoVectors:    {`!"llvm.loop.interleave.count", i32 2`},
 	ir.FourTrips:     {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 4`, `!"llvm.loop.unroll.disable"`},
-	ir.EightTrips:    {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 8`, `!"llvm.loop.unroll.disable"`},
 	ir.FewTrips:      {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
 }
 

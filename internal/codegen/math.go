@@ -20,9 +20,6 @@ const pureMath = "nounwind willreturn nosync nofree speculatable memory(none)"
 
 func (g *gen) math(e *ir.Operation) llvm.Value {
 	t := e.Args[0].Type()
-	if e.Name == "singly" {
-		return g.loadSingly(e.Args[0])
-	}
 	args := make([]llvm.Value, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = g.scalar(arg)
@@ -31,7 +28,7 @@ func (g *gen) math(e *ir.Operation) llvm.Value {
 		return g.Emit(args[0].Type, "freeze #", args[0])
 	}
 	if e.Name == "opaque" {
-		return g.Emit(args[0].Type, `call # asm "", "=r,0"(#) nounwind willreturn memory(none)`, args[0].Type, args[0])
+		return g.opaque(args[0])
 	}
 	if t.Category != ir.Integer {
 		return g.mathFunction(e.Name, t, e.Of, args...)
@@ -42,8 +39,13 @@ func (g *gen) math(e *ir.Operation) llvm.Value {
 	if e.Name == "abs" || e.Name == "ctlz" || e.Name == "cttz" {
 		args = append(args, llvm.Bool(false))
 	}
-	result := g.Intrinsic(e.Name+"."+string(args[0].Type), args[0].Type, args...)
+	result := g.Intrinsic(e.Name+"."+args[0].Type.Suffix(), args[0].Type, args...)
 	return g.convert(result, t, e.Of)
+}
+
+// opaque returns an integer or an address, of which LLVM is to know nothing.
+func (g *gen) opaque(v llvm.Value) llvm.Value {
+	return g.Emit(v.Type, `call # asm "", "=r,0"(#) nounwind willreturn memory(none)`, v.Type, v)
 }
 
 // mathFunction calls the form of a C function that suits operands of type t.
@@ -58,12 +60,12 @@ func (g *gen) mathFunction(name string, t, result ir.Type, args ...llvm.Value) l
 	symbol, attrs := name+form.cc, pureMath
 	// LLVM would call the long double functions for fp128.
 	if llvmMath[name] && (t.Kind != 16 || name == "fabs" || name == "copysign") {
-		symbol, attrs = "llvm."+name+"."+form.intrinsic, ""
+		symbol, attrs = "llvm."+name+"."+args[0].Type.Suffix(), ""
 	}
 	if g.gpu && !gpuInstructions[name] {
 		symbol, attrs = gpuname.Math(name+form.cc), pureMath
 	}
-	returned := g.memoryType(result)
+	returned := args[0].Type.Of(g.memoryType(result))
 	callee := g.Declare(symbol, returned, args, attrs)
 	flags := ""
 	if result.Category == ir.Real {

@@ -36,6 +36,15 @@ func (g *gen) accessTo(e ir.Expr) access {
 	return how
 }
 
+// storeTo is accessTo for a store of a value.
+func (g *gen) storeTo(e ir.Expr) access {
+	how := g.accessTo(e)
+	if element, ok := e.(*ir.Index); ok && e.Type().Kind >= 4 && ir.Named(element.Base) != nil && ir.Named(element.Base).Is(ir.Allocatable) {
+		how.suffix += g.tag("allocated numbers")
+	}
+	return how
+}
+
 // tag returns the suffix that tells an access from those with another tag. Only what no program can overlay has one.
 func (g *gen) tag(name string) string {
 	if !g.Optimize || g.gpu {
@@ -101,11 +110,7 @@ func (g *gen) assign(s *ir.Assign) {
 	}
 	if t.IsValue() {
 		value := g.passedOn(s.From, s.To)
-		how := g.accessTo(s.To)
-		if element, ok := s.To.(*ir.Index); ok && t.Kind >= 4 && ir.Named(element.Base) != nil && ir.Named(element.Base).Is(ir.Allocatable) {
-			how.suffix += g.tag("allocated numbers")
-		}
-		g.store(t, value, g.get(g.locate(s.To).base), how)
+		g.store(t, value, g.get(g.locate(s.To).base), g.storeTo(s.To))
 		return
 	}
 	from, to := g.locate(s.From), g.locate(s.To)

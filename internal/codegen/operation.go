@@ -181,7 +181,7 @@ func (g *gen) binary(op ir.Op, t ir.Type, a, b llvm.Value, flags string) llvm.Va
 func (g *gen) realBinary(op ir.Op, t ir.Type, a, b llvm.Value, flags string) llvm.Value {
 	switch {
 	case op.IsComparison():
-		return g.Emit(llvm.I1, "fcmp# # #, $", g.realFlags(false), instructions[op][1], a, b)
+		return g.Emit(a.Type.Of(llvm.I1), "fcmp# # #, $", g.realFlags(false), instructions[op][1], a, b)
 	case op == ir.Rem:
 		return g.mathFunction("fmod", t, t, a, b)
 	case op != ir.Min && op != ir.Max:
@@ -192,7 +192,7 @@ func (g *gen) realBinary(op ir.Op, t ir.Type, a, b llvm.Value, flags string) llv
 		return g.Emit(a.Type, "select# #, #, #", flags, g.realBinary(beats, t, b, a, ""), b, a)
 	}
 	args := []llvm.Value{a, b}
-	callee := g.Declare("llvm."+op.String()+"num."+realTypes[t.Kind].intrinsic, a.Type, args, "")
+	callee := g.Declare("llvm."+op.String()+"num."+a.Type.Suffix(), a.Type, args, "")
 	return g.Emit(a.Type, "call# nnan nsz # $(#)", flags, a.Type, callee, llvm.Join(args))
 }
 

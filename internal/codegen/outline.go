@@ -81,7 +81,7 @@ func (o *outlined) function(assumed version) llvm.Value {
 	g := o.parent.newGen(owner, owner.Name+".region", o.At)
 	g.effort, g.KeepsBlocksShort = o.parent.effort, o.Piece || o.Inline && o.parent.KeepsBlocksShort
 	if assumed == anyArrays && o.holds[unitStrides].IsSet() {
-		g.advice = o.Strided
+		g.advice, g.gapped = o.Strided, true
 	}
 	if g.Optimize && !g.gpu && !o.Inline && len(o.args) > llvm.ManyOperands {
 		g.surplus, g.KeepsBlocksShort = &surplus{}, true

@@ -1,9 +1,6 @@
 package codegen
 
 import (
-	"fmt"
-	"strings"
-
 	"ferry/internal/ir"
 	"ferry/internal/layout"
 	"ferry/internal/llvm"
@@ -21,12 +18,12 @@ func (u *unit) prefixFunction(p *ir.Proc) {
 	const widestBytes = 64
 	v := vectors{g, t, p.Prefix.Op, min(ir.PrefixLanes, widestBytes/layout.Size(t))}
 	group, carried := g.Param(llvm.Ptr, ""), g.Param(llvm.Ptr, "")
-	identity := v.splat(g.Param(u.memoryType(t), ""))
+	identity := g.Splat(v.lanes, g.Param(u.memoryType(t), ""))
 	load := func(address llvm.Value) llvm.Value {
 		return g.loadRegisters(passing{registers: identity.Type}, address)
 	}
 	shifted := func(x llvm.Value, by int64) llvm.Value {
-		return v.shuffle(identity, x, func(lane int64) int64 { return v.lanes + lane - by })
+		return g.Shuffle(identity, x, func(lane int64) int64 { return v.lanes + lane - by })
 	}
 	carry := load(carried)
 	for first := int64(0); first < ir.PrefixLanes; first += v.lanes {
@@ -38,7 +35,7 @@ func (u *unit) prefixFunction(p *ir.Proc) {
 		for shift := int64(1); shift < v.lanes; shift *= 2 {
 			x = v.apply(shifted(x, shift), x)
 		}
-		total := v.shuffle(x, x, func(int64) int64 { return v.lanes - 1 })
+		total := g.Shuffle(x, x, func(int64) int64 { return v.lanes - 1 })
 		if p.Prefix.Exclusive {
 			x = shifted(x, 1)
 		}
@@ -58,24 +55,6 @@ type vectors struct {
 	lanes   int64
 }
 
-func (v vectors) of(element llvm.Type) llvm.Type {
-	return llvm.Type(fmt.Sprintf("<%d x %s>", v.lanes, element))
-}
-
-func (v vectors) splat(x llvm.Value) llvm.Value {
-	first := v.Emit(v.of(x.Type), "insertelement # poison, #, i32 0", v.of(x.Type), x)
-	return v.shuffle(first, first, func(int64) int64 { return 0 })
-}
-
-// shuffle picks each lane from those of a followed by those of b.
-func (v vectors) shuffle(a, b llvm.Value, from func(lane int64) int64) llvm.Value {
-	picks := make([]string, v.lanes)
-	for lane := range v.lanes {
-		picks[lane] = fmt.Sprint("i32 ", from(lane))
-	}
-	return v.Emit(a.Type, "shufflevector #, #, # <#>", a, b, v.of(llvm.I32), strings.Join(picks, ", "))
-}
-
 func (v vectors) keepsRealExtreme() bool {
 	return v.element.Category == ir.Real && (v.op == ir.Min || v.op == ir.Max)
 }
@@ -85,10 +64,10 @@ func (v vectors) apply(a, b llvm.Value) llvm.Value {
 	isReal := v.element.Category == ir.Real
 	switch {
 	case v.keepsRealExtreme():
-		beats := v.Emit(v.of(llvm.I1), "fcmp # #, $", map[ir.Op]string{ir.Min: "olt", ir.Max: "ogt"}[v.op], a, b)
+		beats := v.Emit(a.Type.Of(llvm.I1), "fcmp # #, $", map[ir.Op]string{ir.Min: "olt", ir.Max: "ogt"}[v.op], a, b)
 		return v.Select(beats, a, b)
 	case v.op == ir.Min || v.op == ir.Max:
-		return v.Intrinsic("s"+fmt.Sprint(v.op, ".v", v.lanes, v.memoryType(v.element)), a.Type, a, b)
+		return v.binary(v.op, v.element, a, b, "")
 	case isReal:
 		return v.Binary(instructions[v.op][1], a, b)
 	}

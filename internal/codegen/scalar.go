@@ -28,14 +28,17 @@ func (m machine) memoryType(t ir.Type) llvm.Type {
 	}
 }
 
-// realTypes has, by kind, LLVM's type, its suffix in the names of intrinsics, and C's suffix for math functions.
+// realTypes has, by kind, LLVM's type and C's suffix for math functions.
 var realTypes = [17]struct {
-	name          llvm.Type
-	intrinsic, cc string
-}{4: {"float", "f32", "f"}, 8: {"double", "f64", ""}, 10: {"x86_fp80", "f80", "l"}, 16: {"fp128", "f128", "f128"}}
+	name llvm.Type
+	cc   string
+}{4: {"float", "f"}, 8: {"double", ""}, 10: {"x86_fp80", "l"}, 16: {"fp128", "f128"}}
 
 // scalar computes a scalar value.
 func (g *gen) scalar(e ir.Expr) llvm.Value {
+	if g.vector != nil {
+		return g.vector.value(e)
+	}
 	switch e := e.(type) {
 	case *ir.IntConst:
 		if e.Wide != nil {
@@ -101,16 +104,6 @@ func (g *gen) read(e ir.Expr) llvm.Value {
 	return value
 }
 
-// loadSingly is a volatile load, which is the only kind that LLVM does not join into a gather.
-func (g *gen) loadSingly(e ir.Expr) llvm.Value {
-	how := g.accessTo(e)
-	how.volatile = "volatile "
-	outer := g.handover
-	g.rebases, g.handover.active = true, false
-	defer func() { g.rebases, g.handover = false, outer }()
-	return g.load(e.Type(), g.get(g.locate(e).base), how)
-}
-
 // realLiteral makes a constant from its bits once an unoptimized function has very many, since LLVM searches them all for each new one.
 func (g *gen) realLiteral(c *ir.RealConst) llvm.Value {
 	const many = 2000
@@ -154,9 +147,9 @@ func (g *gen) realValue(t ir.Type, x float64) llvm.Value { return g.realConstant
 // resize converts between integers of two sizes in bytes.
 func (g *gen) resize(v llvm.Value, from, to int64) llvm.Value {
 	if to < from {
-		return g.Cast("trunc", v, llvm.IntType(to))
+		return g.Cast("trunc", v, v.Type.Of(llvm.IntType(to)))
 	}
-	return g.Cast("sext", v, llvm.IntType(to))
+	return g.Cast("sext", v, v.Type.Of(llvm.IntType(to)))
 }
 
 func (g *gen) convert(v llvm.Value, from, to ir.Type) llvm.Value {
@@ -178,13 +171,13 @@ func (g *gen) convert(v llvm.Value, from, to ir.Type) llvm.Value {
 	case from.Category == ir.Integer && to.Category == ir.Integer:
 		return g.resize(v, int64(from.Kind), int64(to.Kind))
 	case from.Category == ir.Integer:
-		return g.Cast("sitofp", v, g.memoryType(to))
+		return g.Cast("sitofp", v, v.Type.Of(g.memoryType(to)))
 	case to.Category == ir.Integer:
-		return g.Cast("fptosi", v, g.memoryType(to))
+		return g.Cast("fptosi", v, v.Type.Of(g.memoryType(to)))
 	case to.Kind < from.Kind:
-		return g.Cast("fptrunc", v, g.memoryType(to))
+		return g.Cast("fptrunc", v, v.Type.Of(g.memoryType(to)))
 	}
-	return g.Cast("fpext", v, g.memoryType(to))
+	return g.Cast("fpext", v, v.Type.Of(g.memoryType(to)))
 }
 
 func (g *gen) bitcast(v llvm.Value, from, to ir.Type) llvm.Value {

@@ -13,24 +13,24 @@ func (u *unit) transposeFunction(elemBytes int64) {
 		return
 	}
 	g := u.newHelper()
-	v := vectors{gen: g, lanes: ir.BlockSide(elemBytes)}
-	vector := v.of(u.memoryType(ir.Type{Category: ir.Integer, Kind: uint8(elemBytes)}))
+	lanes := ir.BlockSide(elemBytes)
+	vector := llvm.Vector(lanes, llvm.IntType(elemBytes))
 	to, toStride, from, fromStride := g.Param(llvm.Ptr, ""), g.Param(llvm.I64, ""), g.Param(llvm.Ptr, ""), g.Param(llvm.I64, "")
-	columns := make([]llvm.Value, v.lanes)
-	for k := range v.lanes {
+	columns := make([]llvm.Value, lanes)
+	for k := range lanes {
 		columns[k] = g.loadRegisters(passing{registers: vector}, g.Offset(from, g.Mul(fromStride, llvm.Word(k))))
 	}
-	for half := int64(1); half < v.lanes; half *= 2 {
-		tops := func(lane int64) int64 { return lane&^half + lane&half/half*v.lanes }
-		for k := range v.lanes {
+	for half := int64(1); half < lanes; half *= 2 {
+		tops := func(lane int64) int64 { return lane&^half + lane&half/half*lanes }
+		for k := range lanes {
 			if k&half == 0 {
 				left, right := columns[k], columns[k+half]
-				columns[k] = v.shuffle(left, right, tops)
-				columns[k+half] = v.shuffle(left, right, func(lane int64) int64 { return tops(lane) + half })
+				columns[k] = g.Shuffle(left, right, tops)
+				columns[k+half] = g.Shuffle(left, right, func(lane int64) int64 { return tops(lane) + half })
 			}
 		}
 	}
-	for k := range v.lanes {
+	for k := range lanes {
 		g.storeRegisters(columns[k], g.Offset(to, g.Mul(toStride, llvm.Word(k))))
 	}
 	g.End("ret void")

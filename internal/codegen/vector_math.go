@@ -27,7 +27,7 @@ func (g *gen) vectorVariants(name, symbol string, t ir.Type, arity int) string {
 		}
 		operands := make([]llvm.Value, arity)
 		for i := range operands {
-			operands[i].Type = vectors{lanes: lanes}.of(g.memoryType(t))
+			operands[i].Type = llvm.Vector(lanes, g.memoryType(t))
 		}
 		callee := g.keep(g.Declare(vector, operands[0].Type, operands, pureMath))
 		plain = append(plain, fmt.Sprintf("_ZGV_LLVM_N%d%s_%s(%s)", lanes, params, symbol, vector))
@@ -71,15 +71,14 @@ func (u *unit) maskedForm(name string, callee llvm.Value, t ir.Type, lanes int64
 		return
 	}
 	g := u.newHelper()
-	v := vectors{gen: g, lanes: lanes}
-	vector := v.of(u.memoryType(t))
+	vector := llvm.Vector(lanes, u.memoryType(t))
 	operands := make([]llvm.Value, arity)
 	for i := range operands {
 		operands[i] = g.Param(vector, "")
 	}
-	mask, bits := g.Param(v.of(llvm.I1), ""), llvm.Type(fmt.Sprint("i", lanes))
+	mask, bits := g.Param(llvm.Vector(lanes, llvm.I1), ""), llvm.Type(fmt.Sprint("i", lanes))
 	result := g.ChooseOne(g.Compare("eq", g.Cast("bitcast", mask, bits), llvm.Int(bits, 0)), func() llvm.Value { return operands[0] }, func() llvm.Value {
-		idle := v.splat(llvm.Value{Type: u.memoryType(t), Name: fmt.Sprintf("0x%016X", math.Float64bits(harmless))})
+		idle := g.Splat(lanes, llvm.Value{Type: u.memoryType(t), Name: fmt.Sprintf("0x%016X", math.Float64bits(harmless))})
 		blended := make([]llvm.Value, arity)
 		for i, operand := range operands {
 			blended[i] = g.Select(mask, operand, idle)

@@ -114,9 +114,6 @@ func Frozen(e Expr) Expr { return MathCall(e.Span(), "freeze", e.Type(), e) }
 // Opaque returns the value of an integer, of which LLVM is to know nothing.
 func Opaque(e Expr) Expr { return MathCall(e.Span(), "opaque", e.Type(), e) }
 
-// Singly returns the value of an element, which LLVM is to load by itself and never in a gather.
-func Singly(e Expr) Expr { return MathCall(e.Span(), "singly", e.Type(), e) }
-
 // MostUnrolled is the most trips of a loop that LLVM can be expected to unroll away.
 const MostUnrolled = 9
 

@@ -37,7 +37,7 @@ const (
 	Choose // condition, then, else: evaluates only the one chosen
 	// Math calls the function that C names Name for double ("sin", "fabs", "copysign", "ldexp"), in the form
 	// for its first operand's type ("sinf", "csin", and "cabs" for "fabs"); on integers it is the LLVM
-	// intrinsic "abs", "ctpop", "ctlz", "cttz" or "fshl", or is "narrow", "freeze", "opaque" or "singly" (see Narrowed, Frozen, Opaque and Singly).
+	// intrinsic "abs", "ctpop", "ctlz", "cttz" or "fshl", or is "narrow", "freeze" or "opaque" (see Narrowed, Frozen and Opaque).
 	Math
 	Offset      // an Address plus an Int64 number of bytes
 	ExtendsType // of two type tables: whether the first type is the second or extends it

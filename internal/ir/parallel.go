@@ -39,8 +39,8 @@ const (
 	TwoVectors
 	// FourTrips interleaves that many scalar trips. LLVM then joins their operations in the order of memory, which suits complex numbers.
 	FourTrips
-	// EightTrips does the same for a vector's worth, whose lanes are loaded Singly.
-	EightTrips
+	// InLanes has Ferry write the vectors itself, as package lanes plans them. If the loop is Independent, that is why it may.
+	InLanes
 	// FewTrips leaves a loop as it is written, since it is short or seldom runs.
 	FewTrips
 	// OneVector is for a loop of ShortLanes trips, which LLVM would otherwise unroll.

@@ -68,7 +68,7 @@ func (f *Func) extreme(intrinsic, beats string, a, b Value) Value {
 	if f.Module.Unoptimized {
 		return f.Select(f.Compare(beats, a, b), a, b)
 	}
-	return f.Intrinsic(intrinsic+string(a.Type), a.Type, a, b)
+	return f.Intrinsic(intrinsic+a.Type.Suffix(), a.Type, a, b)
 }
 
 // Compare compares integers or pointers.
@@ -83,7 +83,7 @@ func (f *Func) Compare(predicate string, a, b Value) Value {
 			return Bool(a.n <= b.n)
 		}
 	}
-	return f.Emit(I1, "icmp # #, $", predicate, a, b)
+	return f.Emit(a.Type.Of(I1), "icmp # #, $", predicate, a, b)
 }
 
 // And combines two conditions.

@@ -40,8 +40,13 @@ type Value struct {
 // Null is the null pointer.
 var Null = Value{Type: Ptr, Name: "null"}
 
-// Int returns an integer constant.
-func Int(t Type, n int64) Value { return Value{t, strconv.FormatInt(n, 10), true, n} }
+// Int returns an integer constant, or a vector of it.
+func Int(t Type, n int64) Value {
+	if lanes, element := t.Lanes(); lanes > 0 {
+		return Ints(lanes, element, func(int64) int64 { return n })
+	}
+	return Value{t, strconv.FormatInt(n, 10), true, n}
+}
 
 // Word returns a 64-bit constant.
 func Word(n int64) Value { return Int(I64, n) }

@@ -23,7 +23,7 @@ func carryElements(body []ir.Stmt, aliases *alias.Scope, log *diag.Log) {
 		if !ok || *loop.independent || loop.direction() == 0 || !isPlain(loop.Var) || len(loopsIn(*loop.body)) > 0 {
 			return s
 		}
-		line, ok := straightened(*loop.body, loop.Var)
+		line, ok := straightened(*loop.body, loop.Var, isArithmetic)
 		if !ok {
 			return s
 		}

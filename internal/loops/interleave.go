@@ -12,7 +12,7 @@ func keepTripsInOrder(body []ir.Stmt, aliases *alias.Scope) {
 	gapped := namesWithGaps(body)
 	for s := range ir.All[ir.Stmt](body) {
 		loop, _ := asCounted(s)
-		if loop.Var == nil || *loop.advice == ir.StayScalar {
+		if loop.Var == nil || *loop.advice == ir.StayScalar || *loop.advice == ir.InLanes {
 			continue
 		}
 		innermost := len(loopsIn(*loop.body)) == 0

@@ -44,6 +44,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 			separateTerms(p, aliases, log)
 		}
 		fuseLoops(&p.Body, aliases, log)
+		nameFixedSubscripts(p.Body, aliases)
 		markIndependent(p.Body, aliases)
 		cutAtPivots(p, aliases, log)
 	}
@@ -70,10 +71,10 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	if opts.VectorBits >= 256 {
 		keepColumnsTogether(p.Body, opts, aliases)
 	}
-	keepTripsInOrder(p.Body, aliases)
-	if opts.Aggressive && opts.Zen && opts.VectorBits >= 512 {
-		joinTrips(p.Body)
+	if opts.Aggressive && opts.VectorBits >= 256 {
+		putInLanes(p.Body, opts, aliases, log)
 	}
+	keepTripsInOrder(p.Body, aliases)
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)
 	}

@@ -6,16 +6,17 @@ import (
 	"ferry/internal/ir"
 )
 
-// straightened returns the body of a loop as one list of assignments and declarations, if it does nothing but arithmetic. Short loops
+// straightened returns the body of a loop as one list of assignments and declarations, if it has no expression but those that suit. Short loops
 // are spelled out, and so is each integer that is a constant or the index plus one.
-func straightened(body []ir.Stmt, index *ir.Var) (line []ir.Stmt, ok bool) {
-	s := straightener{index: index, known: map[*ir.Var]ir.Expr{}}
+func straightened(body []ir.Stmt, index *ir.Var, suits func(ir.Expr) bool) (line []ir.Stmt, ok bool) {
+	s := straightener{index: index, suits: suits, known: map[*ir.Var]ir.Expr{}}
 	ok = s.list(body, false)
 	return s.line, ok
 }
 
 type straightener struct {
 	index *ir.Var
+	suits func(ir.Expr) bool
 	known map[*ir.Var]ir.Expr
 	line  []ir.Stmt
 	seen  int // statements, each time that they are repeated
@@ -60,7 +61,7 @@ func (st *straightener) stmt(s ir.Stmt, repeated bool) bool {
 
 func (st *straightener) assign(s *ir.Assign) bool {
 	known := func(ref *ir.VarRef) ir.Expr { return st.known[ref.Var] }
-	set := ir.Set(s.At, s.To, ir.Substitute(s.From, known))
+	set := ir.Set(s.At, s.To, withPlainSubscripts(ir.Substitute(s.From, known)))
 	if ref, whole := s.To.(*ir.VarRef); whole {
 		if ref.Var.Storage == ir.Associated {
 			return false // it may stand for a subscript
@@ -70,10 +71,27 @@ func (st *straightener) assign(s *ir.Assign) bool {
 			st.known[ref.Var] = set.From
 		}
 	} else {
-		set.To = ir.Substitute(s.To, known)
+		set.To = withPlainSubscripts(ir.Substitute(s.To, known))
 	}
 	st.line = append(st.line, set)
-	return s.To.Type().IsValue() && ir.Root(s.To) != st.index && isArithmetic(s.To) && isArithmetic(s.From)
+	return s.To.Type().IsValue() && ir.Root(s.To) != st.index && st.suits(s.To) && st.suits(s.From)
+}
+
+// withPlainSubscripts makes those that are equal look alike, where values have been put in for variables.
+func withPlainSubscripts(e ir.Expr) ir.Expr {
+	element, ok := e.(*ir.Index)
+	if !ok || e.Rank() > 0 {
+		return ir.MapOperands(e, withPlainSubscripts)
+	}
+	return ir.MapOperands(e, func(operand ir.Expr) ir.Expr {
+		if term, offset := ir.SplitOffset(operand); operand != element.Base && term == nil {
+			return ir.Int(operand.Type(), offset)
+		}
+		if op, ok := operand.(*ir.Operation); ok && op.Op == ir.Convert && op.Args[0].Type().Category == ir.Integer && op.Args[0].Type().Kind <= op.Of.Kind {
+			operand = op.Args[0]
+		}
+		return withPlainSubscripts(operand)
+	})
 }
 
 // isArithmetic reports whether e only computes with the values of variables, and takes no address.
@@ -155,7 +173,7 @@ func isVolatile(e ir.Expr) bool {
 // eachRead visits the scalars that some arithmetic names, those that it sets too.
 func eachRead(list []ir.Stmt, visit func(ir.Expr)) {
 	eachExpr(list, func(e ir.Expr) bool {
-		if ir.IsDesignator(e) && e.Rank() == 0 && e.Type().IsValue() {
+		if isScalarVariable(e) {
 			visit(e)
 		}
 		return true
