@@ -23,13 +23,32 @@ type laneLoop struct {
 // planned returns the plan for a loop's vectors, or nil and the advice to give LLVM instead.
 func (g *gen) planned(r ir.Range, body []ir.Stmt, independent bool, advice ir.Advice) (*lanes.Plan, ir.Advice) {
 	if advice != ir.InLanes {
+		if advice == 0 && g.Optimize && g.VectorBits >= 256 && holdsLanes(body) {
+			advice = ir.InLanes
+		}
 		return nil, advice
 	}
 	plan := lanes.For(r, body, g.VectorBits)
 	if plan == nil || g.gapped || independent && slices.ContainsFunc(plan.Accesses, func(a lanes.Access) bool { return a.Sets && g.depthOf(a.Element) == private }) {
 		return nil, cmp.Or(g.advice, ir.StayScalar)
 	}
-	return plan, ir.FewTrips
+	return plan, ir.InLanes
+}
+
+// holdsLanes reports whether there is such a loop among the statements. LLVM would copy it many times, to unroll the loop around.
+func holdsLanes(list []ir.Stmt) (found bool) {
+	ir.Inspect(list, func(s ir.Stmt) bool {
+		switch s := s.(type) {
+		case *ir.Do:
+			found = found || s.Advice == ir.InLanes
+		case *ir.Loop:
+			found = found || s.Advice == ir.InLanes
+		default:
+			return !found
+		}
+		return false
+	})
+	return found
 }
 
 // inLanes runs a loop whose index has been declared. singly runs the trips from some index on, one at a time.
@@ -100,7 +119,7 @@ func (l laneLoop) wholeVectors(trips llvm.Value, totals []llvm.Value) (after []l
 	for _, total := range totals {
 		carried = append(carried, &llvm.Carried{First: total})
 	}
-	suffix, end := l.startHints(false, ir.FewTrips)
+	suffix, end := l.startHints(false, ir.InLanes)
 	defer end()
 	l.Repeat(suffix, func() llvm.Value {
 		var before []llvm.Value

@@ -147,6 +147,7 @@ var adviceHints = map[ir.Advice][]string{
 	ir.SingleTrips:   {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 1`, `!"llvm.loop.unroll.runtime.disable"`},
 	ir.TwoVectors:    {`!"llvm.loop.interleave.count", i32 2`},
 	ir.FourTrips:     {`!"llvm.loop.vectorize.width", i32 1`, `!"llvm.loop.interleave.count", i32 4`, `!"llvm.loop.unroll.disable"`},
+	ir.InLanes:       {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
 	ir.FewTrips:      {`!"llvm.loop.isvectorized", i32 1`, `!"llvm.loop.unroll.disable"`},
 }
 

@@ -75,6 +75,9 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		putInLanes(p.Body, opts, aliases, log)
 	}
 	keepTripsInOrder(p.Body, aliases)
+	if opts.Aggressive && opts.VectorBits >= 256 {
+		separateCounters(p.Body, aliases)
+	}
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)
 	}

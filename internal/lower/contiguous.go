@@ -84,16 +84,27 @@ func (l *lowerer) copyIn(original, passed, buffer *ir.VarRef) {
 			creation.Len = lengthOf(original)
 		}
 		l.allocate(creation)
-		l.copyBytes(buffer, original)
+		l.copyAcrossGaps(buffer, original)
 		l.point(passed, buffer)
 	}, nil)
 }
 
 func (l *lowerer) copyOut(original, buffer *ir.VarRef) {
 	l.when(hasData(buffer), func() {
-		l.copyBytes(original, buffer)
+		l.copyAcrossGaps(original, buffer)
 		l.free(buffer)
 	}, nil)
+}
+
+// copyAcrossGaps is for arrays of which one is not contiguous. Vectors are of no use to it then, unless it has columns.
+func (l *lowerer) copyAcrossGaps(to, from ir.Expr) {
+	copies := l.list(func() { l.copyBytes(to, from) })
+	for loop := range ir.All[*ir.Loop](copies) {
+		if to.Rank() == 1 {
+			loop.Advice = ir.StayScalar
+		}
+	}
+	l.emit(&ir.Block{Where: l.here(), Body: copies})
 }
 
 // callPacker calls the helper that does a job on cells of this type and rank.

@@ -14,6 +14,7 @@ const (
 	panelDepth  = 128
 	// leastBlockedProduct is the number of multiplications from which blocking pays.
 	leastBlockedProduct = 24 * 24 * 24
+	leastBlockedComplex = 10 * 10 * 10
 	// A first operand with few long rows would leave most of a tile idle. Each element is then a dot product, of thinDepth terms at a time.
 	mostThinRows = 8
 	leastThinRow = 32
@@ -27,22 +28,25 @@ func (l *lowerer) isThin(rows, inner ir.Expr) ir.Expr {
 	return both(compare(ir.LessEqual, rows, ir.I64(mostThinRows)), compare(ir.GreaterEqual, inner, ir.I64(leastThinRow)))
 }
 
-// blockedProduct returns the procedure (a, b, c) that adds the product of a and b, of any strides, to c.
-func (l *lowerer) blockedProduct(t ir.Type) *ir.Proc {
-	name := fmt.Sprint("ferry.matmul.", t, ".", l.VectorBits)
-	if p := l.helpers.products[t.Kind]; p != nil {
-		return p
-	}
-	p := l.matrixHelper(name, t, ir.IntentIn, ir.IntentIn, ir.IntentIn|ir.IntentOut|ir.Contiguous)
-	// Two vectors to a column leave registers for the operands; four do where there are 32 registers.
+// tileRows gives a column two vectors, which leave registers for the operands; four do where there are 32 registers.
+func (l *lowerer) tileRows(t ir.Type) int64 {
 	vectors := int64(2)
 	if l.VectorBits >= 512 {
 		vectors = 4
 	}
-	rows := ir.I64(vectors * int64(max(l.VectorBits, 128)/8) / layout.Size(t))
-	l.helpers.products[t.Kind] = p
+	return vectors * int64(max(l.VectorBits, 128)/8) / layout.Size(t)
+}
+
+// blockedProduct returns the procedure (a, b, c) that adds the product of a and b, of any strides, to c.
+func (l *lowerer) blockedProduct(t ir.Type) *ir.Proc {
+	name := fmt.Sprint("ferry.matmul.", t, ".", l.VectorBits)
+	if p := l.helpers.named[name]; p != nil {
+		return p
+	}
+	p := l.matrixHelper(name, t, ir.IntentIn, ir.IntentIn, ir.IntentIn|ir.IntentOut|ir.Contiguous)
+	l.helpers.named[name] = p
 	l.helpers.add(p, func(l *lowerer) {
-		g := gemm{lowerer: l, a: l.local(p.Params[0]), b: l.local(p.Params[1]), c: l.local(p.Params[2]), rows: rows}
+		g := gemm{lowerer: l, a: l.local(p.Params[0]), b: l.local(p.Params[1]), c: l.local(p.Params[2]), rows: ir.I64(l.tileRows(t))}
 		l.when(l.isThin(ir.Extent(g.a, 0), ir.Extent(g.a, 1)), g.runThin, g.run)
 	})
 	return p
@@ -59,8 +63,43 @@ func (l *lowerer) matrixHelper(name string, t ir.Type, attrs ...ir.Attr) *ir.Pro
 
 type gemm struct {
 	*lowerer
-	a, b, c, panel ir.Expr
-	rows           ir.Expr // of a tile
+	a, b, c ir.Expr
+	rows    ir.Expr // of a tile
+}
+
+// planes are arrays of one shape that together hold numbers: just one, or the real parts and the imaginary.
+// Vectors of one kind of part need no shuffles.
+type planes []ir.Expr
+
+func (g *gemm) newPlanes(extents ...ir.Expr) planes {
+	if t := g.c.Type(); t.Category == ir.Complex {
+		return planes{g.temp(t.Part(), nil, extents...), g.temp(t.Part(), nil, extents...)}
+	}
+	return planes{g.temp(g.c.Type(), nil, extents...)}
+}
+
+// partOf returns what a plane holds of a number.
+func partOf(x ir.Expr, plane int) ir.Expr {
+	if x.Type().Category == ir.Complex {
+		return ir.PartOf(x, plane == 1)
+	}
+	return x
+}
+
+// addProduct adds the product of x and y, whose parts are given, to those of sum.
+func (g *gemm) addProduct(sum, x, y []ir.Expr) {
+	g.set(sum[0], ir.Plus(sum[0], ir.Times(x[0], y[0])))
+	if len(sum) > 1 {
+		g.set(sum[0], ir.Minus(sum[0], ir.Times(x[1], y[1])))
+		g.set(sum[1], ir.Plus(ir.Plus(sum[1], ir.Times(x[0], y[1])), ir.Times(x[1], y[0])))
+	}
+}
+
+func (p planes) at(at ...ir.Expr) (parts []ir.Expr) {
+	for _, plane := range p {
+		parts = append(parts, entry(plane, at...))
+	}
+	return parts
 }
 
 func entry(matrix ir.Expr, at ...ir.Expr) ir.Expr { return ir.ElementAt(matrix, at) }
@@ -74,29 +113,30 @@ func (g *gemm) blocks(extent, size ir.Expr, body func(first, count ir.Expr)) {
 }
 
 func (g *gemm) run() {
-	t := g.c.Type()
-	g.panel = g.temp(t, nil, g.rows, ir.I64(panelDepth))
+	panel := g.newPlanes(g.rows, ir.I64(panelDepth))
 	g.blocks(ir.Extent(g.a, 1), ir.I64(panelDepth), func(k, depth ir.Expr) {
 		g.blocks(ir.Extent(g.a, 0), g.rows, func(i, height ir.Expr) {
 			g.each([]ir.Expr{g.rows, depth}, func(at []ir.Expr) {
 				// Repeating the last row fills a short panel without raising any exception of its own.
 				row := ir.Plus(i, ir.Binary(ir.Min, at[0], ir.Minus(height, one)))
-				g.set(entry(g.panel, at...), entry(g.a, row, ir.Plus(k, at[1])))
+				for plane, part := range panel.at(at...) {
+					g.set(part, partOf(entry(g.a, row, ir.Plus(k, at[1])), plane))
+				}
 			})
-			g.blocks(ir.Extent(g.b, 1), ir.I64(tileColumns), func(j, width ir.Expr) { g.tile(i, height, j, width, k, depth) })
+			g.blocks(ir.Extent(g.b, 1), ir.I64(tileColumns), func(j, width ir.Expr) { g.tile(panel, i, height, j, width, k, depth) })
 		})
 	})
 }
 
 func (g *gemm) runThin() {
 	t, rows := g.c.Type(), g.freeze(ir.Extent(g.a, 0))
-	g.panel = g.temp(t, nil, ir.I64(thinDepth), ir.I64(mostThinRows))
+	panel := g.temp(t, nil, ir.I64(thinDepth), ir.I64(mostThinRows))
 	g.blocks(ir.Extent(g.a, 1), ir.I64(thinDepth), func(k, depth ir.Expr) {
-		g.each([]ir.Expr{depth, rows}, func(at []ir.Expr) { g.set(entry(g.panel, at...), entry(g.a, at[1], ir.Plus(k, at[0]))) })
+		g.each([]ir.Expr{depth, rows}, func(at []ir.Expr) { g.set(entry(panel, at...), entry(g.a, at[1], ir.Plus(k, at[0]))) })
 		g.each([]ir.Expr{rows, g.freeze(ir.Extent(g.b, 1))}, func(at []ir.Expr) {
 			sum := g.variable("sum", ir.Identity(ir.Add, t))
 			g.each([]ir.Expr{depth}, func(inner []ir.Expr) {
-				step := ir.Apply(g.at, ir.Add, t, sum, ir.Times(entry(g.panel, inner[0], at[0]), entry(g.b, ir.Plus(k, inner[0]), at[1])))
+				step := ir.Apply(g.at, ir.Add, t, sum, ir.Times(entry(panel, inner[0], at[0]), entry(g.b, ir.Plus(k, inner[0]), at[1])))
 				step.Regroup = true
 				g.set(sum, step)
 			})
@@ -105,29 +145,38 @@ func (g *gemm) runThin() {
 	})
 }
 
-func (g *gemm) tile(i, height, j, width, k, depth ir.Expr) {
-	t := g.c.Type()
-	var sums, columns [tileColumns]ir.Expr
+func (g *gemm) tile(panel planes, i, height, j, width, k, depth ir.Expr) {
+	var sums [tileColumns]planes
+	var columns [tileColumns]ir.Expr
 	for n := range sums {
-		sums[n] = g.temp(t, nil, g.rows)
+		sums[n] = g.newPlanes(g.rows)
 		columns[n] = g.freeze(ir.Plus(j, ir.Binary(ir.Min, ir.I64(int64(n)), ir.Minus(width, one))))
-		g.assign(sums[n], ir.Identity(ir.Add, t))
+		for _, sum := range sums[n] {
+			g.assign(sum, ir.Identity(ir.Add, sum.Type()))
+		}
 	}
 	g.each([]ir.Expr{depth}, func(inner []ir.Expr) {
 		for n, sum := range sums {
-			factor := g.freeze(entry(g.b, ir.Plus(k, inner[0]), columns[n]))
-			g.each([]ir.Expr{g.rows}, func(at []ir.Expr) {
-				g.set(entry(sum, at...), ir.Plus(entry(sum, at...), ir.Times(entry(g.panel, at[0], inner[0]), factor)))
-			})
+			factor := make([]ir.Expr, len(sum))
+			for plane := range factor {
+				factor[plane] = g.freeze(partOf(entry(g.b, ir.Plus(k, inner[0]), columns[n]), plane))
+			}
+			g.each([]ir.Expr{g.rows}, func(at []ir.Expr) { g.addProduct(sum.at(at...), panel.at(at[0], inner[0]), factor) })
 		}
 	})
 	// Only constant subscripts let the sums live in registers.
-	done := g.temp(t, nil, g.rows, ir.I64(tileColumns))
+	done := g.newPlanes(g.rows, ir.I64(tileColumns))
 	for n, sum := range sums {
-		g.each([]ir.Expr{g.rows}, func(at []ir.Expr) { g.set(entry(done, at[0], ir.I64(int64(n))), entry(sum, at...)) })
+		for plane := range sum {
+			g.each([]ir.Expr{g.rows}, func(at []ir.Expr) { g.set(entry(done[plane], at[0], ir.I64(int64(n))), entry(sum[plane], at...)) })
+		}
 	}
 	g.each([]ir.Expr{height, width}, func(at []ir.Expr) {
-		result := entry(g.c, ir.Plus(i, at[0]), ir.Plus(j, at[1]))
-		g.set(result, ir.Plus(result, entry(done, at...)))
+		result, parts := entry(g.c, ir.Plus(i, at[0]), ir.Plus(j, at[1])), done.at(at...)
+		sum := parts[0]
+		if len(parts) > 1 {
+			sum = ir.Apply(g.at, ir.MakeComplex, result.Type(), parts...)
+		}
+		g.set(result, ir.Plus(result, sum))
 	})
 }

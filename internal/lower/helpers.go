@@ -7,11 +7,9 @@ type helpers struct {
 	unit   *ir.Unit
 	procs  map[helperKey]*ir.Proc
 	bodies map[*ir.Proc]func(*lowerer)
-	// products holds the blocked matrix product of each real kind.
-	products map[uint8]*ir.Proc
-	named    map[string]*ir.Proc // the rest, by link name
-	trees    map[string]bool     // see isTree
-	noted    map[string]bool
+	named  map[string]*ir.Proc // the rest, by link name
+	trees  map[string]bool     // see isTree
+	noted  map[string]bool
 }
 
 type helperKey struct {
@@ -24,7 +22,7 @@ var helperNames = [ir.NumHelpers]string{ir.Initialize: "initialize", ir.Unshare:
 func newHelpers(u *ir.Unit) *helpers {
 	return &helpers{
 		unit: u, procs: map[helperKey]*ir.Proc{}, bodies: map[*ir.Proc]func(*lowerer){}, noted: map[string]bool{},
-		products: map[uint8]*ir.Proc{}, named: map[string]*ir.Proc{}, trees: map[string]bool{},
+		named: map[string]*ir.Proc{}, trees: map[string]bool{},
 	}
 }
 

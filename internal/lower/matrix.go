@@ -37,8 +37,8 @@ func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 	first, ok := e.Args[0].(*ir.Intrinsic)
 	byRows := len(rows) == 0 || ok && first.Name == "transpose"
 	large := ir.Expr(ir.Truth(false))
-	if l.Optimize && e.Rank() == 2 && e.Of.Category == ir.Real && e.Of.Kind <= 8 {
-		large = l.suitsBlocks(a.extents, steps, byRows)
+	if l.Optimize && e.Rank() == 2 && e.Of.IsNumeric() && (e.Of.Kind == 4 || e.Of.Kind == 8) {
+		large = l.suitsBlocks(e.Of, a.extents, columns[0], byRows)
 	}
 	l.when(large, func() {
 		l.fill(result, ir.Identity(ir.Add, e.Of))
@@ -49,18 +49,23 @@ func (l *lowerer) matmul(e *ir.Intrinsic) *view {
 	return l.over(result)
 }
 
-// suitsBlocks tests whether blockedProduct beats plain loops, given the extents of the first operand.
-func (l *lowerer) suitsBlocks(a []ir.Expr, steps ir.Expr, transposed bool) ir.Expr {
-	large := compare(ir.GreaterEqual, steps, ir.I64(leastBlockedProduct))
+// suitsBlocks tests whether blockedProduct beats plain loops, given the extents of the first operand and the columns of the second.
+func (l *lowerer) suitsBlocks(t ir.Type, a []ir.Expr, columns ir.Expr, transposed bool) ir.Expr {
+	fillsTiles := both(compare(ir.Greater, a[0], ir.I64(l.tileRows(t)/4)), compare(ir.Greater, columns, ir.I64(tileColumns/2)))
+	least := int64(leastBlockedProduct)
+	if t.Category == ir.Complex {
+		least = leastBlockedComplex
+	}
+	large, thin := compare(ir.GreaterEqual, ir.Times(product(a), columns), ir.I64(least)), l.isThin(a[0], a[1])
 	switch rows, known := ir.IntValue(a[0]); {
 	case known && rows <= mostThinRows && !isLong(a[1]):
 		return ir.Truth(false) // Each column is a few steps in registers.
 	case transposed:
-		return ir.Pick(l.isThin(a[0], a[1]), ir.Truth(false), large)
+		return ir.Pick(thin, ir.Truth(false), both(large, fillsTiles))
 	case known:
-		return large
+		return both(large, either(fillsTiles, thin))
 	}
-	return either(large, l.isThin(a[0], a[1]))
+	return either(both(large, fillsTiles), thin)
 }
 
 func (l *lowerer) inMemory(v *view) ir.Expr {

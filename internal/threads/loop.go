@@ -63,7 +63,7 @@ func (p place) loop(s *ir.Loop) ir.Stmt {
 func unshared(s *ir.Loop) ir.Stmt {
 	plain := &ir.Loop{
 		Where: s.Where, Ranges: s.Ranges, Body: s.Body, Concurrent: s.Concurrent,
-		Independent: s.Independent && !s.Ordered, Levels: s.Levels & ir.AcrossLanes,
+		Independent: s.Independent && !s.Ordered, Levels: s.Levels & ir.AcrossLanes, Advice: s.Advice,
 	}
 	if s.Last == nil {
 		return plain
