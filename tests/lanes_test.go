@@ -28,7 +28,8 @@ const layouts = `module layouts
   real :: f(-9:250)
   integer :: ia(-9:250), ib(-9:250), far(2)
   integer(8) :: big(-9:250)
-  complex(8) :: y(-9:250)
+  complex(8) :: y(-9:250), rows(9, -9:250), u
+  complex :: ys(-9:250)
   type(pair) :: pairs(-9:250)
   type(body) :: bodies(-9:250)
   type(tuple) :: tuples(-9:250)
@@ -37,6 +38,7 @@ contains
     integer :: n, i
     ia = [(1 + mod(i*i, 41), i = -9, 250)]; ib = ia(250:-9:-1); big = ia + 5; far = [n - 8, n + 1]
     a = ia/4d0; b = ib - 20; f = ia - ib; y = cmplx(a, b, 8); e = spread(a, 1, 3) + spread([1, 2, 3], 2, 260)
+    ys = conjg(y); u = 1; rows = spread(y, 1, 9)
     if (allocated(w)) deallocate (w)
     allocate (w(n, -9:250)); w = spread(b, 1, n)
     do i = -9, 250
@@ -46,7 +48,8 @@ contains
   integer function folded()
     integer, allocatable :: bits(:)
     integer :: i
-    bits = transfer([a, b, e, w, 1d0*f, 1d0*ib, 1d0*big, y%re, y%im, pairs%x, pairs%y, bodies%mass, 1d0*bodies%id, 1d0*tuples%id, &
+    bits = transfer([a, b, e, w, 1d0*f, 1d0*ib, 1d0*big, y%re, y%im, 1d0*ys%re, 1d0*ys%im, rows%re, rows%im, u%re, u%im, &
+      pairs%x, pairs%y, bodies%mass, 1d0*bodies%id, 1d0*tuples%id, &
       (bodies(i)%at, bodies(i)%v, 1d0*tuples(i)%f, i = -9, 250)], [0])
     folded = iparity(ishftc(bits, mod([(i, i = 1, size(bits))], 31)))
   end function
@@ -76,6 +79,17 @@ func (w nestWriter) lanesElement(arrays []string, usual string) string {
 	return fmt.Sprintf(w.pick(arrays...), w.place(usual))
 }
 
+func (w nestWriter) complexStatements(usual string) string {
+	number := func() string { return w.lanesElement([]string{"y(%s)", "ys(%s)", "rows(2, %s)"}, usual) }
+	value := func() string {
+		return fmt.Sprintf(w.pick("%s*(0.5, -0.25) + %s/4", "conjg(%s)/(2, 1) - %s/2", "cmplx(aimag(%s), real(%s/2), 8)", "(%s - b(ia(i)) + %s)/2"), number(), number())
+	}
+	if w.IntN(3) == 0 {
+		return fmt.Sprintf("u = %s\n%s = -u\na(i) = u%%re - aimag(u)\n", value(), number())
+	}
+	return fmt.Sprintf("%s = %s\n", number(), value())
+}
+
 // lanesLoop is a few assignments among some of the arrays. All its products are exact.
 func (w nestWriter) lanesLoop() string {
 	families := [][]string{
@@ -96,7 +110,10 @@ func (w nestWriter) lanesLoop() string {
 	for range 1 + w.IntN(3) {
 		fmt.Fprintf(&body, "%s = %s\n", w.lanesElement(targets, usual), value())
 	}
-	if w.IntN(8) == 0 {
+	if w.IntN(4) == 0 {
+		body.Reset()
+		body.WriteString(w.complexStatements(usual))
+	} else if w.IntN(8) == 0 {
 		fmt.Fprintf(&body, "t = t/2 + %s\nj = ia(i + 1)\n", term())
 	}
 	loop := fmt.Sprintf("j = 3\ndo i = %s\n%send do\nc(m/5, mod(m, 5)) = i + j + s\n", w.pick("1, m", "1, m", "m, 1, -1", "m, 2, -1", "1, m, 2", "m, 1, -3"), &body)

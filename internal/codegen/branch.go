@@ -15,7 +15,7 @@ func (g *gen) keepApart(first, rest func(visit func(*ir.Expr))) {
 	list := func(each func(func(*ir.Expr))) (elements []ir.Expr) {
 		each(func(e *ir.Expr) {
 			ir.InspectExpr(*e, func(e ir.Expr) bool {
-				if t := e.Type().Category; ir.IsDesignator(e) && isElement(e) && e.Rank() == 0 && (t == ir.Real || t == ir.Integer) && len(elements) < mostElements {
+				if t := e.Type().Category; ir.IsDesignator(e) && ir.IsElement(e) && e.Rank() == 0 && (t == ir.Real || t == ir.Integer) && len(elements) < mostElements {
 					elements = append(elements, e)
 				}
 				return len(elements) < mostElements

@@ -12,7 +12,8 @@ func (g *gen) parts(t ir.Type, z llvm.Value) (re, im llvm.Value) {
 
 func (g *gen) convertComplex(v llvm.Value, from, to ir.Type) llvm.Value {
 	if from.Category != ir.Complex {
-		return g.Pair(g.convert(v, from, to.Part()), g.realValue(to.Part(), 0))
+		re := g.convert(v, from, to.Part())
+		return g.Pair(re, llvm.Zero(re.Type))
 	}
 	re, im := g.parts(from, v)
 	if to.Category != ir.Complex {

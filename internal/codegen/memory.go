@@ -28,7 +28,7 @@ func (g *gen) accessTo(e ir.Expr) access {
 	if g.isReadOnly(e) {
 		how.suffix += ", !invariant.load !{}"
 	}
-	if len(g.groups) > 0 && isElement(e) {
+	if len(g.groups) > 0 && ir.IsElement(e) {
 		if depth := g.depthOf(e); depth < len(g.groups) {
 			how.suffix += ", !llvm.access.group " + g.Node("!{#}", strings.Join(g.groups[depth:], ", "))
 		}
@@ -52,15 +52,6 @@ func (g *gen) tag(name string) string {
 	}
 	kind := g.Node(`!{!"#", #, i64 0}`, name, g.Node(`!{!"ferry"}`))
 	return ", !tbaa " + g.Node("!{#, #, i64 0}", kind, kind)
-}
-
-func isElement(e ir.Expr) bool {
-	for ; e != nil; e = ir.Parent(e) {
-		if _, ok := e.(*ir.Index); ok {
-			return true
-		}
-	}
-	return false
 }
 
 func (g *gen) load(t ir.Type, address llvm.Value, how access) llvm.Value {

@@ -40,6 +40,16 @@ func Named(e Expr) *Var {
 	}
 }
 
+// IsElement reports whether e, or something of which it is a part, has subscripts.
+func IsElement(e Expr) bool {
+	for ; e != nil; e = Parent(e) {
+		if _, ok := e.(*Index); ok {
+			return true
+		}
+	}
+	return false
+}
+
 // IsCell reports whether e names a pointer or an allocatable as a whole.
 func IsCell(e Expr) bool {
 	v := Named(e)

@@ -39,7 +39,9 @@ func (p *Plan) AccessTo(e ir.Expr, sets bool) Access {
 func (a Access) HasGaps() bool { return a.Stride > 1 || a.Stride < -1 }
 
 // IsNear reports whether a few vectors hold all the lanes.
-func (a Access) IsNear() bool { return a.Stride != 0 && max(a.Stride, -a.Stride) <= mostShuffled }
+func (a Access) IsNear() bool {
+	return a.Stride != 0 && max(a.Stride, -a.Stride) <= mostShuffled && (a.Element.Type().Category != ir.Complex || !a.HasGaps())
+}
 
 // chooseMoves masks the gaps in what a loop sets, unless it skips through other elements too. Those may lie in the gaps, and
 // a load would then wait for the store to reach the cache. Single stores are also quicker where the lines come from afar.
@@ -68,7 +70,7 @@ func (p *Plan) chooseMoves() {
 // mayTakeRecords accepts the read of a part of adjacent records, if halving them again and again leads to it.
 func (p *Plan) mayTakeRecords(a Access) bool {
 	record, _ := placeInRecord(a.Element)
-	if a.Sets || record == nil || a.Stride < 2 || a.Stride&(a.Stride-1) != 0 || layout.Size(record.Type()) != a.Stride*layout.Size(a.Element.Type()) {
+	if a.Sets || a.Element.Type().Category == ir.Complex || record == nil || a.Stride < 2 || a.Stride&(a.Stride-1) != 0 || layout.Size(record.Type()) != a.Stride*layout.Size(a.Element.Type()) {
 		return false
 	}
 	parts := 0

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
-	"ferry/internal/layout"
 )
 
 const (
@@ -45,7 +44,7 @@ func For(r ir.Range, body []ir.Stmt, vectorBits int) *Plan {
 	if r.Step != nil {
 		p.Step, _ = ir.IntValue(r.Step)
 	}
-	if p.Step == 0 || !isSmall(p.Step) || !fitsLanes(r.Var.Type) {
+	if p.Step == 0 || !isSmall(p.Step) || r.Var.Type.Category != ir.Integer || !fitsLanes(r.Var.Type) {
 		return nil
 	}
 	var sets []*ir.Assign
@@ -106,7 +105,7 @@ func (p *Plan) assign(s *ir.Assign) bool {
 		return p.value(s.From) && p.Varies(s.To) && p.element(s.To, true)
 	case to.Var == p.Index || slices.ContainsFunc(p.Totals, func(total *ir.Assign) bool { return ir.Root(total.To) == to.Var }):
 		return false
-	case !p.isSet(to.Var) && TermOf(s) != nil:
+	case !p.isSet(to.Var) && TermOf(s) != nil && to.Of.Category != ir.Complex:
 		p.Totals = append(p.Totals, s)
 		return p.value(TermOf(s))
 	case !p.value(s.From):
@@ -131,19 +130,30 @@ func (p *Plan) value(e ir.Expr) bool {
 	case *ir.VarRef:
 		return p.isSet(e.Var)
 	case *ir.Operation:
-		if e.Of.Category == ir.Real {
-			p.Width = min(p.Width, p.vectorBytes/layout.Size(e.Of))
+		if e.Of.Category != ir.Integer {
+			p.makeRoomFor(e.Of)
 		}
 		return hasInstruction(e) && !slices.ContainsFunc(e.Args, func(arg ir.Expr) bool { return !p.value(arg) })
+	case *ir.Part:
+		if !ir.IsElement(e) {
+			return p.value(e.Base)
+		}
 	default:
-		return ir.Root(e) != nil && p.element(e, false)
 	}
+	return p.element(e, false)
 }
 
+// makeRoomFor counts only one part of a complex number, since each has its own vector.
+func (p *Plan) makeRoomFor(t ir.Type) { p.Width = min(p.Width, p.vectorBytes/int64(t.Kind)) }
+
 func (p *Plan) element(e ir.Expr, sets bool) bool {
+	if !ir.IsElement(e) || ir.Root(e) == nil {
+		return false
+	}
 	a := p.movementOf(e)
 	a.Sets = sets
-	p.Accesses, p.Width = append(p.Accesses, a), min(p.Width, p.vectorBytes/layout.Size(e.Type()))
+	p.Accesses = append(p.Accesses, a)
+	p.makeRoomFor(e.Type())
 	return !ir.Contains(e, func(e ir.Expr) bool {
 		ref, ok := e.(*ir.VarRef)
 		return ok && p.changes[ref.Var] && !p.isSet(ref.Var)
@@ -151,23 +161,23 @@ func (p *Plan) element(e ir.Expr, sets bool) bool {
 }
 
 func fitsLanes(t ir.Type) bool {
-	return (t.Category == ir.Integer || t.Category == ir.Real) && (t.Kind == 4 || t.Kind == 8)
+	return t.IsNumeric() && (t.Kind == 4 || t.Kind == 8)
 }
 
 var vectorMath = []string{"sqrt", "fabs", "copysign", "floor", "ceil", "trunc", "rint", "fma", "abs"}
 
 func hasInstruction(e *ir.Operation) bool {
 	switch e.Op {
-	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Min, ir.Max, ir.Paren, ir.Convert,
+	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Min, ir.Max, ir.Paren, ir.Convert, ir.MakeComplex,
 		ir.Not, ir.And, ir.Or, ir.Xor, ir.ShiftLeft, ir.ShiftRight, ir.ShiftRightSigned:
 		return true
 	case ir.Div:
-		return e.Of.Category == ir.Real
+		return e.Of.Category != ir.Integer
 	case ir.Pow:
 		n, _ := ir.IntValue(e.Args[1])
 		return n > 0 && n <= mostPower
 	case ir.Math:
-		return slices.Contains(vectorMath, e.Name)
+		return e.Args[0].Type().Category != ir.Complex && slices.Contains(vectorMath, e.Name)
 	default:
 		return false
 	}

@@ -64,7 +64,13 @@ func (f *Func) Splat(lanes int64, x Value) Value {
 // Shuffle picks each lane from those of a followed by those of b.
 func (f *Func) Shuffle(a, b Value, from func(lane int64) int64) Value {
 	lanes, _ := a.Type.Lanes()
-	return f.Emit(a.Type, "shufflevector #, #, #", a, b, Ints(lanes, I32, from))
+	return f.ShuffleTo(lanes, a, b, from)
+}
+
+// ShuffleTo is Shuffle for a result of any length.
+func (f *Func) ShuffleTo(lanes int64, a, b Value, from func(lane int64) int64) Value {
+	_, element := a.Type.Lanes()
+	return f.Emit(Vector(lanes, element), "shufflevector #, #, #", a, b, Ints(lanes, I32, from))
 }
 
 // Lane returns one lane of a vector.

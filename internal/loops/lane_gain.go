@@ -16,13 +16,15 @@ func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bo
 	var looksUp, reverses, takesRecords bool
 	for _, a := range plan.Accesses {
 		switch {
+		case a.HasGaps() && a.Element.Type().Category == ir.Complex:
+			return false // LLVM shuffles those
 		case a.IsNear() && a.Sets:
 			nearSets++
 		case a.IsNear():
 			nearReads++
 		case a.Sets:
 			farSets++
-		case a.Element.Type().Category == ir.Real: // scalar code loads integers fast enough
+		case a.Element.Type().Category != ir.Integer: // scalar code loads integers fast enough
 			farReads++
 		}
 		looksUp, reverses, takesRecords = looksUp || a.Bytes == nil, reverses || a.Stride == -1, takesRecords || a.Record != nil && a.Stride > 2
@@ -31,7 +33,7 @@ func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bo
 	work, divides, widest := arithmeticIn(line, trips), divisionsIn(line, trips) > 0, opts.VectorBits >= 512
 	switch {
 	case farSets > 0:
-		return divides || nearReads > farSets && farReads == 0
+		return divides || multipliesComplex(plan, line) || nearReads > farSets && farReads == 0
 	case leavesGaps(plan):
 		// Narrower vectors take two steps for each shuffle.
 		return widest || divides || plan.Width > 4 || slices.ContainsFunc(plan.Accesses, func(a lanes.Access) bool { return a.Stride == 1 })
@@ -42,6 +44,15 @@ func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bo
 		return false // such a sum is often short, as a sparse row is
 	}
 	return opts.Zen && work <= mostSingledWork && !setsNeighbours(plan) && (*c.advice == ir.StayScalar || !readsNeighbours(plan))
+}
+
+func multipliesComplex(plan *lanes.Plan, line []ir.Stmt) (found bool) {
+	eachExpr(line, func(e ir.Expr) bool {
+		op, ok := e.(*ir.Operation)
+		found = found || ok && op.Of.Category == ir.Complex && (op.Op == ir.Mul || op.Op == ir.Div) && plan.Varies(e)
+		return !found
+	})
+	return found
 }
 
 // leavesGaps reports whether the stores to some array skip a little of it each time.
