@@ -24,7 +24,7 @@ const layouts = `module layouts
   end type
   real(8), target :: a(-9:250), b(-9:250), e(3, -9:250)
   real(8), allocatable :: w(:, :)
-  real(8), pointer :: z(:)
+  real(8), pointer :: z(:), among
   real :: f(-9:250)
   integer :: ia(-9:250), ib(-9:250), far(2)
   integer(8) :: big(-9:250)
@@ -38,7 +38,7 @@ contains
     integer :: n, i
     ia = [(1 + mod(i*i, 41), i = -9, 250)]; ib = ia(250:-9:-1); big = ia + 5; far = [n - 8, n + 1]
     a = ia/4d0; b = ib - 20; f = ia - ib; y = cmplx(a, b, 8); e = spread(a, 1, 3) + spread([1, 2, 3], 2, 260)
-    ys = conjg(y); u = 1; rows = spread(y, 1, 9)
+    ys = conjg(y); u = 1; among => a(12); rows = spread(y, 1, 9)
     if (allocated(w)) deallocate (w)
     allocate (w(n, -9:250)); w = spread(b, 1, n)
     do i = -9, 250
@@ -100,7 +100,7 @@ func (w nestWriter) lanesLoop() string {
 	targets, others := families[w.IntN(len(families))], families[w.IntN(len(families))]
 	usual := w.pick("i", "i", "i", "2*i", "70 - i")
 	term := func() string {
-		return w.pick(w.lanesElement(targets, usual), w.lanesElement(others, usual), w.lanesElement(others, "i"), w.pick("s", "i", "0.5", w.lanesElement(others, "i")))
+		return w.pick(w.lanesElement(targets, usual), w.lanesElement(others, usual), w.lanesElement(others, "i"), w.pick("s", "i", "0.5", "among", w.lanesElement(others, "i")))
 	}
 	value := func() string {
 		return fmt.Sprintf(w.pick("%[1]s + 0*n", "(%s + %s)/4", "%s/2 - %s/4", "%s/(1.5d0 + abs(%s))", "max(1d0*%s, 1d0*%s)", "sqrt(abs(%s - %s + 0d0))", "int(%s/2.0) - 1")+"%.0[3]s", term(), term(), "")

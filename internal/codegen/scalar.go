@@ -142,8 +142,6 @@ func (m machine) realConstant(c *ir.RealConst) llvm.Value {
 	return v
 }
 
-func (g *gen) realValue(t ir.Type, x float64) llvm.Value { return g.realConstant(ir.Float(t, x)) }
-
 // resize converts between integers of two sizes in bytes.
 func (g *gen) resize(v llvm.Value, from, to int64) llvm.Value {
 	if to < from {

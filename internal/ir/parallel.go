@@ -39,7 +39,7 @@ const (
 	TwoVectors
 	// FourTrips interleaves that many scalar trips. LLVM then joins their operations in the order of memory, which suits complex numbers.
 	FourTrips
-	// InLanes has Ferry write the vectors itself, as package lanes plans them. If the loop is Independent, that is why it may.
+	// InLanes has Ferry write the vectors itself, as package lanes plans them. The loop is Independent only if that rests on it.
 	InLanes
 	// FewTrips leaves a loop as it is written, since it is short or seldom runs.
 	FewTrips

@@ -62,18 +62,32 @@ func (c counted) hasNoDependenceBut(aliases *alias.Scope, excuses func(set *ir.I
 	if !few || trips.changes[c.Var] > 0 {
 		return false
 	}
+	mayChangeScalar := scalarsAmongElements(*c.body, aliases)
 	for s := range ir.All[*ir.Assign](*c.body) {
 		if _, whole := s.To.(*ir.VarRef); whole {
 			continue
 		}
 		set, ok := s.To.(*ir.Index)
-		if !ok || !isName(set.Base) || slices.ContainsFunc(elements, func(other ir.Expr) bool {
+		if !ok || !isName(set.Base) || mayChangeScalar(set) || slices.ContainsFunc(elements, func(other ir.Expr) bool {
 			return aliases.MayOverlap(set.Base, wholeOf(other)) && !c.neverMeet(set, other, trips.isFixed) && (excuses == nil || !excuses(set, other, trips.isFixed))
 		}) {
 			return false
 		}
 	}
 	return true
+}
+
+// scalarsAmongElements returns a test of whether the statements name a scalar that may be an element of the array which they set.
+func scalarsAmongElements(list []ir.Stmt, aliases *alias.Scope) func(set *ir.Index) bool {
+	var scalars []ir.Expr
+	eachRead(list, func(e ir.Expr) {
+		if _, whole := e.(*ir.VarRef); isName(e) && (!whole || !isPlain(ir.Root(e))) && len(scalars) <= mostElements && !ir.IsAmong(e, scalars) {
+			scalars = append(scalars, e)
+		}
+	})
+	return func(set *ir.Index) bool {
+		return len(scalars) > mostElements || slices.ContainsFunc(scalars, func(e ir.Expr) bool { return aliases.MayOverlap(set.Base, e) })
+	}
 }
 
 // elementsIn lists the different array elements that the statements name, and the

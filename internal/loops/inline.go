@@ -101,7 +101,11 @@ func (c *copier) stmt(s ir.Stmt) ir.Stmt {
 		}
 		return after(calls, &ir.If{Where: s.Where, Cond: cond, Then: c.list(s.Then), Else: c.list(s.Else)})
 	case *ir.Do:
-		return &ir.Do{Where: s.Where, Var: c.expr(s.Var), From: c.expr(s.From), To: c.expr(s.To), Step: c.expr(s.Step), Body: c.list(s.Body), Advice: s.Advice}
+		do := &ir.Do{Where: s.Where, Var: c.expr(s.Var), From: c.expr(s.From), To: c.expr(s.To), Step: c.expr(s.Step), Body: c.list(s.Body)}
+		if s.Advice != ir.InLanes { // which rests on the body as it is now
+			do.Advice = s.Advice
+		}
+		return do
 	case *ir.Loop:
 		loop := &ir.Loop{Where: s.Where, Independent: s.Independent}
 		for _, r := range s.Ranges {

@@ -10,10 +10,15 @@ import (
 type laneOrder struct {
 	*lanes.Plan
 	aliases *alias.Scope
+	// namesDiffer says that arrays of different names share no element between trips, and trusted that this was needed.
+	// An independent loop promises no more, since it may reuse an element as scratch space, or read what the trip before has set.
+	namesDiffer, trusted bool
+	// tests must pass too. No trip changes them.
+	tests []ir.Expr
 }
 
-// condition returns what must hold for that, which no trip changes, or nil if it cannot say.
-func (o laneOrder) condition(line []ir.Stmt) ir.Expr {
+// holds reports whether that is so, given the tests that it adds.
+func (o *laneOrder) holds(line []ir.Stmt) bool {
 	var used []lanes.Access
 	for set := range ir.All[*ir.Assign](line) {
 		note := func(e ir.Expr) bool {
@@ -29,38 +34,29 @@ func (o laneOrder) condition(line []ir.Stmt) ir.Expr {
 		}
 	}
 	if len(used) > mostElements {
-		return nil
+		return false
 	}
-	var tests []ir.Expr
 	for i, early := range used {
 		for _, late := range used[i+1:] {
-			if !early.Sets && !late.Sets || !o.aliases.MayOverlap(wholeOf(early.Element), wholeOf(late.Element)) {
-				continue
-			}
-			test := o.keepsOrder(early.Element, late.Element)
-			if test == nil {
-				return nil
-			} else if !ir.IsConstant(test) && !ir.IsAmong(test, tests) {
-				tests = append(tests, test)
+			if (early.Sets || late.Sets) && o.aliases.MayOverlap(wholeOf(early.Element), wholeOf(late.Element)) && !o.keepsOrder(early.Element, late.Element) {
+				return false
 			}
 		}
 	}
-	if len(tests) > mostPivots {
-		return nil
-	}
-	all := ir.Expr(ir.Truth(true))
-	for _, test := range tests {
-		all = andThen(all, test)
-	}
-	return all
+	return true
 }
 
-// keepsOrder returns what must hold for no lane's late to be the early of a later lane, or nil.
-func (o laneOrder) keepsOrder(early, late ir.Expr) (test ir.Expr) {
+// keepsOrder reports whether no lane's late is the early of a later lane.
+func (o *laneOrder) keepsOrder(early, late ir.Expr) bool {
 	a, b := o.onlyMover(early), o.onlyMover(late)
-	if a == nil || b == nil || !ir.SameExpr(a.Base, b.Base) {
-		return nil
+	switch {
+	case a == nil || b == nil:
+		return false
+	case !ir.SameExpr(a.Base, b.Base):
+		o.trusted = true
+		return o.namesDiffer && !ir.SameExpr(wholeOf(a), wholeOf(b)) && ir.Root(a).Storage != ir.Associated && ir.Root(b).Storage != ir.Associated
 	}
+	var test ir.Expr
 	for d := range a.Subs {
 		x, y := a.Subs[d].Index, b.Subs[d].Index
 		slope, even := ir.IntValue(o.Slope(x))
@@ -75,14 +71,17 @@ func (o laneOrder) keepsOrder(early, late ir.Expr) (test ir.Expr) {
 				test = o.isNotJustAhead(x, y, slope)
 			}
 		case slope == 0 && ahead != 0, slope != 0 && (ahead%slope != 0 || ahead/slope <= 0):
-			return ir.Truth(true)
+			return true
 		}
 	}
-	return test
+	if test != nil && !ir.IsAmong(test, o.tests) {
+		o.tests = append(o.tests, test)
+	}
+	return test != nil
 }
 
 // onlyMover returns the element of a fixed array that e is, or is a plain part of; or nil.
-func (o laneOrder) onlyMover(e ir.Expr) *ir.Index {
+func (o *laneOrder) onlyMover(e ir.Expr) *ir.Index {
 	for ; o.Varies(e) && !ir.IsCell(e) && ir.Parent(e) != nil; e = ir.Parent(e) {
 		if element, ok := e.(*ir.Index); ok && !o.Varies(element.Base) {
 			return element
@@ -92,7 +91,7 @@ func (o laneOrder) onlyMover(e ir.Expr) *ir.Index {
 }
 
 // isNotJustAhead tests two subscripts that move together.
-func (o laneOrder) isNotJustAhead(early, late ir.Expr, slope int64) ir.Expr {
+func (o *laneOrder) isNotJustAhead(early, late ir.Expr, slope int64) ir.Expr {
 	if ir.Contains(ir.Plus(ir.As(ir.Int64, early), ir.As(ir.Int64, late)), func(e ir.Expr) bool { return ir.Parent(e) != nil }) {
 		return nil
 	}

@@ -30,24 +30,27 @@ func putInLanes(body []ir.Stmt, opts Options, aliases *alias.Scope, log *diag.Lo
 		}
 		line = withLoadsFirst(line, plan, aliases)
 		plan = lanes.For(loop.Range, line, opts.VectorBits)
-		condition := laneOrder{plan, aliases}.condition(line)
-		// Only the flag of a loop that rests on it is kept, since that does not speak for a thread's own arrays.
-		proved := condition != nil && ir.IsConstant(condition)
-		if proved || *loop.independent {
+		order := laneOrder{Plan: plan, aliases: aliases, namesDiffer: *loop.independent}
+		switch {
+		case !order.holds(line):
+			return s
+		case len(order.tests) == 0:
 			if loop.gainsInLanes(plan, line, opts) {
 				log.Remark(s.Span(), "the elements of each vector are moved in pieces")
-				*loop.body, *loop.advice, *loop.independent = line, ir.InLanes, !proved
+				*loop.body, *loop.advice, *loop.independent = line, ir.InLanes, order.trusted
 			}
 			return s
-		}
-		if condition == nil || plan.Step != -1 || plan.HasSingles() {
+		case *loop.independent || plan.Step != -1 || plan.HasSingles() || len(order.tests) > mostPivots:
 			return s
 		}
 		log.Remark(s.Span(), "the loop runs in vectors, if no trip needs what one of the last %d has set", plan.Width-1)
 		return loop.within(s, func(from, to ir.Expr) []ir.Stmt {
 			*loop.advice = ir.StayScalar
 			vectors := loop.like(s, from, to, withOwnScalars(line), false, ir.InLanes)
-			holds := andThen(loop.hasTrips(from, to), condition)
+			holds := loop.hasTrips(from, to)
+			for _, test := range order.tests {
+				holds = andThen(holds, test)
+			}
 			return []ir.Stmt{&ir.If{Where: ir.At(s.Span()), Cond: holds, Then: []ir.Stmt{vectors}, Else: []ir.Stmt{s}}}
 		})
 	})

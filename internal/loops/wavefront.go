@@ -102,27 +102,19 @@ func isCounterOfLoop(v *ir.Var, body []ir.Stmt) (found bool) {
 // chooseLag finds how far a row must be behind to come to each element after the rows before it have.
 func (f *front) chooseLag(sums []total, aliases *alias.Scope) bool {
 	elements, few := elementsIn(f.body, mostElements)
+	mayChangeScalar := scalarsAmongElements(f.body, aliases)
 	for s := range ir.All[*ir.Assign](f.body) {
 		if _, whole := s.To.(*ir.VarRef); whole || slices.ContainsFunc(sums, func(t total) bool { return t.steps[s] != nil }) {
 			continue
 		}
 		set, ok := s.To.(*ir.Index)
-		if !ok || !isName(set.Base) || f.mayChangeScalar(set, aliases) || slices.ContainsFunc(elements, func(other ir.Expr) bool {
+		if !ok || !isName(set.Base) || mayChangeScalar(set) || slices.ContainsFunc(elements, func(other ir.Expr) bool {
 			return aliases.MayOverlap(set.Base, wholeOf(other)) && !f.keepsOrder(set, other)
 		}) {
 			return false
 		}
 	}
 	return few && f.lag <= mostLag
-}
-
-// mayChangeScalar reports whether the body names a scalar that may be an element of the array that it sets.
-func (f *front) mayChangeScalar(set *ir.Index, aliases *alias.Scope) (found bool) {
-	eachExpr(f.body, func(e ir.Expr) bool {
-		found = found || isName(e) && e.Rank() == 0 && e.Type().IsValue() && aliases.MayOverlap(set.Base, e)
-		return !found
-	})
-	return found
 }
 
 // keepsOrder lengthens the lag so that the trips in which two elements are the same stay in order, and reports whether it can.

@@ -21,12 +21,16 @@ func (p *pass) reusesOwnStorage(n *nest, ctx context) bool {
 		return !ctx.allShare(v)
 	}
 	index := n.Ranges[len(n.Ranges)-1].Var
+	varies := func(e ir.Expr) bool {
+		v := wholeVar(e)
+		return v == index || used.of[v] != nil && used.of[v].does(writes)
+	}
 	for _, u := range used.vars {
 		if isScalar(u.v) || u.v.Is(ir.Synthetic) && u.v.Storage != ir.Associated {
 			continue
 		}
 		for _, a := range u.accesses {
-			if a.how&writes != 0 && ir.Contains(a.designator, isOwn) && !isSteppedBy(a.designator, index) {
+			if a.how&writes != 0 && ir.Contains(a.designator, isOwn) && !isSteppedBy(a.designator, index, varies) {
 				return true
 			}
 		}
@@ -47,14 +51,16 @@ func (ctx context) allShare(v *ir.Var) bool {
 	return ctx.league != nil
 }
 
-// isSteppedBy reports whether a subscript on the way to e is a sum or a multiple of the index.
-func isSteppedBy(e ir.Expr, index *ir.Var) bool {
+// isSteppedBy reports whether a subscript on the way to e is a sum or a multiple of the index. Only to a multiple may it add what varies.
+func isSteppedBy(e ir.Expr, index *ir.Var, varies func(ir.Expr) bool) bool {
 	var follows func(ir.Expr) bool
 	follows = func(x ir.Expr) bool {
-		if op, ok := x.(*ir.Operation); ok {
-			return slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Convert, ir.Paren}, op.Op) && slices.ContainsFunc(op.Args, follows)
+		op, ok := x.(*ir.Operation)
+		if !ok || !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Convert, ir.Paren}, op.Op) {
+			return wholeVar(x) == index
 		}
-		return wholeVar(x) == index
+		i := slices.IndexFunc(op.Args, follows)
+		return i >= 0 && (len(op.Args) == 1 || !ir.Contains(op.Args[1-i], varies) || op.Op != ir.Mul && ir.HasProduct(op.Args[i]))
 	}
 	for ; e != nil; e = ir.Parent(e) {
 		if part, ok := e.(*ir.Index); ok && slices.ContainsFunc(part.Subs, func(s ir.Subscript) bool { return follows(s.Index) }) {

@@ -58,6 +58,7 @@ type locality struct {
 	declared   []ir.Stmt
 	copies     []ir.Stmt
 	reductions []ir.Reduction
+	shared     []*ir.Var
 }
 
 func (c *checker) doConcurrent(s *ast.DoConcurrent) {
@@ -83,7 +84,7 @@ func (c *checker) doConcurrent(s *ast.DoConcurrent) {
 		return
 	}
 	loop.OrderForMemory()
-	loop.Independent = storesAreDistinct(loop, local.reductions)
+	loop.Independent = storesAreDistinct(loop, local)
 	if len(local.reductions) > 0 {
 		c.emit(&ir.Reduce{Where: loop.Where, Across: ir.AcrossLanes, Items: local.reductions, Body: []ir.Stmt{loop}})
 	} else {
@@ -112,7 +113,9 @@ func (c *checker) applyLocality(spec *ast.Locality, local *locality) {
 		}
 		outer, ok := c.designator(name).(*ir.VarRef)
 		switch {
-		case !ok || spec.Kind == ast.LocalityShared:
+		case !ok:
+		case spec.Kind == ast.LocalityShared:
+			local.shared = append(local.shared, outer.Var)
 		case !c.mayChange(name.Span(), outer, isPointer(outer)):
 		case outer.Var.Form == ir.AssumedSize || outer.Var.Form == ir.AssumedRank || outer.Of.Class && !isPointer(outer) ||
 			outer.Var.Is(ir.Allocatable) && spec.Kind != ast.LocalityReduce:
@@ -191,47 +194,4 @@ func eachExprIn(list []ir.Stmt, visit func(ir.Expr)) {
 			return true
 		})
 	})
-}
-
-// storesAreDistinct reports whether the body stores to outer arrays only at places that depend on the iteration. The
-// standard also lets each iteration use a whole outer array as scratch space (F2018 11.1.7.5), which must then run in order.
-func storesAreDistinct(loop *ir.Loop, reductions []ir.Reduction) bool {
-	varying := map[*ir.Var]bool{}
-	for _, r := range loop.Ranges {
-		varying[r.Var] = true
-	}
-	varies := func(e ir.Expr) (found bool) {
-		eachVariable(e, func(v *ir.Var) { found = found || varying[v] })
-		return found
-	}
-	distinct := !slices.ContainsFunc(reductions, func(r ir.Reduction) bool { return r.Private.Rank() > 0 })
-	store := func(to, from ir.Expr) {
-		if ref, ok := to.(*ir.VarRef); ok && ref.Rank() == 0 && ref.Of.IsValue() {
-			varying[ref.Var] = varying[ref.Var] || from == nil || varies(from)
-		} else if to != nil && !varies(to) {
-			distinct = false
-		}
-	}
-	ir.Inspect(loop.Body, func(s ir.Stmt) bool {
-		switch s := s.(type) {
-		case *ir.Declare:
-			varying[s.Var] = s.Var.Rank() > 0 || !s.Var.Type.IsValue()
-		case *ir.Associate:
-			varying[s.Var] = varies(s.Selector)
-		case *ir.Do:
-			store(s.Var, s.From)
-		case *ir.Assign:
-			store(s.To, s.From)
-		case *ir.CallStmt:
-			for i, v := range s.Call.Iface().Params {
-				if v.Is(ir.IntentOut) {
-					store(s.Call.Args[i], nil)
-				}
-			}
-		case *ir.IO, *ir.Allocate, *ir.Deallocate, *ir.PointAt, *ir.MoveAlloc:
-			distinct = false
-		}
-		return true
-	})
-	return distinct
 }
