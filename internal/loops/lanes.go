@@ -9,8 +9,11 @@ import (
 	"ferry/internal/lanes"
 )
 
-// mostInLanes bounds the elements of a loop whose vectors Ferry writes, since each takes much text.
-const mostInLanes = 32
+// These bound the elements and all the nodes of a loop whose vectors Ferry writes. A larger one spills more than it gains.
+const (
+	mostInLanes   = 32
+	mostLaneNodes = 1500
+)
 
 // putInLanes picks the simple loops of which Ferry makes better vectors than LLVM. That gathers and scatters
 // where single loads or masked stores are quicker, and cannot test a distance in a loop that counts down.
@@ -21,7 +24,7 @@ func putInLanes(body []ir.Stmt, opts Options, aliases *alias.Scope, log *diag.Lo
 			return s
 		}
 		line, ok := straightened(*loop.body, loop.Var, func(e ir.Expr) bool { return isArithmetic(withoutParts(e)) })
-		if !ok || !isStraightforward(line) || slices.ContainsFunc(line, namesVolatile) {
+		if !ok || nodesIn(line) > mostLaneNodes || !isStraightforward(line) || slices.ContainsFunc(line, namesVolatile) {
 			return s
 		}
 		plan := lanes.For(loop.Range, line, opts.VectorBits)
@@ -62,6 +65,11 @@ func withoutParts(e ir.Expr) ir.Expr {
 		e = part.Base
 	}
 	return ir.MapOperands(e, withoutParts)
+}
+
+func nodesIn(list []ir.Stmt) (count int) {
+	eachExpr(list, func(ir.Expr) bool { count++; return true })
+	return count
 }
 
 func namesVolatile(s ir.Stmt) bool {
