@@ -103,7 +103,7 @@ func (w nestWriter) lanesLoop() string {
 		return w.pick(w.lanesElement(targets, usual), w.lanesElement(others, usual), w.lanesElement(others, "i"), w.pick("s", "i", "0.5", "among", w.lanesElement(others, "i")))
 	}
 	value := func() string {
-		return fmt.Sprintf(w.pick("%[1]s + 0*n", "(%s + %s)/4", "%s/2 - %s/4", "%s/(1.5d0 + abs(%s))", "max(1d0*%s, 1d0*%s)", "sqrt(abs(%s - %s + 0d0))", "int(%s/2.0) - 1")+"%.0[3]s", term(), term(), "")
+		return fmt.Sprintf(w.pick("%[1]s + 0*n", "(%s + %s)/4", "%s/2 - %s/4", "%s/(1.5d0 + abs(%s))", "max(1d0*%s, 1d0*%s)", "sqrt(abs(%s - %s + 0d0))", "int(%s/2.0) - 1", "mod(int(%s), 7) + int(%s)/3")+"%.0[3]s", term(), term(), "")
 	}
 	var body strings.Builder
 	body.WriteString(w.pick("", "", "j = ia(i)\n", "j = i + 2\n") + w.pick("", "s = "+value()+"\n"))

@@ -171,8 +171,9 @@ func hasInstruction(e *ir.Operation) bool {
 	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Min, ir.Max, ir.Paren, ir.Convert, ir.MakeComplex,
 		ir.Not, ir.And, ir.Or, ir.Xor, ir.ShiftLeft, ir.ShiftRight, ir.ShiftRightSigned:
 		return true
-	case ir.Div:
-		return e.Of.Category != ir.Integer
+	case ir.Div, ir.Rem:
+		divisor, _ := ir.IntValue(e.Args[1])
+		return e.Op == ir.Div && e.Of.Category != ir.Integer || e.Of.Kind == 4 && divisor > 0
 	case ir.Pow:
 		n, _ := ir.IntValue(e.Args[1])
 		return n > 0 && n <= mostPower

@@ -12,6 +12,8 @@ const mostSingledWork = 40
 
 // gainsInLanes reports whether a plan beats both scalar code and LLVM's vectors.
 func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bool {
+	trips := variationOf(c.Var, line)
+	work, divides, widest := arithmeticIn(line, trips), divisionsIn(line, trips) > 0, opts.VectorBits >= 512
 	var farReads, farSets, nearReads, nearSets int
 	var looksUp, reverses, takesRecords bool
 	for _, a := range plan.Accesses {
@@ -24,13 +26,12 @@ func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bo
 			nearReads++
 		case a.Sets:
 			farSets++
-		case a.Element.Type().Category != ir.Integer: // scalar code loads integers fast enough
+		case a.Stride != 0 && !isInRecords(a.Element): // LLVM shuffles up to mostShuffled
+		case a.Element.Type().Category != ir.Integer || a.Bytes != nil || work >= divisionCost: // scalar code is as fast if it just looks up integers
 			farReads++
 		}
 		looksUp, reverses, takesRecords = looksUp || a.Bytes == nil, reverses || a.Stride == -1, takesRecords || a.Record != nil && a.Stride > 2
 	}
-	trips := variationOf(c.Var, line)
-	work, divides, widest := arithmeticIn(line, trips), divisionsIn(line, trips) > 0, opts.VectorBits >= 512
 	switch {
 	case farSets > 0:
 		return divides || multipliesComplex(plan, line) || nearReads > farSets && farReads == 0
