@@ -114,11 +114,6 @@ func Frozen(e Expr) Expr { return MathCall(e.Span(), "freeze", e.Type(), e) }
 // Opaque returns the value of an integer, of which LLVM is to know nothing.
 func Opaque(e Expr) Expr { return MathCall(e.Span(), "opaque", e.Type(), e) }
 
-// HasProduct reports whether e multiplies, as a subscript that selects a row of a flattened array does.
-func HasProduct(e Expr) bool {
-	return Contains(e, func(e Expr) bool { op, ok := e.(*Operation); return ok && op.Op == Mul })
-}
-
 // MostUnrolled is the most trips of a loop that LLVM can be expected to unroll away.
 const MostUnrolled = 9
 

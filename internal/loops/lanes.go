@@ -33,7 +33,9 @@ func putInLanes(body []ir.Stmt, opts Options, aliases *alias.Scope, log *diag.Lo
 		}
 		line = withLoadsFirst(line, plan, aliases)
 		plan = lanes.For(loop.Range, line, opts.VectorBits)
-		order := laneOrder{Plan: plan, aliases: aliases, namesDiffer: *loop.independent}
+		// The iterations of a DO CONCURRENT may share scratch space through pointers.
+		nest, _ := s.(*ir.Loop)
+		order := laneOrder{Plan: plan, aliases: aliases, namesDiffer: *loop.independent && (nest == nil || !nest.Concurrent)}
 		switch {
 		case !order.holds(line):
 			return s

@@ -60,7 +60,7 @@ func isSteppedBy(e ir.Expr, index *ir.Var, varies func(ir.Expr) bool) bool {
 			return wholeVar(x) == index
 		}
 		i := slices.IndexFunc(op.Args, follows)
-		return i >= 0 && (len(op.Args) == 1 || !ir.Contains(op.Args[1-i], varies) || op.Op != ir.Mul && ir.HasProduct(op.Args[i]))
+		return i >= 0 && (len(op.Args) == 1 || !ir.Contains(op.Args[1-i], varies) || op.Op != ir.Mul && ir.Contains(op.Args[i], isProduct) && !ir.Uses(op.Args[1-i], index))
 	}
 	for ; e != nil; e = ir.Parent(e) {
 		if part, ok := e.(*ir.Index); ok && slices.ContainsFunc(part.Subs, func(s ir.Subscript) bool { return follows(s.Index) }) {
@@ -68,6 +68,11 @@ func isSteppedBy(e ir.Expr, index *ir.Var, varies func(ir.Expr) bool) bool {
 		}
 	}
 	return false
+}
+
+func isProduct(e ir.Expr) bool {
+	op, ok := e.(*ir.Operation)
+	return ok && op.Op == ir.Mul
 }
 
 // runsInOrder reports whether a compute construct has one gang or one vector lane, so that its loops may rely on their order.

@@ -6,18 +6,17 @@ import (
 	"ferry/internal/ir"
 )
 
-// indices is a set of a DO CONCURRENT's, with a bit for each.
-type indices uint64
-
 // scratchSearch reads the body of a DO CONCURRENT in order.
 type scratchSearch struct {
 	shared []*ir.Var
 	all    indices
-	// varying has the variables that depend on the iteration, and follows the indices whose values each tells apart.
-	varying map[*ir.Var]bool
-	follows map[*ir.Var]indices
-	// names has the way to what each associate name stands for.
-	names map[*ir.Var][]*ir.Var
+	values map[*ir.Var]variation
+	// places has what is told by the arrays that an iteration declares, and by what associate names stand for. names has the way to that.
+	places map[*ir.Var][]clue
+	names  map[*ir.Var][]*ir.Var
+	// guards are told by the conditions around the present statement, and branches counts those.
+	guards   []clue
+	branches int
 	// doubtful has the ways to arrays of which two iterations may have set one element.
 	doubtful [][]*ir.Var
 	found    bool
@@ -26,38 +25,58 @@ type scratchSearch struct {
 // storesAreDistinct reports whether no iteration uses an outer array as scratch space, as the standard allows (F2018 11.1.7.5). Such
 // a loop must run in order. It is one that stores at a fixed place, or passes on what it has stored where another iteration may store too.
 func storesAreDistinct(loop *ir.Loop, local locality) bool {
-	s := scratchSearch{shared: local.shared, varying: map[*ir.Var]bool{}, follows: map[*ir.Var]indices{}, names: map[*ir.Var][]*ir.Var{}}
+	s := scratchSearch{shared: local.shared, values: map[*ir.Var]variation{}, places: map[*ir.Var][]clue{}, names: map[*ir.Var][]*ir.Var{}}
 	for i, r := range loop.Ranges {
-		s.varying[r.Var], s.follows[r.Var], s.all = true, 1<<i, s.all|1<<i
+		s.values[r.Var], s.all = variation{depends: 1 << i, clues: []clue{{tells: 1 << i}}}, s.all|1<<i
 	}
 	s.found = slices.ContainsFunc(local.reductions, func(r ir.Reduction) bool { return r.Private.Rank() > 0 })
-	ir.Inspect(loop.Body, func(stmt ir.Stmt) bool {
+	s.list(&loop.Body)
+	return !s.found
+}
+
+func (s *scratchSearch) list(list *[]ir.Stmt) {
+	for _, stmt := range *list {
 		s.noteReads(stmt)
 		s.noteStores(stmt)
-		return !s.found
-	})
-	return !s.found
+		before := len(s.doubtful)
+		switch stmt := stmt.(type) {
+		case *ir.If:
+			outer := s.guards
+			s.guards, s.branches = slices.Concat(outer, s.cluesIn(stmt.Cond)), s.branches+1
+			s.list(&stmt.Then)
+			s.guards = outer
+			s.list(&stmt.Else)
+			s.branches--
+		case *ir.Do, *ir.While, *ir.Loop:
+			// The next trip reads what this one has stored.
+			if ir.Parts(stmt, ir.Visitor{List: s.list}); len(s.doubtful) > before {
+				ir.Inspect([]ir.Stmt{stmt}, func(inner ir.Stmt) bool { s.noteReads(inner); return true })
+			}
+		default:
+			ir.Parts(stmt, ir.Visitor{List: s.list})
+		}
+	}
 }
 
 func (s *scratchSearch) noteStores(stmt ir.Stmt) {
 	switch stmt := stmt.(type) {
 	case *ir.Declare:
-		if s.varying[stmt.Var] = stmt.Var.Rank() > 0 || !stmt.Var.Type.IsValue(); s.varying[stmt.Var] {
-			s.follows[stmt.Var] = s.all
+		if stmt.Var.Rank() > 0 || !stmt.Var.Type.IsValue() {
+			s.values[stmt.Var], s.places[stmt.Var] = s.unknown(), []clue{{tells: s.all}}
 		}
 	case *ir.Associate:
-		s.varying[stmt.Var], s.names[stmt.Var] = s.varies(stmt.Selector), s.wayTo(stmt.Selector)
-		s.follows[stmt.Var] = s.placeOf(stmt.Selector) | s.valueOf(stmt.Selector)
+		s.values[stmt.Var], s.places[stmt.Var] = s.valueOf(stmt.Selector), s.placeOf(stmt.Selector)
+		if !isScalarName(stmt.Selector) {
+			s.names[stmt.Var] = s.wayTo(stmt.Selector)
+		}
 	case *ir.Do:
-		// A range that starts at a place of the iteration's own, as a sparse row does, is its own.
-		s.store(stmt.Var, stmt.From)
-		s.follows[ir.Root(stmt.Var)] = s.valueOf(stmt.From) | s.placeOf(stmt.From)
+		s.store(stmt.Var, s.valueOf(stmt.From).upTo(s.valueOf(stmt.To)))
 	case *ir.Assign:
-		s.store(stmt.To, stmt.From)
+		s.store(stmt.To, s.valueOf(stmt.From))
 	case *ir.CallStmt:
 		for i, v := range stmt.Call.Iface().Params {
 			if v.Is(ir.IntentOut) {
-				s.store(stmt.Call.Args[i], nil)
+				s.store(stmt.Call.Args[i], s.unknown())
 			}
 		}
 	case *ir.IO, *ir.Allocate, *ir.Deallocate, *ir.PointAt, *ir.MoveAlloc:
@@ -65,16 +84,24 @@ func (s *scratchSearch) noteStores(stmt ir.Stmt) {
 	}
 }
 
-func (s *scratchSearch) store(to, from ir.Expr) {
-	ref, whole := to.(*ir.VarRef)
-	switch {
+func (s *scratchSearch) unknown() variation { return variation{depends: s.all, looksUp: true} }
+
+func isScalarName(e ir.Expr) bool {
+	ref, whole := e.(*ir.VarRef)
+	return whole && ref.Rank() == 0 && ref.Of.IsValue()
+}
+
+func (s *scratchSearch) store(to ir.Expr, value variation) {
+	switch root := ir.Root(to); {
 	case to == nil:
-	case whole && ref.Rank() == 0 && ref.Of.IsValue():
-		s.varying[ref.Var] = s.varying[ref.Var] || from == nil || s.varies(from)
-		s.follows[ref.Var] = s.valueOf(from)
-	case !s.varies(to):
+	case isScalarName(to) && s.names[root] == nil:
+		if old, isSet := s.values[root]; isSet && s.branches > 0 && !slices.Equal(old.clues, value.clues) {
+			value = value.with(old)
+		}
+		s.values[root] = value
+	case s.valueOf(to).depends == 0:
 		s.found = true
-	case s.placeOf(to) != s.all:
+	case !s.isOwn(to):
 		way := s.wayTo(to)
 		isKnown := slices.ContainsFunc(s.doubtful, func(other []*ir.Var) bool { return slices.Equal(way, other) })
 		if len(way) > 0 && !isKnown && !slices.Contains(s.shared, way[0]) {
@@ -83,97 +110,55 @@ func (s *scratchSearch) store(to, from ir.Expr) {
 	}
 }
 
-// noteReads leaves out a value that only goes back to its array. If two iterations set an element, it ends undefined.
+// isOwn reports whether only one iteration comes to a designator's place here.
+func (s *scratchSearch) isOwn(e ir.Expr) bool {
+	return told(append(s.placeOf(e), s.guards...)) == s.all
+}
+
+// noteReads leaves out a value that only goes back to a doubtful element of its array. If two iterations set that, it ends undefined.
 func (s *scratchSearch) noteReads(stmt ir.Stmt) {
-	var target []*ir.Var
-	if set, ok := stmt.(*ir.Assign); ok {
-		target = s.wayTo(set.To)
+	if len(s.doubtful) == 0 {
+		return
 	}
-	var visit func(ir.Expr) ir.Expr
+	var set ir.Expr
+	var target []*ir.Var
+	if assign, ok := stmt.(*ir.Assign); ok {
+		if set = assign.To; !s.isOwn(set) {
+			target = s.wayTo(set)
+		}
+	}
+	var visit, visitSubscripts func(ir.Expr) ir.Expr
+	visitSubscripts = func(e ir.Expr) ir.Expr {
+		return ir.MapOperands(e, func(operand ir.Expr) ir.Expr {
+			if operand == ir.Parent(e) {
+				return visitSubscripts(operand)
+			}
+			return visit(operand)
+		})
+	}
 	visit = func(e ir.Expr) ir.Expr {
-		if q, asks := e.(*ir.Query); asks && ir.Named(q.Object) != nil {
+		if _, asks := e.(*ir.Query); asks {
 			return e
 		}
-		if ir.Root(e) == nil {
-			return ir.MapOperands(e, visit)
+		if way := s.wayTo(e); ir.Root(e) != nil && e != set && !slices.Equal(way, target) {
+			s.found = s.found || slices.ContainsFunc(s.doubtful, func(other []*ir.Var) bool {
+				common := min(len(way), len(other))
+				return slices.Equal(way[:common], other[:common])
+			})
 		}
-		way := s.wayTo(e)
-		s.found = s.found || !slices.Equal(way, target) && slices.ContainsFunc(s.doubtful, func(set []*ir.Var) bool {
-			common := min(len(way), len(set))
-			return common > 0 && slices.Equal(way[:common], set[:common])
-		})
-		eachSubscript(e, func(sub ir.Expr) { visit(sub) })
-		return e
+		return visitSubscripts(e)
 	}
-	if len(s.doubtful) > 0 {
-		ir.Parts(stmt, ir.Visitor{Expr: func(e *ir.Expr) { visit(*e) }})
-	}
+	ir.Parts(stmt, ir.Visitor{Expr: func(e *ir.Expr) { visit(*e) }})
 }
 
 // wayTo lists the variable and the components that a designator names.
 func (s *scratchSearch) wayTo(e ir.Expr) (way []*ir.Var) {
 	for ; e != nil; e = ir.Parent(e) {
-		if v := ir.Named(e); v != nil && v.Storage == ir.Associated && s.names[v] != nil {
+		if v := ir.Named(e); s.names[v] != nil {
 			way = slices.Concat(s.names[v], way)
 		} else if v != nil {
 			way = slices.Insert(way, 0, v)
 		}
 	}
 	return way
-}
-
-func (s *scratchSearch) varies(e ir.Expr) (found bool) {
-	eachVariable(e, func(v *ir.Var) { found = found || s.varying[v] })
-	return found
-}
-
-// placeOf returns the indices for whose different values a designator is a different part of its variable.
-func (s *scratchSearch) placeOf(e ir.Expr) (apart indices) {
-	eachSubscript(e, func(sub ir.Expr) { apart |= s.valueOf(sub) })
-	if v := ir.Root(e); v != nil && (v.Rank() > 0 || !v.Type.IsValue() || v.Storage == ir.Associated) {
-		apart |= s.follows[v]
-	}
-	return apart
-}
-
-// eachSubscript visits the subscripts of a designator, and where its sections and substrings start.
-func eachSubscript(e ir.Expr, visit func(ir.Expr)) {
-	for ; e != nil; e = ir.Parent(e) {
-		var starts []ir.Expr
-		switch e := e.(type) {
-		case *ir.Index:
-			for _, sub := range e.Subs {
-				starts = append(starts, sub.Index, sub.From)
-			}
-		case *ir.Substring:
-			starts = append(starts, e.From)
-		default:
-		}
-		for _, start := range starts {
-			if start != nil {
-				visit(start)
-			}
-		}
-	}
-}
-
-// valueOf returns the indices for whose different values an integer is different. Terms that both vary are taken to be a row and a column.
-func (s *scratchSearch) valueOf(e ir.Expr) indices {
-	switch e := e.(type) {
-	case *ir.VarRef:
-		if e.Rank() == 0 && e.Of.Category == ir.Integer {
-			return s.follows[e.Var]
-		}
-	case *ir.Operation:
-		first, last := e.Args[0], e.Args[len(e.Args)-1]
-		switch {
-		case e.Of.Category != ir.Integer || !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Convert, ir.Paren}, e.Op):
-		case len(e.Args) == 1:
-			return s.valueOf(first)
-		case !s.varies(first) || !s.varies(last) || e.Op != ir.Mul && ir.HasProduct(e):
-			return s.valueOf(first) | s.valueOf(last)
-		}
-	default:
-	}
-	return 0
 }

@@ -5,9 +5,9 @@ program concurrent_scratch
   implicit none
   integer, parameter :: n = 4000
   real(8) :: a(n), c(n), t(2), line(40), grid(40, 100)
-  integer :: which(n), i, j
+  integer :: which(n), again(n), i, j
   a = [(2 * i, i = 1, n)]
-  which = 1
+  which = 1 + command_argument_count() * [(i, i = 1, n)]
   do concurrent (i = 1:n)
     t(which(i)) = a(i) / 2
     c(i) = t(which(i))
@@ -26,5 +26,18 @@ program concurrent_scratch
     grid(i, j) = 2 * line(i)
   end do
   if (any(grid /= reshape(a, [40, 100]))) error stop 3
+  again = which
+  do concurrent (i = 1:n)
+    t(which(i)) = sqrt(a(i)**2)
+    c(i) = t(again(i)) / (1 + a(i) - a(i))
+  end do
+  if (any(c /= a)) error stop 4
+  do concurrent (i = 1:n)
+    do j = 1, 2
+      if (j == 2) c(i) = t(again(i))
+      if (j == 1) t(which(i)) = -a(i)
+    end do
+  end do
+  if (any(c /= -a)) error stop 5
   print '(a)', 'ok'
 end program

@@ -6,18 +6,19 @@ module tallies
 contains
   subroutine tally(total, a, shift, n)
     !$acc routine gang
-    integer :: n, total, a(n), shift(n), own(65), i, j
+    integer :: n, total, a(n), shift(n), i, j
+    real :: own(65)
     own = 0
     !$acc loop gang
     do i = 1, n
-      own(i + shift(i)) = own(i + shift(i)) + a(i)
+      own(i + shift(i)) = own(i + shift(i)) + sqrt(4.0 * a(i)) / (1 + a(i)) * sqrt(1.0 / a(i))
     end do
     !$acc loop gang
     do i = 1, n
       j = shift(i)
-      own(i + j) = own(i + j) + 2 * a(i)
+      own(i + j) = own(i + j) + sqrt(16.0 * a(i)) / (1 + a(i)) * sqrt(1.0 / a(i))
     end do
-    j = sum(own)
+    j = nint(sum(own))
     !$acc atomic
     total = total + j
   end subroutine

@@ -43,6 +43,18 @@ contains
     got = line
   end subroutine
 
+  ! Each iteration sets the element that it reads, which another has set by another name.
+  subroutine through_pointers(own, other, w, n)
+    integer :: n, i
+    real(8), pointer, contiguous :: own(:), other(:)
+    real(8) :: w(n)
+    do concurrent (i = 1:n)
+      own(2 * i) = 6 / w(i)
+      other(2 * i + 2) = -1
+      w(i) = own(2 * i)
+    end do
+  end subroutine
+
   ! A SIMD loop keeps a dependence on an earlier statement.
   subroutine forward(u, v, w, n)
     integer :: n, i
@@ -59,6 +71,7 @@ program scalars_among_elements
   use meeting
   implicit none
   real(8) :: u(0:40), v(40), w(40)
+  real(8), pointer, contiguous :: line(:)
   integer :: got(40), i
   integer, volatile :: n = 40
 
@@ -78,5 +91,10 @@ program scalars_among_elements
   v = [(i, i = 1, 40)]
   call forward(u, v, w, n)
   if (any(w(:39) /= v(2:)) .or. w(40) /= 0) error stop 6
+  allocate (line(82))
+  w = 2
+  call through_pointers(line, line, w, n)
+  if (any(w /= 3)) error stop 7
+  deallocate (line)
   print '(a)', 'ok'
 end program
