@@ -106,7 +106,7 @@ func (w nestWriter) lanesLoop() string {
 		return fmt.Sprintf(w.pick("%[1]s + 0*n", "(%s + %s)/4", "%s/2 - %s/4", "%s/(1.5d0 + abs(%s))", "max(1d0*%s, 1d0*%s)", "sqrt(abs(%s - %s + 0d0))", "int(%s/2.0) - 1", "mod(int(%s), 7) + int(%s)/3")+"%.0[3]s", term(), term(), "")
 	}
 	var body strings.Builder
-	body.WriteString(w.pick("", "", "j = ia(i)\n", "j = i + 2\n") + w.pick("", "s = "+value()+"\n"))
+	body.WriteString(w.pick("", "", "j = ia(i)\n", "j = i + 2\n", "j = 2*i + n\n") + w.pick("", "s = "+value()+"\n"))
 	for range 1 + w.IntN(3) {
 		fmt.Fprintf(&body, "%s = %s\n", w.lanesElement(targets, usual), value())
 	}

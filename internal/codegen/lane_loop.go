@@ -32,7 +32,7 @@ func (g *gen) planned(r ir.Range, body []ir.Stmt, independent bool, advice ir.Ad
 	if plan == nil || g.gapped || independent && slices.ContainsFunc(plan.Accesses, func(a lanes.Access) bool { return a.Sets && g.depthOf(a.Element) == private }) {
 		return nil, cmp.Or(g.advice, ir.StayScalar)
 	}
-	return plan, ir.InLanes
+	return plan, ir.SingleTrips
 }
 
 // holdsLanes reports whether there is such a loop among the statements. LLVM would copy it many times, to unroll the loop around.

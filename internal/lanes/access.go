@@ -54,12 +54,17 @@ func (p *Plan) chooseMoves() {
 			a.Singly = false
 		}
 		for _, other := range p.Accesses {
-			if a.Sets && a.HasGaps() && other.HasGaps() && !ir.SameExpr(a.Element, other.Element) {
-				if a.Singly = true; !other.Sets && ir.Root(a.Element) == ir.Root(other.Element) {
-					// In a short row it would still wait, for the stores of the row before.
-					p.LeastTrips = 2 * mostSingles
-				}
+			if !a.Sets || ir.SameExpr(a.Element, other.Element) {
+				continue
 			}
+			a.Singly = a.Singly || a.HasGaps() && other.HasGaps()
+			if !other.Sets && other.IsNear() && ir.Root(a.Element) == ir.Root(other.Element) {
+				// In a short row, a vector's load would wait for the stores of the row before.
+				p.LeastTrips = 2 * mostSingles
+			}
+		}
+		if a.Bytes == nil {
+			p.LeastTrips = max(p.LeastTrips, mostSingles) // A short list, such as a cell's corners, is quicker unrolled.
 		}
 		if a.Singly {
 			p.Width = min(p.Width, mostSingles)

@@ -14,10 +14,13 @@ const mostSingledWork = 40
 func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bool {
 	trips := variationOf(c.Var, line)
 	work, divides, widest := arithmeticIn(line, trips), divisionsIn(line, trips) > 0, opts.VectorBits >= 512
+	isLookedUp := c.lookedUpIn(line)
 	var farReads, farSets, nearReads, nearSets int
 	var looksUp, reverses, takesRecords bool
 	for _, a := range plan.Accesses {
 		switch {
+		case a.Bytes == nil && !isLookedUp(a.Element):
+			return false // LLVM may know more of such a subscript
 		case a.HasGaps() && a.Element.Type().Category == ir.Complex:
 			return false // LLVM shuffles those
 		case a.IsNear() && a.Sets:
@@ -33,6 +36,8 @@ func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bo
 		looksUp, reverses, takesRecords = looksUp || a.Bytes == nil, reverses || a.Stride == -1, takesRecords || a.Record != nil && a.Stride > 2
 	}
 	switch {
+	case reachesBack(plan), *c.advice != ir.StayScalar && hasNeighbours(plan):
+		return false
 	case farSets > 0:
 		return divides || multipliesComplex(plan, line) || nearReads > farSets && farReads == 0
 	case leavesGaps(plan):
@@ -44,7 +49,7 @@ func (c counted) gainsInLanes(plan *lanes.Plan, line []ir.Stmt, opts Options) bo
 	case looksUp && nearSets == 0:
 		return false // such a sum is often short, as a sparse row is
 	}
-	return opts.Zen && work <= mostSingledWork && !setsNeighbours(plan) && (*c.advice == ir.StayScalar || !readsNeighbours(plan))
+	return opts.Zen && work <= mostSingledWork && !setsNeighbours(plan)
 }
 
 func multipliesComplex(plan *lanes.Plan, line []ir.Stmt) (found bool) {
@@ -54,6 +59,29 @@ func multipliesComplex(plan *lanes.Plan, line []ir.Stmt) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// reachesBack reports whether a whole vector would be loaded across what an earlier trip has set, and so wait for that store.
+func reachesBack(plan *lanes.Plan) bool {
+	order := laneOrder{Plan: plan}
+	return slices.ContainsFunc(plan.Accesses, func(set lanes.Access) bool {
+		return set.Sets && slices.ContainsFunc(plan.Accesses, func(read lanes.Access) bool {
+			a, b := order.onlyMover(set.Element), order.onlyMover(read.Element)
+			if read.Sets || read.Singly || a == nil || b == nil || !ir.SameExpr(a.Base, b.Base) {
+				return false
+			}
+			behind := false
+			for d := range a.Subs {
+				distance, known := distanceBetween(a.Subs[d].Index, b.Subs[d].Index)
+				slope, _ := ir.IntValue(plan.Slope(a.Subs[d].Index))
+				if !known || slope == 0 && distance != 0 && d > 0 {
+					return false
+				}
+				behind = behind || slope != 0 && distance/slope > 0
+			}
+			return behind
+		})
+	})
 }
 
 // leavesGaps reports whether the stores to some array skip a little of it each time.
@@ -74,8 +102,8 @@ func setsNeighbours(plan *lanes.Plan) bool {
 	return slices.ContainsFunc(plan.Accesses, func(a lanes.Access) bool { return a.Sets && a.HasGaps() })
 }
 
-// readsNeighbours reports whether two elements that are read singly lie in one column, which may be short enough for LLVM to shuffle.
-func readsNeighbours(plan *lanes.Plan) bool {
+// hasNeighbours reports whether two elements that move singly lie in one column, which may be short enough for LLVM to shuffle.
+func hasNeighbours(plan *lanes.Plan) bool {
 	var seen []*ir.Index
 	for _, access := range plan.Accesses {
 		a, ok := access.Element.(*ir.Index)
@@ -83,7 +111,7 @@ func readsNeighbours(plan *lanes.Plan) bool {
 			continue
 		}
 		if slices.ContainsFunc(seen, func(b *ir.Index) bool {
-			return ir.SameExpr(a.Base, b.Base) && slices.EqualFunc(a.Subs[1:], b.Subs[1:], ir.SameSubscript)
+			return ir.SameExpr(a.Base, b.Base) && !ir.SameExpr(a, b) && slices.EqualFunc(a.Subs[1:], b.Subs[1:], ir.SameSubscript)
 		}) {
 			return true
 		}

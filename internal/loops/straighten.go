@@ -7,15 +7,15 @@ import (
 )
 
 // straightened returns the body of a loop as one list of assignments and declarations, if it has no expression but those that suit. Short loops
-// are spelled out, and so is each integer that is a constant or the index plus one.
+// are spelled out, and so is each integer that only the index changes.
 func straightened(body []ir.Stmt, index *ir.Var, suits func(ir.Expr) bool) (line []ir.Stmt, ok bool) {
-	s := straightener{index: index, suits: suits, known: map[*ir.Var]ir.Expr{}}
+	s := straightener{trips: variationOf(index, body), suits: suits, known: map[*ir.Var]ir.Expr{}}
 	ok = s.list(body, false)
 	return s.line, ok
 }
 
 type straightener struct {
-	index *ir.Var
+	trips variation
 	suits func(ir.Expr) bool
 	known map[*ir.Var]ir.Expr
 	line  []ir.Stmt
@@ -67,14 +67,18 @@ func (st *straightener) assign(s *ir.Assign) bool {
 			return false // it may stand for a subscript
 		}
 		delete(st.known, ref.Var)
-		if ref.Of.Category == ir.Integer && isPlain(ref.Var) && isBrief(set.From) && (ir.IsConstant(set.From) || isOffsetFrom(set.From, st.index, ir.IsConstant)) {
+		if ref.Of.Category == ir.Integer && isPlain(ref.Var) && isBrief(set.From) && st.followsIndex(set.From) {
 			st.known[ref.Var] = set.From
 		}
 	} else {
 		set.To = withPlainSubscripts(ir.Substitute(s.To, known))
 	}
 	st.line = append(st.line, set)
-	return s.To.Type().IsValue() && ir.Root(s.To) != st.index && st.suits(s.To) && st.suits(s.From)
+	return s.To.Type().IsValue() && ir.Root(s.To) != st.trips.index && st.suits(s.To) && st.suits(s.From)
+}
+
+func (st *straightener) followsIndex(e ir.Expr) bool {
+	return st.trips.isFixed(ir.WithValue(e, st.trips.index, ir.Int(st.trips.index.Type, 0)))
 }
 
 // withPlainSubscripts makes those that are equal look alike, where values have been put in for variables.
