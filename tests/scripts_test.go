@@ -56,7 +56,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "age": age, "aged": aged, "needs": needs, "lines": lines, "tidy": tidy,
+			"status": status, "age": age, "aged": aged, "needs": needs, "lines": lines, "tidy": tidy, "runnable": runnable,
 		},
 	})
 }
@@ -76,6 +76,16 @@ func status(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	ts.Check(err)
 	expect(ts, negated, strconv.Itoa(got) == args[0], "the status is %d", got)
+}
+
+// runnable FILE... makes programs of files that the script has written. Another process writes each anew, since
+// a child that a parallel test has just forked may hold the first one open, and Linux refuses to run such a file.
+func runnable(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args {
+		path := ts.MkAbs(name)
+		ts.Check(exec.Command("install", path, path+".new").Run())
+		ts.Check(os.Rename(path+".new", path))
+	}
 }
 
 const longAgo = 1_000_000_000
