@@ -92,6 +92,8 @@ type (
 		// Reversible lets the iterations run in any order, in groups whose size is a multiple of Grain.
 		Reversible bool
 		Grain      int64
+		// Declared says that only a directive vouches for that. A lone thread then keeps the order, since an IF clause may be why it is alone.
+		Declared bool
 	}
 	// Teams runs Body once for each team. Teams cannot wait for each other.
 	Teams struct {

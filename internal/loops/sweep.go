@@ -26,8 +26,12 @@ func MarkSweeps(p *ir.Proc, log *diag.Log) {
 	}
 	aliases, isScratch := aliasesIn(p), scratchOf(p, shared)
 	for _, loop := range shared {
-		loop.Sweep.Reversible = loop.Last == nil && carriesNothing(loop, isScratch) && (loop.Independent && !revisitsElements(loop) || isProvedIndependent(loop, aliases))
-		if loop.Sweep.Reversible {
+		if loop.Last != nil || !carriesNothing(loop, isScratch) {
+			continue
+		}
+		proved := isProvedIndependent(loop, aliases)
+		if proved || loop.Independent && !revisitsElements(loop) {
+			loop.Sweep.Reversible, loop.Sweep.Declared = true, !proved
 			log.Remark(loop.At, "a thread starts a long share at the end that is still in its cache")
 		}
 	}

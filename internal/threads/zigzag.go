@@ -16,8 +16,12 @@ const (
 // thread's last such loop stopped, since the caches still hold that end. The pieces are the same either way, and so are the bits.
 func (n *nest) sweep(c *code, among *crew, part interval) {
 	mine := blockOf(c, among, part)
+	var allowed ir.Expr = ir.Truth(true)
+	if n.Sweep.Declared {
+		allowed = among.hasOthers()
+	}
 	whenLong := func(write func(c *code, stride ir.Expr)) {
-		c.when(among.hasOthers(), func(c *code) {
+		c.when(allowed, func(c *code) {
 			capped := func(e ir.Expr) ir.Expr { return ir.Binary(ir.Min, e, ir.I64(mostBytes)) }
 			stride := c.pin("stride", capped(ir.Binary(ir.Max, n.Sweep.Stride, ir.I64(1))))
 			bytes := c.pin("bytes", ir.Times(capped(mine.length()), stride))

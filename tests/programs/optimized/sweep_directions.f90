@@ -105,6 +105,25 @@ program sweep_directions
     if (last /= m) error stop 8
     call turn()
   end do
+
+  ! A lone thread runs each iteration once too, and in order if only a directive calls them independent.
+  do round = 1, 4
+    a = 0
+    !$omp parallel do if(round < 0)
+    do j = 1, m - round
+      do i = 1, n
+        a(i, j) = a(i, j) + j
+      end do
+    end do
+    if (any(a /= spread([(merge(j, 0, j <= m - round), j = 1, m)], 1, n))) error stop 9
+    !$omp parallel loop if(round < 0)
+    do j = 2, m
+      do i = 1, n
+        a(i, j) = a(i, j - 1) + 1
+      end do
+    end do
+    if (any(a /= spread([(j, j = 1, m)], 1, n))) error stop 10
+  end do
   print *, 'ok'
 contains
   subroutine turn()
