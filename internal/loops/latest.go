@@ -122,8 +122,7 @@ func (k *latestKeeper) keepIndex(sets []*ir.Assign) (wasSet, value ir.Expr) {
 func (k *latestKeeper) packValues(sets []*ir.Assign) (wasSet, value ir.Expr) {
 	const halfBits = 32
 	t, low := k.variable.Type, ir.I64(math.MaxUint32)
-	bitsType := ir.Type{Category: ir.Integer, Kind: t.Kind}
-	bits := newVariable(&k.start, k.At, "bits", ir.Int(bitsType, 0))
+	bits := newVariable(&k.start, k.At, "bits", ir.Int(bitsType(t), 0))
 	var packs []func() ir.Stmt
 	value = ir.I64(0)
 	for place := int64(0); place < 8*layout.Size(t); place += halfBits {
@@ -139,13 +138,13 @@ func (k *latestKeeper) packValues(sets []*ir.Assign) (wasSet, value ir.Expr) {
 		if !ok || !slices.Contains(sets, set) {
 			return s
 		}
-		block := &ir.Block{Where: set.Where, Body: []ir.Stmt{ir.Set(set.At, bits, recast(bitsType, set.From))}}
+		block := &ir.Block{Where: set.Where, Body: []ir.Stmt{ir.Set(set.At, bits, recast(bitsType(t), set.From))}}
 		for _, pack := range packs {
 			block.Body = append(block.Body, pack())
 		}
 		return block
 	})
-	return wasSet, recast(t, ir.As(bitsType, value))
+	return wasSet, recast(t, ir.As(bitsType(t), value))
 }
 
 // recast goes between a number and an integer of its size, and loses nothing.

@@ -118,7 +118,7 @@ func (w *wrapper) stmt(slot *ir.Stmt) profile {
 			// It can make the promises itself.
 			w.chosen = w.chosen[:earlier]
 		}
-		p.blocked = true
+		p.blocked = p.blocked || !s.Rare
 	case *ir.Defer:
 		w.chosen = w.chosen[:earlier]
 	default:
