@@ -2,6 +2,7 @@ package loops
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"ferry/internal/ir"
@@ -72,9 +73,24 @@ func dividerWait(opts Options) int {
 // divisions counts the real divisions and square roots that each trip has of its own.
 func (c counted) divisions() int { return divisionsIn(*c.body, variationOf(c.Var, *c.body)) }
 
+func usesDivider(e ir.Expr) bool {
+	op, ok := e.(*ir.Operation)
+	return ok && op.Of.Category == ir.Real && (op.Op == ir.Div && !dividesByPowerOfTwo(op) || op.Name == "sqrt")
+}
+
+// dividesByPowerOfTwo accepts a real division that LLVM turns into a product.
+func dividesByPowerOfTwo(e *ir.Operation) bool {
+	divisor, constant := e.Args[1].(*ir.RealConst)
+	if !constant {
+		return false
+	}
+	fraction, _ := math.Frexp(divisor.Value)
+	return math.Abs(fraction) == 0.5
+}
+
 func divisionsIn(body []ir.Stmt, trips variation) (count int) {
 	eachSureExpr(body, func(e ir.Expr) {
-		if op, ok := e.(*ir.Operation); ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") && !trips.isFixed(e) {
+		if usesDivider(e) && !trips.isFixed(e) {
 			count++
 		}
 	})
@@ -197,7 +213,7 @@ func costOf(e ir.Expr) int {
 			return slowMathCost
 		case e.Regroup:
 			return gatherCost // in a scalar loop each step waits for the last
-		case e.Op == ir.Div || e.Name == "sqrt":
+		case e.Op == ir.Div && !dividesByPowerOfTwo(e) || e.Name == "sqrt":
 			return divisionCost
 		case e.Op != ir.Paren:
 			return 1

@@ -46,7 +46,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		fuseLoops(&p.Body, aliases, log)
 		nameFixedSubscripts(p.Body, aliases)
 		markIndependent(p.Body, aliases)
-		cutAtPivots(p, aliases, log)
+		cutAtPivots(p, opts, aliases, log)
 	}
 	regroupExtremes(p.Body, aliases)
 	// Gathers, masked loads and fused multiplication came to x86 with wide vectors.

@@ -14,14 +14,14 @@ const mostPivots = 4
 
 // cutAtPivots is for a loop that reads fixed elements of what it sets, as x(i) = x(i) - a(i, k)*x(k) does. A trip that turns out
 // to set one runs alone, so the stretches between are independent. LLVM tests no such pair, and would leave the loop scalar.
-func cutAtPivots(p *ir.Proc, aliases *alias.Scope, log *diag.Log) {
+func cutAtPivots(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log) {
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
 		if !ok || *loop.independent || !loop.mayRunInStretches() {
 			return s
 		}
 		pivots := loop.pivots(aliases)
-		if len(pivots) == 0 || len(pivots) > mostPivots || !namesItsScalars(loop.Var, *loop.body, aliases) {
+		if len(pivots) == 0 || len(pivots) > mostPivots || !namesItsScalars(loop.Var, *loop.body, aliases) || loop.bestAdvice(opts) == ir.StayScalar {
 			return s
 		}
 		log.Remark(s.Span(), "the iterations are independent, but for any that sets an element which all of them read")

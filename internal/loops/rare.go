@@ -43,7 +43,7 @@ func isCostlyBranch(s *ir.If) bool { return hasDivisions(s.Then, leastSkipped) }
 // hasDivisions reports whether some statements have at least so many real divisions and square roots.
 func hasDivisions(list []ir.Stmt, least int) bool {
 	eachExpr(list, func(e ir.Expr) bool {
-		if op, ok := e.(*ir.Operation); ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt") {
+		if usesDivider(e) {
 			least--
 		}
 		return least > 0

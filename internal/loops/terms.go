@@ -52,8 +52,7 @@ func isWorthSeparating(loop counted) bool {
 	slow, calls := hasSlowMath(body, deepestCall), false
 	divides := false
 	eachExpr(body, func(e ir.Expr) bool {
-		op, ok := e.(*ir.Operation)
-		divides = divides || ok && op.Of.Category == ir.Real && (op.Op == ir.Div || op.Name == "sqrt")
+		divides = divides || usesDivider(e)
 		calls = calls || isCall(e)
 		return true
 	})

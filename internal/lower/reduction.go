@@ -186,10 +186,18 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 	}
 	loop := func(extents, into []ir.Expr) *ir.Loop {
 		return l.nest(extents, func(at []ir.Expr) {
-			for i, term := range l.maskedTerms(s, at, totals, terms) {
-				step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], term)
-				step.Regroup = true
-				l.assignScalar(into[i], step)
+			fold := func(terms []ir.Expr) {
+				for i, term := range terms {
+					step := ir.Apply(l.at, totals[i].op, totals[i].typ, into[i], term)
+					step.Regroup = true
+					l.assignScalar(into[i], step)
+				}
+			}
+			if s.mask == nil || totals[0].op == ir.Mul && totals[0].typ.Category == ir.Complex {
+				// A complex product is not vectorized, and 1 changes an infinite one.
+				l.visit(s, func(element ir.Expr, _ []ir.Expr) { fold(terms(element)) })(at)
+			} else {
+				fold(l.maskedTerms(s, at, totals, terms))
 			}
 		})
 	}
@@ -215,8 +223,11 @@ func (l *lowerer) accumulate(s *sweep, totals []total, terms func(element ir.Exp
 
 // maskedTerms makes an element that the mask leaves out add nothing. LLVM would not vectorize a step that is sometimes skipped.
 func (l *lowerer) maskedTerms(s *sweep, at []ir.Expr, totals []total, terms func(element ir.Expr) []ir.Expr) []ir.Expr {
-	if s.mask == nil {
-		return terms(s.array.at(s.position(at)))
+	if t := totals[0]; l.Aggressive && t.typ.Category == ir.Complex && s.array.storage != nil {
+		// LLVM cannot mask the shuffles that take the parts out, and would gather them.
+		position := s.position(at)
+		element, otherwise := l.variable("element", s.array.at(position)), l.variable("nothing", ir.Identity(t.op, t.typ))
+		return terms(l.variable("term", ir.Pick(l.holds(s.mask, position), element, otherwise)))
 	}
 	masked := make([]ir.Expr, len(totals))
 	for i, t := range totals {
