@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"strings"
+
 	"ferry/internal/ir"
 	"ferry/internal/llvm"
 )
@@ -42,6 +44,15 @@ func (g *gen) loadApart(e ir.Expr, address llvm.Value) llvm.Value {
 		return value
 	}
 	return g.bitcast(value, other, t)
+}
+
+// anchor seems to write memory, so no load sinks past it, but it makes no code and lets a loop be vectorized.
+func (g *gen) anchor() {
+	groups := ""
+	if len(g.groups) > 0 {
+		groups = ", !llvm.access.group " + g.Node("!{#}", strings.Join(g.groups, ", "))
+	}
+	g.Call(llvm.Void, g.Declare("llvm.sideeffect", llvm.Void, nil, ""), nil, groups)
 }
 
 func exprsOf(list []ir.Stmt) func(func(*ir.Expr)) {

@@ -30,6 +30,10 @@ func (g *gen) math(e *ir.Operation) llvm.Value {
 	if e.Name == "opaque" {
 		return g.opaque(args[0])
 	}
+	if e.Name == "anchor" {
+		g.anchor()
+		return args[0]
+	}
 	if t.Category != ir.Integer {
 		return g.mathFunction(e.Name, t, e.Of, args...)
 	}

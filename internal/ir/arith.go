@@ -114,6 +114,9 @@ func Frozen(e Expr) Expr { return MathCall(e.Span(), "freeze", e.Type(), e) }
 // Opaque returns the value of an integer, of which LLVM is to know nothing.
 func Opaque(e Expr) Expr { return MathCall(e.Span(), "opaque", e.Type(), e) }
 
+// Anchored returns the value of a number. LLVM moves no load from before it into a later branch.
+func Anchored(e Expr) Expr { return MathCall(e.Span(), "anchor", e.Type(), e) }
+
 // MostUnrolled is the most trips of a loop that LLVM can be expected to unroll away.
 const MostUnrolled = 9
 

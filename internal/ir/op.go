@@ -38,6 +38,7 @@ const (
 	// Math calls the function that C names Name for double ("sin", "fabs", "copysign", "ldexp"), in the form
 	// for its first operand's type ("sinf", "csin", and "cabs" for "fabs"); on integers it is the LLVM
 	// intrinsic "abs", "ctpop", "ctlz", "cttz" or "fshl", or is "narrow", "freeze" or "opaque" (see Narrowed, Frozen and Opaque).
+	// On any number it may be "anchor" (see Anchored).
 	Math
 	Offset      // an Address plus an Int64 number of bytes
 	ExtendsType // of two type tables: whether the first type is the second or extends it
@@ -60,7 +61,7 @@ func (op Op) IsComparison() bool { return op >= Equal && op <= UnsignedLess }
 // IsTranscendental reports whether the function of a Math operation takes more than an instruction or two.
 func IsTranscendental(name string) bool {
 	switch name {
-	case "sqrt", "fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "abs", "ctpop", "ctlz", "cttz", "fshl", "singly":
+	case "sqrt", "fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "abs", "ctpop", "ctlz", "cttz", "fshl", "singly", "anchor":
 		return false
 	}
 	return true

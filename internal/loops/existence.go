@@ -24,8 +24,7 @@ func (v variation) existenceOf(e ir.Expr) (x existence, ok bool) {
 			return x, false
 		}
 		for d, sub := range e.Subs {
-			position := ir.Minus(ir.As(ir.Int64, sub.Index), ir.LowerBound(e.Base, d))
-			x.inRange = andThen(x.inRange, ir.Binary(ir.UnsignedLess, position, ir.Extent(e.Base, d)))
+			x.inRange = andThen(x.inRange, isInRange(e.Base, d, sub.Index))
 			ok = ok && v.isFixed(sub.Index) && !ir.Contains(sub.Index, mayTrap)
 		}
 		return x, ok
@@ -42,6 +41,10 @@ func (v variation) existenceOf(e ir.Expr) (x existence, ok bool) {
 		x = existence{andThen(x.allocated, ir.Pick(x.inRange, ir.Ask(ir.HasData, e), ir.Truth(true))), andThen(x.inRange, ir.Ask(ir.HasData, e))}
 	}
 	return x, true
+}
+
+func isInRange(array ir.Expr, d int, subscript ir.Expr) ir.Expr {
+	return ir.Binary(ir.UnsignedLess, ir.Minus(ir.As(ir.Int64, subscript), ir.LowerBound(array, d)), ir.Extent(array, d))
 }
 
 // mayHaveNoStorage accepts a dummy for which programs pass what is not allocated, if they know that it will not be used.

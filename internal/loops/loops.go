@@ -77,6 +77,7 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	keepTripsInOrder(p.Body, aliases)
 	if opts.Aggressive && opts.VectorBits >= 256 {
 		separateCounters(p.Body, aliases)
+		readNeighboursFirst(p, opts, aliases, log)
 		leapOverTrips(p, opts, aliases, log)
 	}
 	if opts.VectorBits > 0 {

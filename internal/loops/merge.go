@@ -6,7 +6,7 @@ import (
 	"ferry/internal/ir"
 )
 
-// mergeStores gives one store to a chain of branches that all end by setting the same element. LLVM merges only two, and masks the rest.
+// mergeStores gives one store to branches that all end by setting the same element. LLVM merges at most two, and masks the rest.
 func mergeStores(body []ir.Stmt) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		loop, ok := asCounted(s)
@@ -74,7 +74,7 @@ func mergeStoresIn(list []ir.Stmt, trips variation) {
 			continue
 		}
 		sets := lastAssignments([]ir.Stmt{s})
-		if len(sets) <= 2 || mayLeave([]ir.Stmt{s}) || !trips.isOneElement(sets) {
+		if len(sets) < 2 || mayLeave([]ir.Stmt{s}) || !trips.isOneElement(sets) {
 			continue
 		}
 		at, element := ir.At(s.Span()), sets[0].To

@@ -107,3 +107,25 @@ func TestWalks(t *testing.T) {
 	}
 	compareLevelsWith(t, walks, remark, func(w nestWriter, _ int) string { return w.walk() })
 }
+
+// upwind is a loop whose branches read elements near each other.
+func (w nestWriter) upwind() string {
+	arrays := [][]string{{"b(%s)"}, {"b(%s)", "z(%s)", "w(%s, 2)"}, {"w(%s, 1)", "w(%s, 2)"}, {"ib(%s)", "f(%s)"}, {"held%%keys(%s)"}}[w.IntN(5)]
+	element := func() string { return w.walkElement(arrays...) }
+	target, test := w.pick("a(p)", "a(p)", "w(p, 1)", "ia(p)"), w.pick("ia(p) > 3", "mod(p, 3_1) == 0", element()+" > 4")
+	body := w.pick(
+		fmt.Sprintf("if (%s) then\n%s = %s - %s\nelse\n%[2]s = %[5]s\nend if", test, target, element(), element(), element()),
+		fmt.Sprintf("%s = %s\nif (%s) %[1]s = %[4]s/2 + %[5]s", target, element(), test, element(), element()),
+		fmt.Sprintf("if (%s) cycle\n%s = merge(1d0*%s, 1d0*%s, la(p + 1))", test, target, element(), element()),
+		fmt.Sprintf("%s = merge(1d0*%s, 1d0*%s, %s) + %s", target, element(), element(), test, element()))
+	return fmt.Sprintf(walkFrame, w.pick("4", "8"), fmt.Sprintf("where (a /= a) a = 1\nw(:, 1) = a\ndo p = %s\n%s\nend do", w.pick("lo, hi", "hi, lo, -1"), body))
+}
+
+// TestUpwindLoops checks the same of reading the neighbours of an element before the branches that use them.
+func TestUpwindLoops(t *testing.T) {
+	remark := ""
+	if cpu.X86.HasAVX2 {
+		remark = "without a mask"
+	}
+	compareLevelsWith(t, walks, remark, func(w nestWriter, _ int) string { return w.upwind() })
+}
