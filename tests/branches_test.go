@@ -93,7 +93,9 @@ func (w nestWriter) walk() string {
 	if w.IntN(2) == 0 {
 		first, last, step, within, beyond = "hi", "lo", "- 1", w.pick("p >= lo", "p > lo", "lo <= p"), w.pick("p < lo", ".not. p > lo")
 	}
-	while := func(head string) string { return fmt.Sprintf("p = %s\n%s\n%sp = p %s\nend do", first, head, body, step) }
+	while := func(head string) string {
+		return fmt.Sprintf("p = %s\n%s\n%sp = p %s\nend do", first, head, body, step)
+	}
 	counted := fmt.Sprintf("do p = %s, %s, %s\n%send do", first, last, step, body)
 	return fmt.Sprintf(walkFrame, w.pick("4", "4", "8"), w.pick(counted, counted, while("do while ("+within+")"), while("do while (.not. ("+beyond+"))"),
 		while(fmt.Sprintf("do while (%s .and. .not. (%s))", within, exit())), while(fmt.Sprintf("do while (.not. (%s) .and. %s)", exit(), within))))
