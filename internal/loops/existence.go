@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
+	"ferry/internal/source"
+	"ferry/internal/threads/state"
 )
 
 // existence says whether a scalar can be read where the program might not have read it.
@@ -24,7 +26,8 @@ func (v variation) existenceOf(e ir.Expr) (x existence, ok bool) {
 			return x, false
 		}
 		for d, sub := range e.Subs {
-			x.inRange = andThen(x.inRange, isInRange(e.Base, d, sub.Index))
+			position := ir.Minus(ir.As(ir.Int64, sub.Index), ir.LowerBound(e.Base, d))
+			x.inRange = andThen(x.inRange, ir.Binary(ir.UnsignedLess, position, ir.Extent(e.Base, d)))
 			ok = ok && v.isFixed(sub.Index) && !ir.Contains(sub.Index, mayTrap)
 		}
 		return x, ok
@@ -43,8 +46,28 @@ func (v variation) existenceOf(e ir.Expr) (x existence, ok bool) {
 	return x, true
 }
 
-func isInRange(array ir.Expr, d int, subscript ir.Expr) ir.Expr {
-	return ir.Binary(ir.UnsignedLess, ir.Minus(ir.As(ir.Int64, subscript), ir.LowerBound(array, d)), ir.Extent(array, d))
+// canTestExistence accepts a designator whose existence can be tested for any value of the index.
+func (v variation) canTestExistence(e ir.Expr) bool {
+	_, ok := v.existenceOf(ir.WithValue(e, v.index, ir.Int(v.index.Type, 0)))
+	return ok
+}
+
+// allExist tests that such designators can be read, with a variable's value for the index.
+func (v variation) allExist(designators []ir.Expr, index ir.Expr) ir.Expr {
+	var exist ir.Expr = ir.Truth(true)
+	for _, e := range designators {
+		x, _ := v.existenceOf(ir.WithValue(e, v.index, index))
+		exist = andThen(exist, x.inRange)
+	}
+	return exist
+}
+
+// holdsWholeArrays tests that the code is not running on a device with its own memory, which may have only a section.
+func (o Options) holdsWholeArrays(at source.Span) ir.Expr {
+	if !o.Offloads {
+		return ir.Truth(true)
+	}
+	return ir.Negate(state.SeparateMemory(at))
 }
 
 // mayHaveNoStorage accepts a dummy for which programs pass what is not allocated, if they know that it will not be used.

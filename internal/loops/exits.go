@@ -40,10 +40,8 @@ func asWalk(s ir.Stmt) *walk {
 		if s.Cond == nil || len(s.Body) == 0 || !w.stepsBy(s.Body[len(s.Body)-1]) {
 			return nil
 		}
-		if w.addExits(s.Cond, false); !w.takes(s.Body[:len(s.Body)-1], s.Body) {
-			return nil
-		}
-		if w.trips = variationOf(w.index, s.Body); !w.findLimit(s.Cond) {
+		w.trips = variationOf(w.index, s.Body)
+		if w.addExits(s.Cond, false); !w.findLimit() || !w.takes(s.Body[:len(s.Body)-1], s.Body) {
 			return nil
 		}
 	default:
@@ -125,11 +123,9 @@ func isTrue(e ir.Expr) bool {
 	return constant && truth.Value
 }
 
-// findLimit takes from the exits the first in a DO WHILE's condition that only holds once the index has gone past something fixed.
-func (w *walk) findLimit(cond ir.Expr) bool {
-	var head walk
-	head.addExits(cond, false)
-	for i, exit := range head.exits {
+// findLimit takes from the exits of a DO WHILE's condition the first that only holds once the index has gone past something fixed.
+func (w *walk) findLimit() bool {
+	for i, exit := range w.exits {
 		test, _ := exit.(*ir.Operation)
 		negated := test != nil && test.Op == ir.Not
 		if negated {
@@ -147,13 +143,16 @@ func (w *walk) findLimit(cond ir.Expr) bool {
 		if ir.Named(index) != w.index || (above != negated) != (w.direction > 0) || !w.trips.isFixed(bound) || i > 0 && ir.Contains(bound, mayTrap) {
 			continue
 		}
+		exits := slices.Clone(w.exits)
 		w.limit, w.exits = bound, slices.Delete(w.exits, i, i+1)
 		w.condition = func(limit ir.Expr) ir.Expr {
 			args := slices.Clone(test.Args)
 			args[side] = limit
-			head.exits[i] = ir.Binary(ir.Xor, ir.Binary(test.Op, args[0], args[1]), ir.Truth(negated))
+			if exits[i] = ir.Binary(test.Op, args[0], args[1]); negated {
+				exits[i] = ir.Negate(exits[i])
+			}
 			var goesOn ir.Expr = ir.Truth(true)
-			for _, exit := range head.exits {
+			for _, exit := range exits {
 				goesOn = andThen(goesOn, ir.Negate(exit))
 			}
 			return goesOn

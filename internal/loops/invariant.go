@@ -6,7 +6,6 @@ import (
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
-	"ferry/internal/threads/state"
 )
 
 // mostInvariants bounds those of one loop, which are compared in pairs.
@@ -21,7 +20,7 @@ func hoistInvariants(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.L
 		if h == nil {
 			return s
 		}
-		h.offloads = opts.Offloads
+		h.opts = opts
 		if h.list(*loop.body, h.runs); len(h.edits) == 0 {
 			return s
 		}
@@ -75,7 +74,7 @@ type hoister struct {
 	edits  []func()
 	// inScalar is set within an assignment to a scalar, which LLVM may move into the branch that uses it.
 	inScalar bool
-	offloads bool // see Options
+	opts     Options
 }
 
 // An earlyRead gives a variable the value of an invariant, if that is wanted and exists.
@@ -228,10 +227,7 @@ func (h *hoister) ifItExists(e, wanted ir.Expr) ir.Expr {
 	})
 	x, _ := h.trips.existenceOf(e)
 	if !isName(e) {
-		if h.offloads {
-			// A device with its own memory may have only a section.
-			x.inRange = andThen(ir.Negate(state.SeparateMemory(h.At)), x.inRange)
-		}
+		x.inRange = andThen(h.opts.holdsWholeArrays(h.At), x.inRange)
 		h.strays = append(h.strays, andThen(andThen(wanted, x.allocated), ir.Negate(x.inRange)))
 	}
 	return orZero(andThen(wanted, x.inRange), e)

@@ -7,7 +7,6 @@ import (
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
-	"ferry/internal/threads/state"
 )
 
 const (
@@ -28,9 +27,9 @@ func leapOverTrips(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log
 		if w == nil || !w.hasLightWork() || !namesItsScalars(w.index, []ir.Stmt{s}, aliases) {
 			return s
 		}
-		l, ok := &leap{walk: w, offloads: opts.Offloads}, false
+		l, ok := &leap{walk: w, opts: opts}, false
 		l.trips.bound = bound
-		if l.tested, ok = w.testedElements(aliases); !ok || slices.ContainsFunc(l.tested, l.leavesNoRoom) {
+		if l.tested, ok = w.testedElements(aliases); !ok || slices.ContainsFunc(l.tested, func(e ir.Expr) bool { return !l.hasRoom(e) }) {
 			return s
 		}
 		rest, ok := withSameExits(s, p)
@@ -57,17 +56,20 @@ func (w *walk) hasLightWork() bool {
 
 type leap struct {
 	*walk
-	tested   []ir.Expr
-	offloads bool
+	tested []ir.Expr
+	opts   Options
 }
 
-// leavesNoRoom reports whether nothing says how far a tested variable can be read, or its array is too short.
-func (l *leap) leavesNoRoom(e ir.Expr) bool {
-	if _, ok := l.trips.existenceOf(ir.WithValue(e, l.index, ir.Int(l.index.Type, 0))); !ok || !ir.Uses(e, l.index) {
-		return !ok
+// hasRoom reports whether it is known how far a tested variable can be read, and that may be far enough.
+func (l *leap) hasRoom(e ir.Expr) bool {
+	if !ir.Uses(e, l.index) {
+		return l.trips.canTestExistence(e)
 	}
-	extent := ir.Parent(e).Shape()[0]
-	return extent != ir.Unknown && extent <= leastLeaped
+	array := ir.Parent(e)
+	extent := array.Shape()[0]
+	// Old programs declare a dummy with the greatest length that it may have, and rely on the exit.
+	overstated := ir.Parent(array) == nil && ir.Root(array).Storage == ir.Dummy
+	return l.trips.canTestExistence(e) && (extent == ir.Unknown || extent > leastLeaped && !overstated)
 }
 
 // afterDo and afterWhile run a loop up to a near limit, and after a leap run rest, its copy. A short walk pays only for choosing that limit.
@@ -135,10 +137,10 @@ func (l *leap) overBlocks(next, limit ir.Expr) ir.Stmt {
 	var list []ir.Stmt
 	done := &ir.Label{Where: l.Where, Name: "near"}
 	trips := ir.Minus(l.between(l.wide(next), l.wide(limit)), ir.I64(1))
-	blocks := newVariable(&list, l.At, "blocks", ir.Binary(ir.Div, l.inBounds(next, trips), ir.I64(leapedTrips)))
+	blocks := newVariable(&list, l.At, "blocks", ir.Binary(ir.Div, l.tripsInBounds(next, trips), ir.I64(leapedTrips)))
 	all := ir.Range{Var: ir.Temp("block", ir.Int64), From: ir.I64(1), To: blocks}
 	list = append(list, &ir.Loop{Where: l.Where, Ranges: []ir.Range{all}, Body: l.block(next, done), Advice: ir.FewTrips}, done)
-	return &ir.Outline{Where: l.Where, Rare: true, Body: []ir.Stmt{&ir.If{Where: l.Where, Cond: l.mayLookAhead(next), Then: list}}}
+	return &ir.If{Where: l.Where, Cond: l.mayLookAhead(next), Then: []ir.Stmt{&ir.Outline{Where: l.Where, Rare: true, Body: list}}}
 }
 
 // between counts the steps from one Int64 to another.
@@ -164,23 +166,17 @@ func (l *leap) workAt(index ir.Expr) (list []ir.Stmt) {
 
 // mayLookAhead tests that all which the next trip may read is there, and that the elements after those lie beside them.
 func (l *leap) mayLookAhead(next ir.Expr) ir.Expr {
-	var may ir.Expr = ir.Truth(true)
-	if l.offloads {
-		// A device with its own memory may have only a section.
-		may = ir.Negate(state.SeparateMemory(l.At))
-	}
-	still := variation{bound: l.trips.bound}
+	may := andThen(l.opts.holdsWholeArrays(l.At), l.trips.allExist(l.tested, next))
 	for _, e := range l.tested {
-		x, _ := still.existenceOf(ir.WithValue(e, l.index, next))
-		if may = andThen(may, x.inRange); ir.Uses(e, l.index) {
+		if ir.Uses(e, l.index) {
 			may = andThen(may, isPacked(e.(*ir.Index)))
 		}
 	}
 	return may
 }
 
-// inBounds cuts a number of trips down to those whose tested elements exist.
-func (l *leap) inBounds(next, trips ir.Expr) ir.Expr {
+// tripsInBounds cuts a number of trips down to those whose tested elements exist.
+func (l *leap) tripsInBounds(next, trips ir.Expr) ir.Expr {
 	for _, e := range l.tested {
 		if ir.Uses(e, l.index) {
 			element := ir.WithValue(e, l.index, next).(*ir.Index)
@@ -206,7 +202,7 @@ func (l *leap) block(next ir.Expr, done *ir.Label) (list []ir.Stmt) {
 			// What the loop would never have read need have no value.
 			values[i] = newVariable(&list, l.At, "tested", frozenBits(ir.WithValue(e, l.index, ir.Plus(lowest, trip))))
 		}
-		test := &quietTest{leap: l, values: values, index: ir.Plus(lowest, trip), unordered: leaves}
+		test := &quietTest{leap: l, values: values, indexValue: ir.Plus(lowest, trip), unordered: leaves}
 		var holds ir.Expr = ir.Truth(false)
 		for _, exit := range l.exits {
 			holds = ir.Binary(ir.Or, holds, test.of(exit))

@@ -73,12 +73,12 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 	}
 	if opts.Aggressive && opts.VectorBits >= 256 {
 		putInLanes(p.Body, opts, aliases, log)
+		leapOverTrips(p, opts, aliases, log)
 	}
 	keepTripsInOrder(p.Body, aliases)
 	if opts.Aggressive && opts.VectorBits >= 256 {
 		separateCounters(p.Body, aliases)
 		readNeighboursFirst(p, opts, aliases, log)
-		leapOverTrips(p, opts, aliases, log)
 	}
 	if opts.VectorBits > 0 {
 		keepSearchBranches(p.Body)

@@ -6,7 +6,6 @@ import (
 	"ferry/internal/alias"
 	"ferry/internal/diag"
 	"ferry/internal/ir"
-	"ferry/internal/threads/state"
 )
 
 const (
@@ -19,12 +18,15 @@ const (
 // readNeighboursFirst is for a branch that reads an element beside one that every trip reads, as upwind differences do. A masked load
 // that misses the caches takes far longer than a plain one, so each trip starts by reading it, if it is in bounds at both ends of the loop.
 func readNeighboursFirst(p *ir.Proc, opts Options, aliases *alias.Scope, log *diag.Log) {
+	bound := boundNames(p)
 	ir.Replace(p.Body, func(s ir.Stmt) ir.Stmt {
 		loop, ok := asCounted(s)
 		if !ok || !loop.mayRunInStretches() || !loop.mayBecomeMaskedVectors() || hasInnerWork(*loop.body) || *loop.advice == ir.InLanes || *loop.advice == ir.PartOfVector {
 			return s
 		}
-		neighbours := loop.maskedNeighbours(aliases)
+		trips := variationOf(loop.Var, *loop.body)
+		trips.bound = bound
+		neighbours := loop.maskedNeighbours(trips, aliases)
 		if len(neighbours) == 0 || len(neighbours) > mostNeighbours || !namesItsScalars(loop.Var, *loop.body, aliases) {
 			return s
 		}
@@ -35,38 +37,20 @@ func readNeighboursFirst(p *ir.Proc, opts Options, aliases *alias.Scope, log *di
 		log.Remark(s.Span(), "what its branches read beside other elements is read without a mask, if it is in bounds")
 		readFirst(loop.body, neighbours)
 		return loop.within(s, func(from, to ir.Expr) []ir.Stmt {
-			safe := loop.hasTrips(from, to)
-			if opts.Offloads {
-				// A device with its own memory may have only a section.
-				safe = andThen(safe, ir.Negate(state.SeparateMemory(s.Span())))
-			}
-			var inside ir.Expr = ir.Truth(true)
-			for _, e := range neighbours {
-				for _, end := range []ir.Expr{from, to} {
-					inside = ir.Binary(ir.And, inside, isInBounds(ir.WithValue(e, loop.Var, end).(*ir.Index)))
-				}
-			}
+			safe := andThen(loop.hasTrips(from, to), opts.holdsWholeArrays(s.Span()))
+			inside := andThen(trips.allExist(neighbours, from), trips.allExist(neighbours, to))
 			otherwise := loop.like(s, from, to, masked, true, ir.SingleVectors)
 			return []ir.Stmt{&ir.If{Where: ir.At(s.Span()), Cond: andThen(safe, inside), Then: []ir.Stmt{s}, Else: []ir.Stmt{otherwise}}}
 		})
 	})
 }
 
-func isInBounds(e *ir.Index) ir.Expr {
-	var inside ir.Expr = ir.Truth(true)
-	for d, sub := range e.Subs {
-		inside = ir.Binary(ir.And, inside, isInRange(e.Base, d, sub.Index))
-	}
-	return inside
-}
-
 // maskedNeighbours lists those of arrays that the loop does not set.
-func (c counted) maskedNeighbours(aliases *alias.Scope) (found []ir.Expr) {
+func (c counted) maskedNeighbours(trips variation, aliases *alias.Scope) (found []ir.Expr) {
 	elements, few := elementsIn(*c.body, mostElements)
-	if !few {
+	if !few || trips.changes[c.Var] > 0 {
 		return nil
 	}
-	trips := variationOf(c.Var, *c.body)
 	sure, nearby := readOnAllPaths(*c.body, func(_, _ ir.Expr) bool { return false }), readOnAllPaths(*c.body, areNeighbours)
 	var changed []ir.Expr
 	for set := range ir.All[*ir.Assign](*c.body) {
@@ -76,8 +60,8 @@ func (c counted) maskedNeighbours(aliases *alias.Scope) (found []ir.Expr) {
 	}
 	for _, e := range elements {
 		element, ok := e.(*ir.Index)
-		if ok && e.Rank() == 0 && (e.Type().Category == ir.Real || e.Type().Category == ir.Integer) && trips.changes[c.Var] == 0 &&
-			c.walksAlong(element, trips) && hasLastBound(element.Base) && !isVolatile(e) && !ir.IsAmong(e, sure) &&
+		if ok && e.Rank() == 0 && (e.Type().Category == ir.Real || e.Type().Category == ir.Integer) &&
+			c.walksAlong(element, trips) && trips.canTestExistence(e) && !ir.IsAmong(e, sure) &&
 			slices.ContainsFunc(nearby, func(other ir.Expr) bool { return areNeighbours(e, other) }) &&
 			!slices.ContainsFunc(changed, func(set ir.Expr) bool { return aliases.MayOverlap(set, element.Base) }) {
 			found = append(found, e)

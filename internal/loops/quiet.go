@@ -30,8 +30,8 @@ func isHarmless(e *ir.Operation) bool {
 // A quietTest makes the tests of one trip without a branch, and raises no floating-point flag. Each real is an integer with its bits.
 type quietTest struct {
 	*leap
-	values []ir.Expr // of what is tested
-	index  ir.Expr
+	values     []ir.Expr // of what is tested
+	indexValue ir.Expr
 	// unordered holds if any of the reals is a NaN. The loop itself must then make the test.
 	unordered ir.Expr
 }
@@ -48,7 +48,7 @@ func (q *quietTest) of(e ir.Expr) ir.Expr {
 	case !computed && isReal:
 		return recast(bitsType(e.Type()), e)
 	case !computed:
-		return ir.WithValue(e, q.leap.index, q.index)
+		return ir.WithValue(e, q.index, q.indexValue)
 	case op.Op == ir.Paren:
 		return q.of(op.Args[0])
 	case op.Op == ir.Choose:
@@ -56,7 +56,7 @@ func (q *quietTest) of(e ir.Expr) ir.Expr {
 		return ir.Binary(ir.Or, ir.Binary(ir.And, cond, q.of(op.Args[1])), ir.Binary(ir.And, ir.Negate(cond), q.of(op.Args[2])))
 	case op.Op == ir.Neg:
 		return ir.Binary(ir.Xor, q.of(op.Args[0]), ir.Negate(allButSign(e.Type())))
-	case isReal:
+	case op.Name == "fabs":
 		return ir.Binary(ir.And, q.of(op.Args[0]), allButSign(e.Type()))
 	case op.Args[0].Type().Category == ir.Real:
 		return ir.Binary(op.Op, q.rank(op.Args[0]), q.rank(op.Args[1]))

@@ -63,7 +63,7 @@ func (v variation) isFixed(e ir.Expr) bool {
 	ir.InspectExpr(e, func(e ir.Expr) bool {
 		switch e := e.(type) {
 		case *ir.Query:
-			fixed = fixed && isName(e.Object) && !v.own[ir.Root(e.Object)]
+			fixed = fixed && isName(e.Object) && !v.own[ir.Root(e.Object)] && v.isFixed(e.Dim)
 			return false
 		case *ir.VarRef:
 			fixed = fixed && e.Var != v.index && v.changes[e.Var] == 0 && e.Rank() == 0 && e.Of.IsValue() && isPlain(e.Var)

@@ -28,7 +28,23 @@ contains
       j = j + 1
     end do
   end function
+
+  integer function first_beyond(list, top, capped) result(j)
+    integer, intent(in) :: list(:), top
+    logical, intent(in) :: capped
+    do j = 1, size(list)
+      if (list(j) == 0) exit
+      if (capped .and. list(j) > top) exit
+    end do
+  end function
 end module
+
+integer function first_of_many(list) result(j)
+  integer :: list(10000)
+  do j = 1, 10000
+    if (list(j) == 0) exit
+  end do
+end function
 
 program early_exits
   use iso_c_binding
@@ -51,6 +67,8 @@ program early_exits
   integer, pointer, contiguous :: integers(:, :)
   type(c_ptr) :: pages
   integer :: n, j, found, list(4000)
+  integer, allocatable :: unset
+  integer, external :: first_of_many
 
   pages = valloc(3*page)
   call c_f_pointer(pages, reals, [512, 3])
@@ -65,6 +83,9 @@ program early_exits
     integers(:, 2) = [0, (j, j = 2, 1023), 0]
     if (last_zero(integers(:, 2), n) /= 1) error stop 5
     if (first_zero(integers(1025 - n:, 2), n) /= n) error stop 6
+    ! Old programs overstate a dummy, and pass what has no storage if it will not be used.
+    if (first_of_many(integers(1025 - n, 2)) /= n) error stop 8
+    if (first_beyond(integers(1025 - n:, 2), unset, .false.) /= n) error stop 9
   end do
 
   ! A device may hold only the part that the loop reaches.

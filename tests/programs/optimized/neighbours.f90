@@ -31,6 +31,24 @@ contains
     end do
   end subroutine
 
+  subroutine of_any_rank(wind, f, slope)
+    real(8), intent(in) :: wind(:), f(..)
+    real(8), intent(out) :: slope(:)
+    integer :: i
+    select rank (f)
+    rank (*)
+      do i = 2, size(slope)
+        slope(i) = merge(f(i) - f(i - 1), f(i + 1) - f(i), wind(i) > 0)
+      end do
+    end select
+  end subroutine
+
+  subroutine of_any_size(wind, f, slope)
+    real(8), intent(in) :: wind(:), f(*)
+    real(8), intent(out) :: slope(:)
+    call of_any_rank(wind, f, slope)
+  end subroutine
+
   subroutine in_place(wind, f, g)
     real(8), intent(in) :: wind(:)
     real(8), pointer, intent(in) :: f(:, :), g(:, :)
@@ -72,6 +90,9 @@ program neighbours
   wind = [(merge(1, -1, mod(i, 3) == 2), i = 1, n)]
   call along(wind, pages(:, 2), slope)
   if (any(slope /= [(2*i - wind(i), i = 1, n)])) error stop 2
+  slope = 0
+  call of_any_size(wind, pages(:, 2), slope)
+  if (any(slope(2:) /= [(2*i - wind(i), i = 2, n)])) error stop 7
 
   grid(1:128, 1:4) => pages(:, 2)
   grid = spread([(j*j, j = 1, 4)], 1, 128)
