@@ -30,7 +30,8 @@ contains
   end function
 
   integer function first_beyond(list, top, capped) result(j)
-    integer, intent(in) :: list(:), top
+    integer, intent(in) :: list(:)
+    integer :: top
     logical, intent(in) :: capped
     do j = 1, size(list)
       if (list(j) == 0) exit
