@@ -119,6 +119,7 @@ func (w nestWriter) upwind() string {
 		fmt.Sprintf("if (%s) then\n%s = %s - %s\nelse\n%[2]s = %[5]s\nend if", test, target, element(), element(), element()),
 		fmt.Sprintf("%s = %s\nif (%s) %[1]s = %[4]s/2 + %[5]s", target, element(), test, element(), element()),
 		fmt.Sprintf("if (%s) cycle\n%s = merge(1d0*%s, 1d0*%s, la(p + 1))", test, target, element(), element()),
+		fmt.Sprintf("if (%s) then\n%s = %s\nbig(p) = %s\nelse\n%[2]s = 1\nbig(p) = %[5]s\nend if", test, target, element(), w.pick(target, element()), w.pick(target, "2")),
 		fmt.Sprintf("%s = merge(1d0*%s, 1d0*%s, %s) + %s", target, element(), element(), test, element()))
 	return fmt.Sprintf(walkFrame, w.pick("4", "8"), fmt.Sprintf("where (a /= a) a = 1\nw(:, 1) = a\ndo p = %s\n%s\nend do", w.pick("lo, hi", "hi, lo, -1"), body))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ferry/internal/ir"
+	"ferry/internal/layout"
 )
 
 // What the parts of a loop cost, in simple operations. An element that is not beside the last trip's is fetched lane by lane.
@@ -40,6 +41,8 @@ func (c counted) bestAdvice(opts Options) ir.Advice {
 	arithmetic := arithmeticIn(body, variationOf(c.Var, body))
 	saved := arithmetic + c.divisions()*dividerWait(opts)
 	switch strided := c.stridedCost(body); {
+	case c.reversesRecords():
+		return ir.SingleTrips
 	case strided+c.gapCost() > saved, opts.Zen && c.gatheredCost(body) > saved, arithmetic == 0 && c.copiesUnevenly():
 		return ir.StayScalar
 	case opts.Aggressive && *c.independent && alwaysCallsMath(body, c.Var):
@@ -122,6 +125,19 @@ func (c counted) copiesUnevenly() bool {
 		return ok && op.Op == ir.Mul && !ir.IsInt(op.Args[1], -1)
 	}
 	return inSubscripts(sets[0].From, isElement) || inSubscripts(sets[0].To, isElement) || inSubscripts(sets[0].To, skips)
+}
+
+// reversesRecords accepts a loop that only copies large records, and goes down through them. Unrolled, it is slower from the second cache.
+func (c counted) reversesRecords() bool {
+	const leastBytes = 32
+	if len(*c.body) != 1 {
+		return false
+	}
+	set, ok := (*c.body)[0].(*ir.Assign)
+	return ok && set.To.Type().Category == ir.Record && layout.Size(set.To.Type()) >= leastBytes && ir.Contains(set.From, func(e ir.Expr) bool {
+		op, ok := e.(*ir.Operation)
+		return ok && (op.Op == ir.Mul && ir.IsInt(op.Args[1], -1) && ir.Uses(e, c.Var) || op.Op == ir.Sub && ir.Uses(op.Args[1], c.Var))
+	})
 }
 
 // isLightFold accepts a reduction whose step is over before the next wide vector is loaded. Four of those would leave too much for the end.

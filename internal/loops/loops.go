@@ -54,11 +54,12 @@ func Run(p *ir.Proc, opts Options, log *diag.Log) {
 		splitChosenElements(p.Body)
 		if opts.Aggressive {
 			moveSwitchesOut(p, aliases, log)
+			skipIdleTrips(p, opts, aliases, log)
 			skipUntakenBranches(p, aliases, log)
 			skipToBetterValues(p, aliases, log)
 			siftTrips(p, opts, aliases, log)
 		}
-		mergeStores(p.Body)
+		mergeStores(p.Body, aliases)
 		shortenChains(p.Body)
 		adviseVectorizer(p.Body, opts)
 	}

@@ -3,18 +3,19 @@ package loops
 import (
 	"slices"
 
+	"ferry/internal/alias"
 	"ferry/internal/ir"
 )
 
-// mergeStores gives one store to branches that all end by setting the same element. LLVM merges at most two, and masks the rest.
-func mergeStores(body []ir.Stmt) {
+// mergeStores gives one store to each element that all the branches of a condition end by setting. LLVM merges at most two, and masks the rest.
+func mergeStores(body []ir.Stmt, aliases *alias.Scope) {
 	ir.Inspect(body, func(s ir.Stmt) bool {
 		loop, ok := asCounted(s)
 		if !ok || len(loopsIn(*loop.body)) > 0 {
 			return true
 		}
 		if loop.mayBecomeMaskedVectors() {
-			mergeStoresIn(*loop.body, variationOf(loop.Var, *loop.body))
+			mergeStoresIn(*loop.body, variationOf(loop.Var, *loop.body), aliases)
 		}
 		if isStraightforward(*loop.body) {
 			storeCorrections(*loop.body, variationOf(loop.Var, *loop.body))
@@ -67,39 +68,60 @@ func (v variation) holdsInTrip(element *ir.Index) bool {
 	})
 }
 
-func mergeStoresIn(list []ir.Stmt, trips variation) {
+func mergeStoresIn(list []ir.Stmt, trips variation, aliases *alias.Scope) {
+	const mostMerged = 16
 	for i, s := range list {
 		if block, ok := s.(*ir.Block); ok {
-			mergeStoresIn(block.Body, trips)
+			mergeStoresIn(block.Body, trips, aliases)
 			continue
 		}
-		sets := lastAssignments([]ir.Stmt{s})
-		if len(sets) < 2 || mayLeave([]ir.Stmt{s}) || !trips.isOneElement(sets) {
-			continue
+		var declared, stores []ir.Stmt
+		var later []*ir.Assign
+		for len(stores) < mostMerged {
+			sets := lastAssignments([]ir.Stmt{s}, later)
+			if len(sets) < 2 || mayLeave([]ir.Stmt{s}) || !trips.isOneElement(sets) || mayRead(later, sets[0].To, aliases) {
+				break
+			}
+			at, element := ir.At(s.Span()), sets[0].To
+			value := ir.Ref(at.At, ir.Temp("value", element.Type()))
+			for _, set := range sets {
+				set.To = value
+			}
+			declared, later = append(declared, &ir.Declare{Where: at, Var: value.Var}), append(later, sets...)
+			stores = slices.Insert(stores, 0, ir.Stmt(ir.Set(at.At, element, value)))
 		}
-		at, element := ir.At(s.Span()), sets[0].To
-		value := ir.Ref(at.At, ir.Temp("value", element.Type()))
-		for _, set := range sets {
-			set.To = value
+		if len(stores) > 0 {
+			list[i] = &ir.Block{Where: ir.At(s.Span()), Body: slices.Concat(declared, []ir.Stmt{s}, stores)}
 		}
-		list[i] = &ir.Block{Where: at, Body: []ir.Stmt{&ir.Declare{Where: at, Var: value.Var}, s, ir.Set(at.At, element, value)}}
 	}
 }
 
-// lastAssignments returns those with which the statements may end, or nil if they may end otherwise.
-func lastAssignments(list []ir.Stmt) []*ir.Assign {
-	if len(list) == 0 {
-		return nil
-	}
-	switch s := list[len(list)-1].(type) {
-	case *ir.Assign:
-		return []*ir.Assign{s}
-	case *ir.Block:
-		return lastAssignments(s.Body)
-	case *ir.If:
-		if then, orElse := lastAssignments(s.Then), lastAssignments(s.Else); then != nil && orElse != nil {
-			return append(then, orElse...)
+// mayRead reports whether the values that some statements assign may come from the array of an element.
+func mayRead(sets []*ir.Assign, element ir.Expr, aliases *alias.Scope) bool {
+	return slices.ContainsFunc(sets, func(set *ir.Assign) bool {
+		return isVolatile(element) || !isArithmetic(set.From) || ir.Contains(set.From, func(e ir.Expr) bool {
+			return ir.IsDesignator(e) && e.Rank() == 0 && e.Type().IsValue() && aliases.MayOverlap(wholeOf(element), wholeOf(e))
+		})
+	})
+}
+
+// lastAssignments returns those with which the statements may end, but for some that are left out, or nil if they may end otherwise.
+func lastAssignments(list []ir.Stmt, leftOut []*ir.Assign) []*ir.Assign {
+	for _, s := range slices.Backward(list) {
+		switch s := s.(type) {
+		case *ir.Assign:
+			if slices.Contains(leftOut, s) {
+				continue
+			}
+			return []*ir.Assign{s}
+		case *ir.Block:
+			return lastAssignments(s.Body, leftOut)
+		case *ir.If:
+			if then, orElse := lastAssignments(s.Then, leftOut), lastAssignments(s.Else, leftOut); then != nil && orElse != nil {
+				return append(then, orElse...)
+			}
 		}
+		break
 	}
 	return nil
 }
